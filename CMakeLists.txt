@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(oddnote VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition -fno-math-errno)
+
+find_package(PkgConfig REQUIRED)
+include(cmake/Module.cmake)
+enable_testing()
+
+# In order of level: a module links only those before it.
+foreach(folder
+    src/core
+    src/io src/stats
+    src/dataset src/notation src/cache src/dsp src/align
+    src/audio src/detect/labels src/detect/groups src/detect/repeats src/detect/damage
+    src/scan src/report
+    src/evaluate
+    cli python tests bench fuzz)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

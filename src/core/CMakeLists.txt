@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+oddnote_module(core LIBRARIES TBB::tbb)
+target_link_libraries(oddnote_core PUBLIC fmt::fmt)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ODDNOTE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,69 @@
+// What the detectors of wrong labels take and give. Items and labels are numbered from 0.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oddnote/finding.hpp"
+
+namespace oddnote {
+
+/// "This item is filed under this label." An item may have any number of claims, none included.
+struct Claim {
+  std::size_t item = 0;
+  std::size_t label = 0;
+  bool confirmed = false;  ///< a person vouches for it: it is trusted in full and never flagged
+};
+
+struct JudgeOptions {
+  std::string method = "auto";
+  std::uint64_t seed = 0;
+  std::optional<double> threshold;  ///< replaces the method's own cut: flags the scores at or above it
+};
+
+struct Neighbour {
+  std::size_t item = 0;
+  double similarity = 0;  ///< from 0 to 1
+};
+
+struct LabelShare {
+  std::size_t label = 0;
+  double probability = 0;
+};
+
+/// The opinion on one claim.
+struct Judgement {
+  std::optional<double> score;  ///< higher is worse; under `auto`, the probability that the claim is wrong
+  std::string unjudged;         ///< why there is no score, such as "its label has fewer than 3 items"
+  bool flagged = false;
+  bool fits_other = false;              ///< a mislabel rather than an outlier, should it be flagged
+  std::vector<LabelShare> suggestions;  ///< up to three other labels, best first
+  double typicality = 0;                ///< ranks the claims of one label: higher is more typical
+  int key_shift = 0;                    ///< semitones that move chords to the key of the most typical member
+  std::vector<Neighbour> neighbours;    ///< of a flagged claim: the nearest few items under any label
+  std::optional<Span> mismatch;         ///< of a flagged sequence: where its alignment to the group fails
+};
+
+/// An opinion on a whole label.
+struct LabelJudgement {
+  Kind kind = Kind::label_overlap;  ///< or `label_cluster`
+  std::size_t label = 0;
+  std::size_t other_label = 0;     ///< of an overlap
+  std::vector<std::size_t> items;  ///< of a cluster
+  double strength = 0;             ///< from 0 to 1
+  std::string evidence;            ///< the measurement in words, naming no item or label
+};
+
+struct Judgements {
+  std::vector<Judgement> claims;  ///< one for each claim, in their order
+  std::vector<LabelJudgement> labels;
+  std::vector<std::vector<LabelShare>>
+      confusion;                          ///< per label, or empty: shares of items that fit others better
+  std::vector<std::array<float, 2>> map;  ///< per item, or empty: near means alike
+};
+
+}  // namespace oddnote

@@ -1,0 +1,37 @@
+// The words that stand for enumerations and symbols in everything that oddnote writes.
+#include <algorithm>
+#include <array>
+
+#include "oddnote/finding.hpp"
+#include "oddnote/report.hpp"
+#include "oddnote/sequence.hpp"
+
+namespace oddnote {
+namespace {
+
+constexpr std::array<std::string_view, kKindCount> kKindNames = {
+    "unreadable",    "missing",       "damage",       "leak",           "repeat",
+    "mislabel",      "outlier",       "duplicate-id", "label-spelling", "label-overlap",
+    "label-cluster", "stale-verdict", "unlisted",     "oddity"};
+constexpr std::array kMediumNames = {"", "audio", "features", "melody", "chords", "tokens"};
+constexpr std::array kRootNames = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
+
+}  // namespace
+
+std::string_view kind_name(Kind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
+
+std::optional<Kind> kind_from_name(std::string_view name) {
+  const auto* found = std::find(kKindNames.begin(), kKindNames.end(), name);
+  if (found == kKindNames.end()) return std::nullopt;
+  return static_cast<Kind>(found - kKindNames.begin());
+}
+
+std::string_view medium_name(Medium medium) { return kMediumNames.at(static_cast<std::size_t>(medium)); }
+
+std::string symbol_name(Alphabet alphabet, Symbol symbol, std::span<const std::string> vocabulary) {
+  if (alphabet == Alphabet::melody) return std::to_string(symbol);
+  if (alphabet == Alphabet::tokens) return vocabulary[symbol];
+  return std::string(kRootNames.at(symbol % 12)) + (symbol < 12 ? ":maj" : ":min");
+}
+
+}  // namespace oddnote

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "oddnote/finding.hpp"
+
+namespace oddnote {
+
+/// What the container and the decoder told about an audio file.
+struct StreamInfo {
+  std::string container;  ///< FFmpeg's name for it, found by content
+  std::string codec;
+  int sample_rate = 0;
+  int channels = 0;
+  double seconds = 0;           ///< decoded
+  double declared_seconds = 0;  ///< promised by a header; 0 if none does, or if it is only an estimate
+  bool cut_short = false;       ///< the file ends before its stream does
+  std::vector<Span> errors;     ///< seconds at which data was corrupt or missing (the first few)
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(container, codec, sample_rate, channels, seconds, declared_seconds, cut_short, errors);
+  }
+};
+
+}  // namespace oddnote

@@ -1,0 +1,91 @@
+#include "io/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "oddnote/error.hpp"
+
+namespace oddnote::io {
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+Error write_error(const std::filesystem::path& path, const std::string& cause) {
+  return Error(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return ::fdatasync(descriptor) == 0 || errno == EINVAL;
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw Error(last_system_error());
+  if (S_ISDIR(status.st_mode)) throw Error("it is a folder, not a file");
+  if (!S_ISREG(status.st_mode)) throw Error("it is a device, a pipe or a socket, not a file");
+  descriptor_ = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor_ < 0) throw Error(last_system_error());
+  size_ = status.st_size;
+}
+
+InputFile::~InputFile() { ::close(descriptor_); }
+
+std::size_t InputFile::read(std::uint64_t offset, std::span<char> buffer) const {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const auto got =
+        ::pread(descriptor_, buffer.data() + filled, buffer.size() - filled, off_t(offset + filled));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) throw Error(last_system_error());
+    if (got > 0) filled += got;
+  }
+  return filled;
+}
+
+std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
+  const InputFile file(path);
+  if (file.size() > limit) {
+    throw Error(fmt::format("it has {} bytes, over the limit of {} MiB", file.size(), limit >> 20));
+  }
+  std::string bytes(file.size(), '\0');
+  bytes.resize(file.read(0, bytes));
+  return bytes;
+}
+
+StagedFile::StagedFile(std::filesystem::path target, std::string_view bytes) : target_(std::move(target)) {
+  std::error_code error;
+  if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
+  if (error) throw write_error(target_, error.message());
+  staged_ = target_.parent_path() / fmt::format(".{}.{}.part", target_.filename().string(), ::gettid());
+  const int descriptor = ::open(staged_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (descriptor < 0) throw write_error(target_, last_system_error());
+  const std::string cause = write_all(descriptor, bytes) ? "" : last_system_error();
+  ::close(descriptor);
+  if (cause.empty()) return;
+  ::unlink(staged_.c_str());
+  throw write_error(target_, cause);
+}
+
+StagedFile::~StagedFile() { ::unlink(staged_.c_str()); }
+
+void StagedFile::commit() {
+  if (::rename(staged_.c_str(), target_.c_str()) != 0) throw write_error(target_, last_system_error());
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  StagedFile(path, bytes).commit();
+}
+
+}  // namespace oddnote::io

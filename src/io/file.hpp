@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace oddnote::io {
+
+/// A regular file, open for reading. Anything else (a folder, a pipe, a device) throws `Error` without
+/// blocking. Messages give the cause alone, since the caller knows which file it asked for.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+  ~InputFile();
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+
+  std::uint64_t size() const { return size_; }
+  /// Fills `buffer` from `offset` and returns the count, which is short only at the end of the file.
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) const;
+
+ private:
+  int descriptor_;
+  std::uint64_t size_ = 0;
+};
+
+/// The whole of a regular file. Throws `Error` if it is larger than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
+
+/// New content for a file, kept beside it under a hidden name until `commit` swaps it in.
+class StagedFile {
+ public:
+  StagedFile(std::filesystem::path target, std::string_view bytes);
+  ~StagedFile();
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path staged_;
+};
+
+/// Replaces a file whole or not at all, making the folders above it. Throws `Error`.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace oddnote::io

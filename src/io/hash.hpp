@@ -1,0 +1,31 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace oddnote::io {
+
+/// 128 bits of XXH3.
+struct Hash {
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+
+  auto operator<=>(const Hash&) const = default;
+  std::string hex() const;
+};
+
+Hash hash_bytes(std::string_view bytes);
+
+template <class Number>
+Hash hash_values(std::span<const Number> values) {
+  return hash_bytes({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+}
+
+/// Equals `hash_bytes` of the file's content, read in blocks. Throws `Error`.
+Hash hash_file(const std::filesystem::path& path);
+
+}  // namespace oddnote::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oddnote::io {
+
+/// Bytes of any common encoding as valid UTF-8, without a byte-order mark.
+std::string decode_text(std::string bytes);
+
+/// Without the blanks at either end, no-break spaces included.
+std::string_view trim(std::string_view text);
+
+/// With A to Z in lower case.
+std::string lower(std::string_view text);
+
+/// The lines of a text, which may end in LF, CRLF or CR, without those ends.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+/// The words between ASCII blanks.
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// The number that is the whole of `text`, blanks aside.
+std::optional<double> parse_number(std::string_view text);
+
+/// Only the letters and digits, case-folded and normalised: equal for `Hip-Hop` and `hiphop `.
+std::string spelling_key(std::string_view text);
+
+/// Safe for a terminal: control characters and invalid bytes are written as escapes.
+std::string printable(std::string_view text);
+
+}  // namespace oddnote::io

@@ -1,0 +1,1 @@
+#include "detect/labels/labels.hpp"

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+// Array arithmetic on the widest vectors the processor has. An output may be the same array as an input.
+namespace oddnote::dsp {
+
+/// out[i] = ln(values[i] + offset), to within 1e-6 relative or absolute. The sum must be a positive normal
+/// number, so give an offset where values may be zero.
+void log(std::span<const float> values, float offset, std::span<float> out);
+
+/// out[i] = a[i] * b[i].
+void multiply(std::span<const float> a, std::span<const float> b, std::span<float> out);
+
+/// out[i] = a[i]^2 + b[i]^2.
+void add_squares(std::span<const float> a, std::span<const float> b, std::span<float> out);
+
+/// The sum of a[i] * b[i], in single precision.
+float dot(std::span<const float> a, std::span<const float> b);
+
+/// Turns the complex transform of N/2 sample pairs into bins 0 to N/2 of the real transform. `packed` holds
+/// N/2 + 1 interleaved values, the last equal to the first; `cosines` and `sines` are of 2 pi k / N.
+void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,
+                     std::span<float> real, std::span<float> imaginary);
+
+}  // namespace oddnote::dsp

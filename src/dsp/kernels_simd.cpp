@@ -1,0 +1,130 @@
+#include <cassert>
+#include <cstddef>
+
+#include "dsp/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dsp/kernels_simd.cpp"
+#include <hwy/foreach_target.h>  // must come first
+//
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace oddnote::dsp::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Calls `step(tag, i)` with whole vectors, then with single lanes for the rest.
+template <class Step>
+HWY_INLINE void for_lanes(std::size_t count, Step step) {
+  const hn::ScalableTag<float> wide;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) step(wide, i);
+  for (; i < count; ++i) step(hn::CappedTag<float, 1>(), i);
+}
+
+void log_kernel(const float* values, float offset, float* out, std::size_t count) {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(hn::Log(d, hn::Add(hn::LoadU(d, values + i), hn::Set(d, offset))), d, out + i);
+  });
+}
+
+void multiply_kernel(const float* a, const float* b, float* out, std::size_t count) {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(hn::Mul(hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, out + i);
+  });
+}
+
+void add_squares_kernel(const float* a, const float* b, float* out, std::size_t count) {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+    const auto x = hn::LoadU(d, a + i);
+    const auto y = hn::LoadU(d, b + i);
+    hn::StoreU(hn::MulAdd(x, x, hn::Mul(y, y)), d, out + i);
+  });
+}
+
+float dot_kernel(const float* a, const float* b, std::size_t count) {
+  const hn::ScalableTag<float> d;
+  const std::size_t lanes = hn::Lanes(d);
+  auto even = hn::Zero(d);
+  auto odd = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
+    odd = hn::MulAdd(hn::LoadU(d, a + i + lanes), hn::LoadU(d, b + i + lanes), odd);
+  }
+  if (i + lanes <= count) {
+    even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
+    i += lanes;
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(even, odd)));
+  for (; i < count; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+// Bins k and half - k come from the same two inputs, so each step writes both.
+void unpack_kernel(const float* packed, const float* cosines, const float* sines, float* real,
+                   float* imaginary, std::size_t half) {
+  for_lanes(half / 2 + 1, [=](auto d, std::size_t k) HWY_ATTR {
+    const std::size_t mirror = half - k - (hn::Lanes(d) - 1);
+    hn::Vec<decltype(d)> low_re, low_im, high_re, high_im;
+    hn::LoadInterleaved2(d, packed + 2 * k, low_re, low_im);
+    hn::LoadInterleaved2(d, packed + 2 * mirror, high_re, high_im);
+    const auto scale = hn::Set(d, 0.5F);
+    high_re = hn::Mul(hn::Reverse(d, high_re), scale);
+    high_im = hn::Mul(hn::Reverse(d, high_im), scale);
+    const auto even_re = hn::MulAdd(low_re, scale, high_re);
+    const auto even_im = hn::MulSub(low_im, scale, high_im);
+    const auto odd_re = hn::MulAdd(low_im, scale, high_im);
+    const auto odd_im = hn::NegMulAdd(low_re, scale, high_re);
+    const auto cosine = hn::LoadU(d, cosines + k);
+    const auto sine = hn::LoadU(d, sines + k);
+    const auto turned_re = hn::MulAdd(odd_re, cosine, hn::Mul(odd_im, sine));
+    const auto turned_im = hn::NegMulAdd(odd_re, sine, hn::Mul(odd_im, cosine));
+    hn::StoreU(hn::Add(even_re, turned_re), d, real + k);
+    hn::StoreU(hn::Add(even_im, turned_im), d, imaginary + k);
+    hn::StoreU(hn::Reverse(d, hn::Sub(even_re, turned_re)), d, real + mirror);
+    hn::StoreU(hn::Reverse(d, hn::Sub(turned_im, even_im)), d, imaginary + mirror);
+  });
+}
+
+}  // namespace oddnote::dsp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oddnote::dsp {
+
+HWY_EXPORT(log_kernel);
+HWY_EXPORT(multiply_kernel);
+HWY_EXPORT(add_squares_kernel);
+HWY_EXPORT(dot_kernel);
+HWY_EXPORT(unpack_kernel);
+
+void log(std::span<const float> values, float offset, std::span<float> out) {
+  assert(values.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(log_kernel)(values.data(), offset, out.data(), out.size());
+}
+
+void multiply(std::span<const float> a, std::span<const float> b, std::span<float> out) {
+  assert(a.size() == out.size() && b.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(multiply_kernel)(a.data(), b.data(), out.data(), out.size());
+}
+
+void add_squares(std::span<const float> a, std::span<const float> b, std::span<float> out) {
+  assert(a.size() == out.size() && b.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(add_squares_kernel)(a.data(), b.data(), out.data(), out.size());
+}
+
+float dot(std::span<const float> a, std::span<const float> b) {
+  assert(a.size() == b.size());
+  return HWY_DYNAMIC_DISPATCH(dot_kernel)(a.data(), b.data(), a.size());
+}
+
+void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,
+                     std::span<float> real, std::span<float> imaginary) {
+  HWY_DYNAMIC_DISPATCH(unpack_kernel)
+  (packed, cosines.data(), sines.data(), real.data(), imaginary.data(), real.size() - 1);
+}
+
+}  // namespace oddnote::dsp
+#endif

@@ -1,0 +1,2 @@
+find_package(Boost REQUIRED)
+oddnote_module(stats USES core LIBRARIES Boost::headers)

@@ -17,6 +17,7 @@ namespace oddnote {
 enum class Medium : std::uint8_t { none, audio, features, melody, chords, tokens };
 
 std::string_view medium_name(Medium medium);
+std::optional<Medium> medium_from_name(std::string_view name);
 
 /// How well one item fits one of its labels.
 struct ItemResult {
@@ -30,9 +31,11 @@ struct ItemResult {
   Medium medium = Medium::none;
   std::string split;
   std::string artist;
-  std::filesystem::path file;        ///< absolute; empty for a row of a table
-  std::string content;               ///< a hash of the item's content, in hexadecimal
-  double seconds = 0;                ///< length of audio
+  std::size_t row = 0;         ///< its place in the input, from 1
+  std::size_t cohort = 0;      ///< items tied by an artist or a repeat share a number; 0 is an item by itself
+  std::filesystem::path file;  ///< absolute; empty for a row of a table
+  std::string content;         ///< a hash of the item's content, in hexadecimal
+  double seconds = 0;          ///< length of audio
   std::optional<Sequence> sequence;  ///< also the chords of a recording that was scanned as a version
   int key_shift = 0;                 ///< semitones that move chords to the key of their label's typical item
   int rank = 0;                      ///< by agreement with its label: 1 is the most typical, 0 not ranked
@@ -59,11 +62,25 @@ struct Verdict {
   Action action = Action::keep;
   std::string new_label;
   std::string content;  ///< `ItemResult::content` when the decision was made; empty if unknown
+
+  bool operator==(const Verdict&) const = default;
+};
+
+std::string_view action_name(Verdict::Action action);
+std::optional<Verdict::Action> action_from_name(std::string_view name);
+
+/// Where a collection was read from: enough to write it again, cleaned.
+struct Source {
+  std::filesystem::path path;  ///< absolute; empty for data that was handed over in memory
+  std::string table_hash;      ///< of the file's bytes, if it is a table whose rows are the items
+  std::optional<std::size_t> path_column, label_column, split_column;  ///< from 0
+  std::string label_separator;
 };
 
 /// Everything that a scan found.
 struct Report {
   std::string input;  ///< as the caller named it
+  Source source;
   std::string method;
   std::uint64_t seed = 0;
   std::vector<std::pair<std::string, std::string>> options;  ///< other options that bear on the result
@@ -77,5 +94,14 @@ struct Report {
 
 /// Writes `items.csv`, `findings.csv`, `report.json` and `report.html`, each whole or not at all.
 void write_report(const Report& report, const std::filesystem::path& folder);
+
+/// Reads the `report.json` of this or any earlier version. Sequences and map positions are not stored.
+Report read_report(const std::filesystem::path& file);
+
+/// Reads a `verdicts.csv`.
+std::vector<Verdict> read_verdicts(const std::filesystem::path& file);
+
+/// Adds to a `verdicts.csv`, which need not exist, the verdicts that it does not hold yet. Its rows all stay.
+void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::path& file);
 
 }  // namespace oddnote

@@ -15,15 +15,31 @@ constexpr std::array<std::string_view, kKindCount> kKindNames = {
     "label-cluster", "stale-verdict", "unlisted",     "oddity"};
 constexpr std::array kMediumNames = {"", "audio", "features", "melody", "chords", "tokens"};
 constexpr std::array kRootNames = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
+constexpr std::array kActionNames = {"keep", "drop", "relabel"};
+
+template <class Enum, class Names>
+std::optional<Enum> from_name(const Names& names, std::string_view name) {
+  const auto* found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
 
 }  // namespace
 
 std::string_view kind_name(Kind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
 
-std::optional<Kind> kind_from_name(std::string_view name) {
-  const auto* found = std::find(kKindNames.begin(), kKindNames.end(), name);
-  if (found == kKindNames.end()) return std::nullopt;
-  return static_cast<Kind>(found - kKindNames.begin());
+std::optional<Kind> kind_from_name(std::string_view name) { return from_name<Kind>(kKindNames, name); }
+
+std::string_view action_name(Verdict::Action action) {
+  return kActionNames.at(static_cast<std::size_t>(action));
+}
+
+std::optional<Verdict::Action> action_from_name(std::string_view name) {
+  return from_name<Verdict::Action>(kActionNames, name);
+}
+
+std::optional<Medium> medium_from_name(std::string_view name) {
+  return from_name<Medium>(kMediumNames, name);
 }
 
 std::string_view medium_name(Medium medium) { return kMediumNames.at(static_cast<std::size_t>(medium)); }

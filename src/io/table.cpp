@@ -13,13 +13,13 @@
 namespace oddnote::io {
 namespace {
 
-constexpr std::size_t kSampleBytes = 1 << 20;
+constexpr std::size_t kSampleBytes = 1 << 18;
 constexpr std::size_t kSampleRows = 50;
 
 }  // namespace
 
 // Splits the text into rows of cells, leaving out blank rows. Returns false if it ends inside quotes.
-bool Table::split(std::string_view text, char delimiter) {
+bool Table::split(std::string_view text, char delimiter, bool padded) {
   delimiter_ = delimiter;
   text_.reserve(text.size());
   const auto end_cell = [](void* bytes, std::size_t size, void* self) {
@@ -41,7 +41,7 @@ bool Table::split(std::string_view text, char delimiter) {
   csv_init(&parser, 0);
   csv_set_delim(&parser, delimiter);
   csv_set_blk_size(&parser, 1 << 16);
-  csv_set_space_func(&parser, [](unsigned char) { return 0; });  // names keep their blanks
+  if (!padded) csv_set_space_func(&parser, [](unsigned char) { return 0; });  // names keep their blanks
   csv_parse(&parser, text.data(), text.size(), end_cell, end_row, this);
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   const bool closed = csv_fini(&parser, end_cell, end_row, this) == 0;
@@ -56,7 +56,7 @@ char Table::guess_delimiter(std::string_view text) {
   std::size_t most = 0;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
     Table sample;
-    sample.split(text.substr(0, kSampleBytes), delimiter);
+    sample.split(text.substr(0, kSampleBytes), delimiter, true);
     const std::size_t rows = std::min(sample.rows(), kSampleRows);
     std::map<std::size_t, std::size_t> rows_of_width;
     for (std::size_t row = 0; row < rows; ++row) ++rows_of_width[sample.width(row)];
@@ -93,13 +93,26 @@ std::size_t Table::header_row() const {
   return 0;
 }
 
+// Whether the header has blanks around its names, as in "id, label": then they are layout in every row.
+bool Table::is_padded(std::string_view text, char delimiter) {
+  Table sample;
+  sample.split(text.substr(0, kSampleBytes), delimiter, false);
+  if (sample.rows() == 0) return false;
+  const std::size_t top = sample.header_row();
+  for (std::size_t column = 0; column < sample.width(top); ++column) {
+    if (trim(sample.cell(top, column)) != sample.cell(top, column)) return true;
+  }
+  return false;
+}
+
 Table::Table(std::string bytes) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw Error("it is a workbook or an archive; save the table as CSV");
   }
   bytes = decode_text(std::move(bytes));
   if (bytes.find('\0') != std::string::npos) throw Error("it is not a text table: it holds zero bytes");
-  if (!split(bytes, guess_delimiter(bytes))) {
+  const char delimiter = guess_delimiter(bytes);
+  if (!split(bytes, delimiter, is_padded(bytes, delimiter))) {
     throw Error(fmt::format("a quote that opens in row {} is never closed", rows() + 1));
   }
   if (rows() == 0) throw Error("the table is empty");

@@ -38,10 +38,11 @@ class Table {
 
  private:
   Table() = default;
-  bool split(std::string_view text, char delimiter);
+  bool split(std::string_view text, char delimiter, bool padded);
   std::size_t filled_cells(std::size_t row) const;
   std::size_t header_row() const;
   static char guess_delimiter(std::string_view text);
+  static bool is_padded(std::string_view text, char delimiter);
 
   char delimiter_ = ',';
   std::vector<std::string> header_;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "oddnote/matrix.hpp"
+#include "oddnote/report.hpp"
+
+namespace oddnote {
+
+/// A file, or a row of a table.
+struct Item {
+  std::string id;  ///< left empty, it becomes the row number
+  std::vector<std::string> labels;
+  std::string split;
+  std::string artist;
+  std::filesystem::path file;  ///< of `Form::files`
+  std::string sequence;        ///< of `Form::sequences`: tokens between spaces
+  std::string fault;           ///< why the row cannot be used, if that is known already
+};
+
+/// A collection as listed, before any of its files is opened. Read one with `read_dataset`, or fill in
+/// `form`, `items` and, for numbers, `features`.
+struct Dataset {
+  enum class Form : std::uint8_t {
+    files,   ///< named one by one: each must be audio or notation
+    folder,  ///< files as found: what is neither is skipped
+    sequences,
+    features,
+  };
+
+  Form form = Form::files;
+  std::vector<Item> items;
+  Matrix features;                         ///< a row for each item
+  std::vector<std::string> feature_names;  ///< may be empty, unless the columns are probabilities
+
+  std::string name;                             ///< what reports call it
+  Source source;                                ///< where it was read from
+  std::vector<std::filesystem::path> unlisted;  ///< files beside a manifest's own that it does not name
+  std::vector<std::string> notes;
+};
+
+}  // namespace oddnote

@@ -1,0 +1,21 @@
+// Moves chord sequences (`Alphabet::chords`) between keys.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "oddnote/sequence.hpp"
+
+namespace oddnote::align {
+
+inline constexpr int kPitchClasses = 12;
+
+/// The tonic (C is 0) of the major key that best holds the chords; a minor key gives its relative major.
+/// Transposing the chords moves the answer by as much, so `transposed(chords, -key_of(chords))` is the same
+/// in whatever key they were written.
+int key_of(std::span<const Symbol> chords);
+
+/// The chords moved up by `semitones`, which may be negative.
+std::vector<Symbol> transposed(std::span<const Symbol> chords, int semitones);
+
+}  // namespace oddnote::align

@@ -1,0 +1,1 @@
+oddnote_module(groups USES core align)

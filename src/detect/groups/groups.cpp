@@ -1,0 +1,1 @@
+#include "detect/groups/groups.hpp"

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "audio/analyser.hpp"
+#include "core/fingerprint.hpp"
+
+namespace oddnote::audio {
+
+/// Takes the fingerprint by which repeats are found.
+///
+/// As in Haitsma and Kalker's scheme, a bit is the sign of a difference over both time and frequency, which
+/// gain cannot change and equalisers hardly do. The bands are wide enough to keep most bits through a speed
+/// change of a few per cent, and end at 3.6 kHz, so that a copy sampled at 8 kHz has them all.
+class Fingerprinter : public Analyser {
+ public:
+  static constexpr std::size_t kBands = 25;
+  using Bands = std::array<float, kBands>;
+
+  void push_samples(std::span<const float> samples) override;
+  void push_frame(std::span<const float> power) override;
+  /// Call it once, last.
+  Fingerprint finish();
+
+ private:
+  static constexpr int kReach = 9;  ///< frames on each side of its centre that a word depends on
+
+  void push_bands(const Bands& bands);
+  void add_word();
+  /// The Hann-weighted mean of the frames within `radius` of the one `shift` after the word's centre.
+  template <int radius>
+  Bands smoothed(int shift) const;
+
+  Fingerprint result_;
+  std::array<Bands, 2 * kReach + 1> recent_{};  ///< a ring
+  std::size_t frames_ = 0;
+  std::size_t sample_count_ = 0;
+  bool audible_ = false;
+  std::vector<float> samples_;  ///< the whole clip, for as long as it may prove brief
+};
+
+}  // namespace oddnote::audio

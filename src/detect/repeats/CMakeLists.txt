@@ -1,0 +1,1 @@
+oddnote_module(repeats USES core io dsp)

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "core/disjoint_sets.hpp"
+#include "core/parallel.hpp"
+#include "detect/repeats/clip_match.hpp"
+#include "detect/repeats/probe_index.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+// Past this many words (about 200 hours of sound, in 260 MB) the index holds only every second, third, and
+// so on, up to a limit that leaves a short excerpt a few chances. Queries always use every word.
+constexpr std::size_t kWordsIndexed = 16'000'000;
+constexpr std::size_t kMostWordStride = 8;
+constexpr std::size_t kKeyWordGap = 5;  // between the two words of a key: their sounds hardly overlap
+constexpr std::size_t kCandidateClips = 6;
+constexpr std::size_t kSeedsPerClip = 3;
+constexpr std::ptrdiff_t kDiagonalWidth = 8;  // words
+
+std::vector<Probe> word_probes(const Fingerprint& clip) {
+  constexpr int kCoarse = Fingerprint::kCoarseBits;
+  constexpr std::uint32_t kMask = (1U << kCoarse) - 1;
+  std::vector<Probe> probes(clip.words.size() - std::min(clip.words.size(), kKeyWordGap));
+  for (std::size_t t = 0; t < probes.size(); ++t) {
+    const std::uint32_t first = clip.words[t];
+    const std::uint32_t second = clip.words[t + kKeyWordGap];
+    probes[t] = {(first & kMask) << kCoarse | (second & kMask),
+                 (first & ~kMask) | (second >> kCoarse & kMask)};
+  }
+  return probes;
+}
+
+/// The hits of one query on one other clip.
+struct ClipVotes {
+  std::size_t count = 0;
+  std::map<std::ptrdiff_t, std::vector<WordSeed>> diagonals;
+
+  /// The middle hit of each of the fullest diagonals, then the two starts.
+  std::vector<WordSeed> seeds() const {
+    std::vector<const std::vector<WordSeed>*> fullest;
+    for (const auto& [diagonal, hits] : diagonals) fullest.push_back(&hits);
+    std::ranges::stable_sort(fullest, std::greater{}, [](const auto* hits) { return hits->size(); });
+    fullest.resize(std::min(fullest.size(), kSeedsPerClip));
+    std::vector<WordSeed> result;
+    for (const auto* hits : fullest) result.push_back((*hits)[hits->size() / 2]);
+    result.emplace_back();
+    return result;
+  }
+};
+
+/// Each clip looks for its like among the clips before it in `order`, of which the first `indexed` can be
+/// found. With the longest first, an excerpt finds its source, and many copies all find the same few.
+class ClipSearch {
+ public:
+  ClipSearch(std::span<const Fingerprint* const> clips, std::span<const std::size_t> order,
+             std::size_t indexed)
+      : clips_(clips),
+        order_(order),
+        words_(indexed, word_stride(indexed), [&](std::size_t rank) { return word_probes(clip(rank)); }),
+        attacks_(indexed, 1, [&](std::size_t rank) { return clip(rank).attack.probes; }) {}
+
+  std::vector<Match> matches_of(std::size_t rank) const {
+    const std::map<std::size_t, ClipVotes> votes = votes_of(rank);
+    std::vector<std::size_t> candidates;
+    for (const auto& [other, tally] : votes) candidates.push_back(other);
+    std::ranges::stable_sort(candidates, std::greater{},
+                             [&](std::size_t other) { return votes.at(other).count; });
+    candidates.resize(std::min(candidates.size(), kCandidateClips));
+    std::vector<Match> matches;
+    for (const std::size_t other : candidates) {
+      if (auto match = match_clips(clips_, order_[rank], order_[other], votes.at(other).seeds())) {
+        matches.push_back(std::move(*match));
+      }
+    }
+    return matches;
+  }
+
+ private:
+  const Fingerprint& clip(std::size_t rank) const { return *clips_[order_[rank]]; }
+
+  std::size_t word_stride(std::size_t indexed) const {
+    std::size_t words = 0;
+    for (std::size_t rank = 0; rank < indexed; ++rank) words += clip(rank).words.size();
+    return std::min(1 + words / kWordsIndexed, kMostWordStride);
+  }
+
+  std::map<std::size_t, ClipVotes> votes_of(std::size_t rank) const {
+    std::map<std::size_t, ClipVotes> votes;
+    for (const ProbeHit hit : words_.find(word_probes(clip(rank)), rank)) {
+      const WordSeed seed{hit.place, hit.clip_place};
+      if (!is_promising(clip(rank), clip(hit.clip), seed)) continue;
+      ClipVotes& tally = votes[hit.clip];
+      ++tally.count;
+      tally.diagonals[(seed.b - seed.a) / kDiagonalWidth].push_back(seed);
+    }
+    for (const ProbeHit hit : attacks_.find(clip(rank).attack.probes, rank)) ++votes[hit.clip].count;
+    return votes;
+  }
+
+  std::span<const Fingerprint* const> clips_;
+  std::span<const std::size_t> order_;
+  ProbeIndex words_;
+  ProbeIndex attacks_;
+};
+
+/// One clip for each distinct sound, a query if there is one. The others are matched to it.
+std::vector<std::size_t> distinct_sounds(std::span<const Fingerprint* const> clips, std::size_t first_query,
+                                         std::vector<Match>& matches) {
+  std::vector<std::size_t> distinct;
+  std::unordered_map<std::uint64_t, std::size_t> first_with;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const std::size_t item = (first_query + i) % clips.size();
+    if (clips[item] == nullptr || clips[item]->words.empty()) continue;
+    const auto [first, is_new] = first_with.emplace(clips[item]->sound_hash, item);
+    if (is_new) {
+      distinct.push_back(item);
+    } else if (first->second >= first_query) {
+      matches.push_back({.a = item,
+                         .b = first->second,
+                         .cause = repeat_cause::kSameSound,
+                         .overlap = {0, clips[item]->seconds}});
+    }
+  }
+  return distinct;
+}
+
+/// Adds the closest matches that join whole copies into sets, then one match for each pair of sets.
+void add_spanning(std::span<const std::vector<Match>> found, std::size_t items, std::vector<Match>& matches) {
+  std::vector<const Match*> closest;
+  for (const std::vector<Match>& some : found) {
+    for (const Match& match : some) closest.push_back(&match);
+  }
+  std::ranges::stable_sort(closest, std::greater{}, &Match::similarity);
+  DisjointSets sets(items);
+  for (const Match* match : closest) {
+    if (match->cause == repeat_cause::kAltered && sets.join(match->a, match->b)) matches.push_back(*match);
+  }
+  std::set<std::pair<std::size_t, std::size_t>> linked;
+  for (const char* cause : {repeat_cause::kExcerpt, repeat_cause::kOverlap}) {
+    for (const Match* match : closest) {
+      const std::size_t a = sets.find(match->a);
+      const std::size_t b = sets.find(match->b);
+      if (match->cause == cause && a != b && linked.insert(std::minmax(a, b)).second)
+        matches.push_back(*match);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, std::size_t first_query) {
+  std::vector<Match> matches;
+  std::vector<std::size_t> order = distinct_sounds(clips, first_query, matches);
+  const auto queries_end =
+      std::ranges::partition_point(order, [&](std::size_t item) { return item >= first_query; });
+  std::ranges::stable_sort(order.begin(), queries_end, std::greater{},
+                           [&](std::size_t item) { return clips[item]->seconds; });
+  const ClipSearch search(clips, order, queries_end - order.begin());
+  std::vector<std::vector<Match>> found(order.size());
+  parallel_for("finding repeats", order.size(),
+               [&](std::size_t rank) { found[rank] = search.matches_of(rank); });
+  add_spanning(found, clips.size(), matches);
+  return matches;
+}
+
+}  // namespace oddnote::detect

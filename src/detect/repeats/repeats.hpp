@@ -1,0 +1,72 @@
+// Finds items that are copies of each other, and chooses which to keep. Items are numbered from 0.
+//
+// Each finder returns enough matches to connect the copies, never all pairs: n copies give about n matches.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/fingerprint.hpp"
+#include "oddnote/finding.hpp"
+#include "oddnote/matrix.hpp"
+#include "oddnote/sequence.hpp"
+
+namespace oddnote::detect {
+
+/// The values of `Match::cause`. Under all but `kExcerpt` and `kOverlap`, either item can stand for the
+/// other.
+namespace repeat_cause {
+inline constexpr const char* kSameSound = "same-sound";   ///< clips that decode to the same samples
+inline constexpr const char* kAltered = "altered";        ///< one recording, re-encoded, filtered or sped up
+inline constexpr const char* kExcerpt = "excerpt";        ///< all of a is in b, which holds more
+inline constexpr const char* kOverlap = "overlap";        ///< each holds sound that the other lacks
+inline constexpr const char* kEqual = "equal";            ///< rows or sequences
+inline constexpr const char* kNearEqual = "near-equal";   ///< rows
+inline constexpr const char* kTransposed = "transposed";  ///< sequences
+}  // namespace repeat_cause
+
+/// Second t of clip `a` sounds at second `offset + speed * t` of clip `b`.
+struct Match {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  std::string cause;
+  double similarity = 1;  ///< from 0 (chance) to 1
+  double offset = 0;      ///< for sequences, the semitones that move a to b (for chords, -5 to 6)
+  Span overlap;           ///< seconds of a that b holds too; empty for rows and sequences
+  double speed = 1;       ///< above 1 if a plays faster
+};
+
+/// The same match seen from `b`. The cause is left as it is.
+Match reversed(const Match& match);
+
+/// Clips that hold the same recording, confirmed by alignment in time. Null and silent clips match nothing.
+/// Only pairs with an index of at least `first_query` are sought, and only those clips are indexed.
+/// An overlap is at least 3 s and a third of the shorter clip.
+std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, std::size_t first_query = 0);
+
+/// Rows that are equal, or much closer to each other than to their other neighbours, where chance cannot
+/// explain it. The scale of a column does not matter. Rows with a non-finite value match nothing.
+std::vector<Match> find_row_repeats(const Matrix& table);
+
+/// Sequences that are equal up to transposition, unless they are so short or plain that unrelated pieces
+/// could be.
+std::vector<Match> find_sequence_repeats(std::span<const Sequence> sequences);
+
+/// An item that repeats `keeper`.
+struct Copy {
+  std::size_t item = 0;
+  std::size_t keeper = 0;
+  Match match;  ///< a is the item and b the keeper
+};
+
+/// Of each cluster, keeps the item of the highest `merit` (the first on a tie) and lists the others, in
+/// order.
+///
+/// A keeper is never itself a copy, and holds all of its copies: no clip gives way to its own excerpt, and
+/// two excerpts of one clip are not copies of each other. The one exception has the cause `overlap`: such a
+/// copy, listed only if it has none of its own, shares just `match.overlap` with its keeper.
+std::vector<Copy> choose_keepers(std::span<const Match> matches, std::span<const double> merit);
+
+}  // namespace oddnote::detect

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/disjoint_sets.hpp"
+#include "core/random.hpp"
+#include "detect/repeats/repeats.hpp"
+#include "detect/repeats/row_neighbours.hpp"
+#include "io/hash.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+constexpr double kChancePairs = 0.001;  // false pairs that a whole table may be expected to give
+// Nearly equal rows are at most this share as far from each other as from their eighth neighbours.
+constexpr double kNearShare = 0.25;
+// More than eight copies are each other's neighbours. They match at this share of the usual limit.
+constexpr double kCrowdShare = 0.1;
+constexpr std::size_t kColumnSample = 2000;
+
+/// Tells whether two rows could agree as well as they do by chance, were the columns independent.
+class RowChance {
+ public:
+  RowChance(const Matrix& table, std::span<const std::size_t> distinct)
+      : table_(table), columns_(table.columns) {
+    const std::vector<std::size_t> sample = Random(0).sample(distinct.size(), kColumnSample);
+    const auto count = static_cast<double>(sample.size());
+    for (std::size_t c = 0; c < table.columns; ++c) {
+      std::vector<float>& values = columns_[c].sorted;
+      for (const std::size_t i : sample) values.push_back(table(distinct[i], c));
+      std::ranges::sort(values);
+      double ties = 0;
+      for (std::size_t i = 1; i < values.size(); ++i) ties += values[i] == values[i - 1];
+      columns_[c].rare_tie = (ties + 1) / (count * count);
+    }
+    const auto rows = static_cast<double>(table.rows);
+    needed_ = std::log(rows * rows / 2 / kChancePairs);
+  }
+
+  bool explains(std::size_t a, std::size_t b) const {
+    double surprise = 0;
+    for (std::size_t c = 0; c < columns_.size() && surprise < needed_; ++c) {
+      const std::vector<float>& values = columns_[c].sorted;
+      const float gap = std::abs(table_(a, c) - table_(b, c));
+      const auto within = std::ranges::upper_bound(values, std::max(table_(a, c), table_(b, c)) + gap) -
+                          std::ranges::lower_bound(values, std::min(table_(a, c), table_(b, c)) - gap);
+      const double share =
+          static_cast<double>(std::max<std::ptrdiff_t>(within, 1)) / static_cast<double>(values.size());
+      surprise -= std::log(gap == 0 && within <= 1 ? columns_[c].rare_tie : share);
+    }
+    return surprise < needed_;
+  }
+
+ private:
+  struct Column {
+    std::vector<float> sorted;  ///< a sample
+    double rare_tie = 1;        ///< the chance of meeting again a value that the sample holds at most once
+  };
+
+  const Matrix& table_;
+  std::vector<Column> columns_;
+  double needed_ = 0;
+};
+
+/// The first of each set of equal, finite rows. The others are matched to it.
+std::vector<std::size_t> distinct_rows(const Matrix& table, std::vector<Match>& matches) {
+  std::vector<std::size_t> distinct;
+  std::map<io::Hash, std::size_t> first_with;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (!std::ranges::all_of(table.row(row), [](float value) { return std::isfinite(value); })) continue;
+    const auto [first, is_new] = first_with.emplace(io::hash_values(table.row(row)), row);
+    if (is_new) {
+      distinct.push_back(row);
+    } else {
+      matches.push_back({.a = row, .b = first->second, .cause = repeat_cause::kEqual});
+    }
+  }
+  return distinct;
+}
+
+/// The given rows, with each column centred and divided by its mean absolute deviation.
+Matrix unit_free_rows(const Matrix& table, std::span<const std::size_t> rows) {
+  const auto count = static_cast<double>(rows.size());
+  std::vector<double> mean(table.columns);
+  std::vector<double> spread(table.columns);
+  for (const std::size_t row : rows) {
+    for (std::size_t c = 0; c < table.columns; ++c) mean[c] += table(row, c);
+  }
+  for (double& sum : mean) sum /= count;
+  for (const std::size_t row : rows) {
+    for (std::size_t c = 0; c < table.columns; ++c) spread[c] += std::abs(table(row, c) - mean[c]);
+  }
+  Matrix points(rows.size(), table.columns);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t c = 0; c < table.columns; ++c) {
+      if (spread[c] > 0) points(i, c) = static_cast<float>((table(rows[i], c) - mean[c]) * count / spread[c]);
+    }
+  }
+  return points;
+}
+
+void add_near_rows(const Matrix& table, std::span<const std::size_t> distinct, const RowChance& chance,
+                   std::vector<Match>& matches) {
+  const Matrix points = unit_free_rows(table, distinct);
+  const std::vector<RowSurroundings> around = survey_rows(points);
+  std::vector<float> reaches;
+  for (const RowSurroundings& row : around) reaches.push_back(row.nearest.back().distance);
+  std::vector<float> sorted = reaches;
+  std::ranges::sort(sorted);
+  const double crowd_reach = kCrowdShare * sorted[sorted.size() * 3 / 4];
+  // In d dimensions, a neighbour falls within a share s of the reach with a chance of s^d.
+  const auto neighbours = static_cast<double>(points.rows * RowSurroundings::kNearest);
+  const double share =
+      std::min(kNearShare, std::pow(kChancePairs / neighbours, 1 / intrinsic_dimension(points)));
+
+  DisjointSets sets(points.rows);
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    for (const auto [distance, j] : around[i].nearest) {
+      const double reach = std::max<double>(std::min(reaches[i], reaches[j]), crowd_reach);
+      if (distance >= share * reach || chance.explains(distinct[i], distinct[j]) || !sets.join(i, j))
+        continue;
+      matches.push_back({.a = distinct[i],
+                         .b = distinct[j],
+                         .cause = repeat_cause::kNearEqual,
+                         .similarity = 1 - distance / reach});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Match> find_row_repeats(const Matrix& table) {
+  std::vector<Match> matches;
+  const std::vector<std::size_t> distinct = distinct_rows(table, matches);
+  if (distinct.empty()) return {};
+  const RowChance chance(table, distinct);
+  std::erase_if(matches, [&](const Match& match) { return chance.explains(match.a, match.b); });
+  if (distinct.size() > RowSurroundings::kNearest) add_near_rows(table, distinct, chance, matches);
+  return matches;
+}
+
+}  // namespace oddnote::detect

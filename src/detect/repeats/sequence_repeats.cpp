@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "detect/repeats/repeats.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+// Thousands of songs share a four-chord loop or a twelve-bar blues, and many tunes an opening scale. Those
+// hold at most five different moves from one symbol to the next.
+constexpr std::size_t kLeastMoves = 6;
+constexpr std::size_t kLeastSymbols = 10;
+
+bool is_distinctive(const std::vector<Symbol>& symbols) {
+  if (symbols.size() < kLeastSymbols) return false;
+  std::vector<std::pair<Symbol, Symbol>> moves;
+  for (std::size_t i = 1; i < symbols.size() && moves.size() < kLeastMoves; ++i) {
+    const std::pair move{symbols[i - 1], symbols[i]};
+    if (std::ranges::find(moves, move) == moves.end()) moves.push_back(move);
+  }
+  return moves.size() == kLeastMoves;
+}
+
+/// Chords are moved to begin on C. Melodies are steps already.
+std::vector<Symbol> without_key(const Sequence& sequence) {
+  std::vector<Symbol> symbols = sequence.symbols;
+  if (sequence.alphabet != Alphabet::chords) return symbols;
+  for (Symbol& chord : symbols) chord = chord / 12 * 12 + (chord + 12 - sequence.symbols[0] % 12) % 12;
+  return symbols;
+}
+
+int semitones_between(const Sequence& from, const Sequence& to) {
+  if (from.alphabet != Alphabet::chords) return to.first_pitch - from.first_pitch;
+  return (to.symbols[0] - from.symbols[0] + 17) % 12 - 5;
+}
+
+}  // namespace
+
+std::vector<Match> find_sequence_repeats(std::span<const Sequence> sequences) {
+  std::vector<Match> matches;
+  std::map<std::pair<Alphabet, std::vector<Symbol>>, std::size_t> first_with;
+  for (std::size_t item = 0; item < sequences.size(); ++item) {
+    const Sequence& sequence = sequences[item];
+    if (!is_distinctive(sequence.symbols)) continue;
+    const auto [first, is_new] =
+        first_with.emplace(std::pair(sequence.alphabet, without_key(sequence)), item);
+    if (is_new) continue;
+    const int shift = semitones_between(sequence, sequences[first->second]);
+    matches.push_back({.a = item,
+                       .b = first->second,
+                       .cause = shift == 0 ? repeat_cause::kEqual : repeat_cause::kTransposed,
+                       .offset = static_cast<double>(shift)});
+  }
+  return matches;
+}
+
+}  // namespace oddnote::detect

@@ -13,6 +13,9 @@ constexpr double kLongestBeat = 60.0 / 40;
 // multiple of it which happens to fall on a lag does not win.
 constexpr std::array<double, 9> kLagSmoother = {1, 8, 28, 56, 70, 56, 28, 8, 1};
 constexpr std::size_t kLagMargin = kLagSmoother.size() / 2;
+// Tzanetakis and Cook correlate windows of this many seconds, which lowers long lags in proportion. That
+// too ranks a beat above its multiples.
+constexpr double kCorrelationWindow = 3;
 
 }  // namespace
 
@@ -36,6 +39,7 @@ std::vector<double> BeatHistogram::smoothed() const {
     for (std::size_t i = 0; i < kLagSmoother.size(); ++i) {
       heights[lag] += kLagSmoother[i] * products_[lag - kLagMargin + i];
     }
+    heights[lag] *= 1 - static_cast<double>(lag) / (kCorrelationWindow * rate_);
   }
   return heights;
 }

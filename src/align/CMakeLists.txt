@@ -1,2 +1,3 @@
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
-oddnote_module(align USES core LIBRARIES PkgConfig::HWY)
+pkg_check_modules(AVUTIL REQUIRED IMPORTED_TARGET libavutil>=57.28)
+oddnote_module(align USES core LIBRARIES PkgConfig::HWY PkgConfig::AVUTIL)

@@ -1,0 +1,84 @@
+#include "align/multiple.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "align/multiple/anchors.hpp"
+#include "align/multiple/distances.hpp"
+#include "align/multiple/refine.hpp"
+#include "core/parallel.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::align {
+namespace {
+
+// The middle one of the pairwise settings of Bountouridis et al.: a gap opens at 0.8 and extends at 0.4.
+constexpr ProfileScoring kProgressiveScoring{.mismatch = -1, .gap = 0.4F, .gap_column = 0.4F};
+
+void check_alignment_size(std::size_t rows, std::size_t columns) {
+  if (rows * columns <= kMaxAlignmentCells) return;
+  throw Error("too large to align: " + std::to_string(rows) + " sequences of " + std::to_string(columns) +
+              " or more columns pass the limit of " + std::to_string(kMaxAlignmentCells) + " cells");
+}
+
+// Joins the family from the leaves of `tree` to its root, with the weights that the tree gives.
+Block align_along(Family& family, std::span<const Join> tree, Aligner aligner) {
+  family.weights = leaf_weights(tree);
+  std::vector<Block> nodes;
+  for (std::size_t member = 0; member < family.codes.size(); ++member)
+    nodes.push_back(block_of(family, member));
+  for (const Join& join : tree) {
+    check_cancelled();
+    const Profile left(family, nodes[join.left]);
+    const Profile right(family, nodes[join.right]);
+    const auto path = aligner == Aligner::mafft
+                          ? best_path(left, right, kMafftScoring, find_anchors(left, right))
+                          : best_path(left, right, kProgressiveScoring, {});
+    check_alignment_size(family.codes.size(), path.size());
+    nodes.push_back(join_blocks(std::move(nodes[join.left]), std::move(nodes[join.right]), path));
+  }
+  return std::move(nodes.back());
+}
+
+Block align_progressively(Family& family) {
+  const auto tree =
+      guide_tree(family.codes.size(), [&](auto seeds) { return score_distances(family, seeds); });
+  return align_along(family, tree, Aligner::progressive);
+}
+
+Block align_as_mafft(Family& family) {
+  const std::size_t count = family.codes.size();
+  const auto rough_tree = guide_tree(count, [&](auto seeds) { return tuple_distances(family, seeds); });
+  const Block draft = align_along(family, rough_tree, Aligner::mafft);
+  const auto tree = guide_tree(count, [&](auto seeds) { return aligned_distances(family, draft, seeds); });
+  return refine(family, tree, align_along(family, tree, Aligner::mafft));
+}
+
+}  // namespace
+
+std::string_view aligner_name(Aligner aligner) { return aligner == Aligner::mafft ? "mafft" : "progressive"; }
+
+std::optional<Aligner> aligner_from_name(std::string_view name) {
+  for (const Aligner aligner : {Aligner::progressive, Aligner::mafft}) {
+    if (name == aligner_name(aligner)) return aligner;
+  }
+  return std::nullopt;
+}
+
+Alignment align_multiple(std::span<const std::vector<Symbol>> sequences, Aligner aligner) {
+  if (sequences.empty()) return {};
+  for (const auto& sequence : sequences) check_alignment_size(sequences.size(), sequence.size());
+  Family family(sequences);
+  const Block block = aligner == Aligner::mafft ? align_as_mafft(family) : align_progressively(family);
+
+  Alignment alignment;
+  alignment.rows.assign(sequences.size(), std::vector<Symbol>(block.width, kGap));
+  for (const BlockRow& row : block.rows) {
+    for (std::size_t k = 0; k < row.columns.size(); ++k)
+      alignment.rows[row.member][row.columns[k]] = sequences[row.member][k];
+  }
+  return alignment;
+}
+
+}  // namespace oddnote::align

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "notation/abc/voice_writer.hpp"
+#include "notation/cursor.hpp"
+#include "notation/notation.hpp"
+#include "notation/remarks.hpp"
+
+namespace oddnote::notation {
+
+/// A line such as `K:G`; a `%%` directive is the field `I`.
+struct AbcField {
+  char name;
+  std::string_view value;
+};
+
+/// Nothing for a line of music. `line` has no comment and no blanks at its ends.
+std::optional<AbcField> parse_abc_field(std::string_view line);
+
+/// Reads one tune, line by line. Methods throw `Error`.
+class AbcTune {
+ public:
+  /// `defaults` come from the header of the file.
+  explicit AbcTune(const AbcSettings& defaults) : header_(defaults) {}
+
+  void read_line(std::string_view line, std::size_t number);
+  bool has_music() const { return events_ > 0; }
+  Remarks& remarks() { return remarks_; }
+  Piece finish(const ReadOptions& options);
+
+ private:
+  void read_field(AbcField field);
+  void select_voice(std::string_view value);
+  void start_body();
+  AbcVoice& voice() { return voices_[current_]; }
+
+  // In music.cpp.
+  void read_music(std::string_view line);
+  void read_symbol(Cursor& text);
+  void read_bracket(Cursor& text);
+  void read_chord(Cursor& text, char close);
+  void read_bar_line(Cursor& text);
+  void read_tuplet(Cursor& text);
+  void read_grace_notes(Cursor& text);
+  void count_events(std::size_t count);
+
+  AbcSettings header_;
+  std::vector<std::string_view> declared_voices_;  // V: fields of the header
+  std::vector<std::string_view> voice_ids_;
+  std::vector<AbcVoice> voices_;  // empty until K: ends the header
+  std::size_t current_ = 0;
+  std::string_view parts_;
+  char section_ = 0;
+  Remarks remarks_;
+  std::size_t line_ = 0;
+  std::size_t events_ = 0;
+};
+
+}  // namespace oddnote::notation

@@ -1,0 +1,128 @@
+#include "notation/chords/sheet_line.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+#include "notation/cursor.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+// A string of the guitar, such as `e|--0--2h3--|`, as against chords between dashes.
+bool is_tablature(std::string_view line) {
+  constexpr int kFewestDashes = 4;
+  if (std::ranges::count(line, '-') < kFewestDashes) return false;
+  const std::string_view staff = line.substr(line.find('-'), line.rfind('-') - line.find('-'));
+  const bool named_string = line.find_first_of("|:-[") <= 3 && !is_one_of(line[1], "m7");
+  return named_string && std::ranges::none_of(staff, [](char c) { return c >= 'A' && c <= 'G'; });
+}
+
+bool is_open_strings(const std::vector<SheetChord>& chords) {
+  std::string letters;
+  for (const SheetChord& chord : chords)
+    letters += chord.word.size() == 1 || chord.word.substr(1) == "b" ? chord.word[0] : '?';
+  return letters == "EADGBE" || letters == "DADGAD" || letters == "DADGBE" || letters == "EADGHE";
+}
+
+// The words of one line, sorted into chords, unknown words and the rest.
+class WordTally {
+ public:
+  WordTally(std::string_view text, const SheetStyle& style)
+      : spaced_(contains(text, "  ") || contains(text, "\t")) {
+    for (const std::string_view word : io::split_words(text)) add(word, style);
+  }
+
+  /// Whether the line is one of chords, and not lyrics that begin with "A" or "Am".
+  bool is_chord_line() const {
+    const auto& chords = line_.chords;
+    if (chords.empty() || describes_ || is_open_strings(chords)) return false;
+    const bool sure =
+        std::ranges::any_of(chords, [](const SheetChord& chord) { return !is_also_a_word(chord.word); });
+    const std::size_t unknown = line_.unknown.size();
+    if (unknown == 0) return sure || std::ranges::none_of(chords, is_rarely_a_chord);
+    if (!sure && !(spaced_ && unknown == 1 && !is_rarely_a_chord(chords.front()))) return false;
+    return chords.size() >= 2 * unknown || (spaced_ && chords.size() >= unknown) ||
+           (unknown == 1 && resembles_chord(line_.unknown.front()));
+  }
+  SheetLine& line() { return line_; }
+
+  static bool resembles_chord(std::string_view word) {
+    return word.front() >= 'A' && word.front() <= 'H' &&
+           word.find_first_of("#/0123456789") != std::string_view::npos;
+  }
+
+ private:
+  static bool is_rarely_a_chord(const SheetChord& chord) {
+    return chord.word == "Go" || chord.word == "Ho" || (chord.word == "Do" && chord.symbol != 0);
+  }
+
+  void add(std::string_view word, const SheetStyle& style) {
+    const bool heading = line_.chords.empty() && word.ends_with(':') && !contains(word, "|");
+    if (closer_ != 0) {
+      if (contains(word, {&closer_, 1})) closer_ = 0;
+    } else if (const auto count = repeat_count(word)) {
+      line_.plays = *count;
+    } else if (is_fingering(word) || (line_.chords.empty() && is_preamble_word(word))) {
+      describes_ = true;
+    } else if (heading) {
+      line_.unknown.clear();
+    } else if (!add_word_chords(word, style.naming, style.dash_is_minor, line_.chords)) {
+      add_other(word);
+    }
+  }
+
+  // Asides in brackets, section names and counts do not tell against a line.
+  void add_other(std::string_view word) {
+    const std::size_t bracket = std::string_view("([{").find(word.front());
+    if (bracket != std::string_view::npos) {
+      closer_ = ")]}"[bracket];
+      if (contains(word, {&closer_, 1})) closer_ = 0;
+    } else if (!is_section_word(word) && word != "x" &&
+               std::ranges::any_of(word, [](char c) { return is_letter(c) || (c & 0x80) != 0; })) {
+      line_.unknown.push_back(word);
+    }
+  }
+
+  SheetLine line_;
+  bool spaced_;
+  bool describes_ = false;  // a fingering or a remark on the key
+  char closer_ = 0;         // of the aside that is open
+};
+
+SheetLine read_bracketed(std::string_view text, const SheetStyle& style, char open, char close) {
+  SheetLine line;
+  for (Cursor rest(text); rest.take_through(open), !rest.done();) {
+    const std::string_view inside = io::trim(rest.take_through(close));
+    if (inside.empty() || inside.starts_with('*')) continue;  // ChordPro's annotations
+    const std::size_t before = line.chords.size();
+    if (!contains(inside, " ")) {
+      if (!add_word_chords(inside, style.naming, true, line.chords) && !is_section_word(inside) &&
+          !repeat_count(inside)) {
+        line.unknown.push_back(inside);
+      }
+    } else if (WordTally tally(inside, style); tally.line().unknown.empty() &&
+                                               !is_section_word(inside.substr(0, inside.find(' '))) &&
+                                               tally.is_chord_line()) {
+      line.chords.insert(line.chords.begin() + before, tally.line().chords.begin(),
+                         tally.line().chords.end());
+    }
+  }
+  return line;
+}
+
+}  // namespace
+
+SheetLine read_sheet_line(std::string_view text, const SheetStyle& style) {
+  if (is_tablature(text)) return {};
+  WordTally tally(text, style);
+  SheetLine line = read_bracketed(text, style, '[', ']');
+  if (line.chords.empty() && style.round_brackets) line = read_bracketed(text, style, '(', ')');
+  line.plays = tally.line().plays;
+  if (tally.is_chord_line() && tally.line().chords.size() > line.chords.size())
+    return std::move(tally.line());
+  if (line.chords.empty())
+    std::erase_if(line.unknown, [](std::string_view word) { return !WordTally::resembles_chord(word); });
+  return line;
+}
+
+}  // namespace oddnote::notation

@@ -1,0 +1,110 @@
+#include "notation/chords/sheet_words.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+#include "notation/cursor.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+constexpr std::string_view kPunctuation = "|:;,.()[]{}<>/\\-_=~*^%+!?'\"&";
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::string_view without_punctuation(std::string_view word) {
+  word.remove_prefix(std::min(word.find_first_not_of(kPunctuation), word.size()));
+  return word.substr(0, word.find_last_not_of(kPunctuation) + 1);
+}
+
+// Punctuation, and the dashes, arrows, dots and bars of Unicode (U+2000 to U+25FF).
+bool take_sheet_filler(Cursor& text) {
+  if (text.peek() != '\xE2' || static_cast<unsigned char>(text.peek(1)) > 0x97) {
+    return is_one_of(text.peek(), kPunctuation) && text.next() != 0;
+  }
+  text.take(3);
+  return true;
+}
+
+bool at_boundary(std::string_view rest) {
+  Cursor text(rest);
+  return text.done() || (text.peek() != '\'' && !rest.starts_with("’") && take_sheet_filler(text));
+}
+
+// The longest chord that comes next and stops at punctuation.
+std::optional<SheetChord> take_sheet_chord(Cursor& text, Naming naming, bool dash_is_minor) {
+  constexpr std::size_t kLongestChord = 24;
+  const std::string_view rest = text.rest();
+  if (!is_letter(text.peek())) return std::nullopt;
+  for (std::size_t size = std::min(rest.size(), kLongestChord); size > 0; --size) {
+    const std::string_view word = rest.substr(0, size);
+    if (!at_boundary(rest.substr(size))) continue;
+    const bool before_chord = size < rest.size() && !is_one_of(rest[size], "|,)");
+    if (word.ends_with('-') && (!dash_is_minor || before_chord)) continue;
+    if (const auto symbol = parse_chord(word, naming)) return SheetChord{text.take(size), *symbol};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
+                     std::vector<SheetChord>& chords) {
+  const std::size_t before = chords.size();
+  for (Cursor text(word); !text.done();) {
+    if (const auto chord = take_sheet_chord(text, naming, dash_is_minor)) {
+      chords.push_back(*chord);
+    } else if (chords.size() > before && text.peek() == '(' && is_letter(text.peek(1)) &&
+               is_lower(text.peek(2))) {
+      text.take_through(')');  // advice, as in C(hold)
+    } else if (chords.size() > before && repeat_count(text.rest())) {
+      break;
+    } else if (!take_sheet_filler(text)) {
+      chords.resize(before);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_also_a_word(std::string_view chord) {
+  return (is_lower(chord.front()) && std::ranges::all_of(chord, is_letter)) ||
+         is_among(chord, {"A",  "Am", "Ami", "E",  "Em", "Go", "Do", "Ao", "Bo", "Ab",
+                          "As", "Es", "Des", "Hm", "Ho", "La", "Mi", "Si", "N",  "X"});
+}
+
+std::optional<int> repeat_count(std::string_view word) {
+  Cursor text(without_punctuation(word));
+  const bool sign_first = text.eat_any({"x", "X", "×"});
+  const auto count = text.rest().size() <= 4 && text.peek() != '0' ? text.number() : std::nullopt;
+  const bool has_sign = sign_first || text.eat_any({"x", "X", "×"});
+  return has_sign && text.done() && count < 100 ? count : std::nullopt;
+}
+
+bool is_fingering(std::string_view word) {
+  constexpr std::size_t kUkuleleStrings = 4;
+  word = without_punctuation(word.substr(word.find_first_of(":=([") + 1));
+  return word.find_first_not_of("0123456789xXo-.,()") == std::string_view::npos &&
+         std::ranges::any_of(word, is_digit) &&
+         static_cast<std::size_t>(std::ranges::count_if(
+             word, [](char c) { return is_digit(c) || is_letter(c); })) >= kUkuleleStrings;
+}
+
+bool is_section_word(std::string_view word) {
+  word = without_punctuation(word);
+  while (!word.empty() && is_digit(word.back())) word.remove_suffix(1);
+  return is_among(io::lower(word),
+                  {"intro",   "verse",   "chorus",     "pre-chorus",   "prechorus",  "post-chorus", "bridge",
+                   "outro",   "solo",    "interlude",  "instrumental", "refrain",    "coda",        "ending",
+                   "riff",    "break",   "tag",        "hook",         "link",       "turnaround",  "repeat",
+                   "strophe", "couplet", "estribillo", "coro",         "ritornello", "refrão"});
+}
+
+bool is_preamble_word(std::string_view word) {
+  return is_among(io::lower(without_punctuation(word)), {"capo", "kapo", "tuning", "tuned", "tune", "key",
+                                                         "chords", "transpose", "tonart", "tom", "tono"});
+}
+
+}  // namespace oddnote::notation

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "notation/chord.hpp"
+
+// What the single words of a chord sheet can be.
+namespace oddnote::notation {
+
+struct SheetChord {
+  std::string_view word;
+  Symbol symbol;
+};
+
+/// Appends the chords in a word such as `Am`, `|G,`, `G-D-Em` or `C(hold)`. False, with nothing appended, if
+/// a part of it is neither chord nor filler. With `dash_is_minor`, `A-` is A minor, and else A and a dash.
+bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
+                     std::vector<SheetChord>& chords);
+
+/// Whether a chord is also a common word of lyrics: `A`, `Am`, `Go`, `La`.
+bool is_also_a_word(std::string_view chord);
+
+/// The count in `x2`, `(3x)` or `×4`.
+std::optional<int> repeat_count(std::string_view word);
+
+/// `x02210`, `0-9-0-0-10-0`, or a ukulele's `2010`.
+bool is_fingering(std::string_view word);
+
+/// `Intro`, `Pre-chorus:`, `Refrain` and the like, in any case.
+bool is_section_word(std::string_view word);
+
+/// `Capo`, `Tuning:`, `Key` and the like: a line with one says something about chords, and plays none.
+bool is_preamble_word(std::string_view word);
+
+}  // namespace oddnote::notation

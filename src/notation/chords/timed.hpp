@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "notation/chord.hpp"
+#include "notation/notation.hpp"
+#include "notation/remarks.hpp"
+
+namespace oddnote::notation {
+
+/// A label in an annotation of a recording. Times are in seconds.
+struct TimedLabel {
+  double start = 0;
+  std::optional<double> end;
+  std::string_view label;
+};
+
+/// `start end label` or `start label`, between blanks, commas or semicolons.
+std::optional<TimedLabel> parse_lab_line(std::string_view line);
+
+/// The chords among the labels, in order of time. Throws `Error` if most labels are not chords.
+Piece timed_chords(std::vector<TimedLabel> labels, Remarks remarks);
+
+}  // namespace oddnote::notation

@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "io/text.hpp"
+#include "notation/kern/spines.hpp"
+#include "notation/readers.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+bool ends_all_spines(std::string_view line) {
+  return line.starts_with("*-") && line.find_first_not_of("*- \t") == std::string_view::npos;
+}
+
+// The line at which each score starts: a file may hold several, one after the other.
+std::vector<std::size_t> score_starts(const std::vector<std::string_view>& lines) {
+  std::vector<std::size_t> starts;
+  bool inside = false;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    if (!inside && lines[at].starts_with("**")) starts.push_back(at);
+    inside = (inside || lines[at].starts_with("**")) && !ends_all_spines(lines[at]);
+  }
+  return starts;
+}
+
+Piece read_kern_score(const std::vector<std::string_view>& lines, std::size_t at,
+                      const ReadOptions& options) {
+  KernScore score;
+  for (bool ended = false; at < lines.size() && !ended; ++at) {
+    if (lines[at].empty() || lines[at].starts_with('!')) continue;
+    try {
+      score.read_line(lines[at], at + 1);
+    } catch (const Error& error) {
+      throw Error(fmt::format("line {}: {}", at + 1, error.what()));
+    }
+    ended = ends_all_spines(lines[at]);
+  }
+  const std::vector<Staff> staves = score.finish();
+  return melody_of(perform(staves, score.form(), options.play_repeats), options.track, "spine",
+                   score.remarks());
+}
+
+}  // namespace
+
+std::vector<Piece> read_kern(std::string_view text, const ReadOptions& options) {
+  std::vector<std::string_view> lines = io::split_lines(text);
+  for (std::string_view& line : lines) line = io::trim(line);
+  const std::vector<std::size_t> starts = score_starts(lines);
+  if (starts.empty()) throw Error("not a Humdrum file: no line starts with **kern");
+  return read_each(starts.size(),
+                   [&](std::size_t index) { return read_kern_score(lines, starts[index], options); });
+}
+
+}  // namespace oddnote::notation

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "notation/melody/staff.hpp"
+#include "notation/remarks.hpp"
+
+namespace oddnote::notation {
+
+/// Follows the spines of one Humdrum score as they split, join and swap. Each `**kern` spine is a staff.
+class KernScore {
+ public:
+  /// Takes the next line that is not blank or a comment. Throws `Error` if it does not fit the spines.
+  void read_line(std::string_view line, std::size_t number);
+  /// From the top of the score (the rightmost spine) down, numbered from the left.
+  std::vector<Staff> finish();
+
+  const Form& form() const { return form_; }
+  const Remarks& remarks() const { return remarks_; }
+
+ private:
+  struct Column {
+    std::optional<std::size_t> staff;
+    double busy_until = 0;
+  };
+  struct Spine {
+    Staff staff;
+    double measure_start = 0;
+  };
+
+  void split_fields(std::string_view line);
+  void read_interpretations();
+  void start_spine(std::string_view type, Column& column);
+  void read_tandem(std::string_view field, Spine& spine);
+  void read_bar_line(std::string_view field, Spine& spine);
+  void read_notes(std::string_view field, Column& column, Spine& spine, std::size_t line);
+  void advance_time();
+  void close_measure(Spine& spine);
+
+  std::vector<std::string_view> fields_;
+  std::vector<Column> columns_;
+  std::vector<Spine> spines_;
+  Form form_{.spells_out_repeats = true};
+  Remarks remarks_;
+  double time_ = 0;
+  std::size_t events_ = 0;
+  bool started_ = false;
+  bool tabs_ = true;  // else an editor has turned them into spaces
+};
+
+}  // namespace oddnote::notation

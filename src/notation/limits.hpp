@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+// Beside `kMaxBytes`. Each lies far above real use, and together they bound the memory that a file can take.
+namespace oddnote::notation {
+
+/// Notes and bars in all voices of one piece, or chords in one; a symphony has a tenth as many.
+inline constexpr std::size_t kMaxEvents = 2'000'000;
+/// Tunes or annotations in one file, and their symbols together.
+inline constexpr std::size_t kMaxPieces = 100'000;
+inline constexpr std::size_t kMaxFileSymbols = 20'000'000;
+/// Voices, spines, parts or MIDI tracks in one piece.
+inline constexpr std::size_t kMaxVoices = 1'000;
+/// Depth of XML elements, JSON values and ABC part lists.
+inline constexpr int kMaxNesting = 64;
+/// How many times as long as written a piece may become when its repeats are played.
+inline constexpr std::size_t kMaxExpansion = 64;
+
+/// Throws `Error`, such as "more than 1000 voices", if `count` is over `limit`.
+void check_limit(std::size_t count, std::size_t limit, const char* what);
+
+}  // namespace oddnote::notation

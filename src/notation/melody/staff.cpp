@@ -1,0 +1,100 @@
+#include "notation/melody/staff.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "notation/cursor.hpp"
+#include "notation/limits.hpp"
+#include "notation/melody/repeats.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+// Where a measure lies in the count of bars.
+struct BarPlace {
+  int bar = 0;
+  double lead = 0;  // from the downbeat to the start of the measure
+};
+
+// A short measure completes a short one before it, or is an upbeat if it opens the piece or a section.
+std::vector<BarPlace> place_measures(std::span<const Measure> measures) {
+  std::vector<BarPlace> places;
+  int bar = 0;
+  double filled = 0;  // of the bar so far, if it is not complete
+  bool opens_section = true;
+  for (const Measure& measure : measures) {
+    const double missing = measure.metre.bar_length() - measure.length;
+    const bool closes_section = measure.signs.plays > 0 || measure.signs.double_bar;
+    const bool completes = filled > 0 && missing > filled - kSameTime && measure.signs.endings == 0;
+    const bool upbeat =
+        missing > kSameTime && (opens_section || measure.signs.opens_repeat) && !closes_section;
+    const double lead = upbeat ? missing : completes ? filled : 0;
+    bar = measure.number.value_or(upbeat || completes ? bar : bar + 1);
+    places.push_back({bar, lead});
+    filled = missing - lead > kSameTime ? lead + measure.length : 0;
+    opens_section = closes_section;
+  }
+  return places;
+}
+
+std::vector<SoundingNote> sound(std::span<const Measure> measures, std::span<const std::size_t> order) {
+  struct Held {
+    std::size_t index;
+    bool tied_on;
+  };
+  const std::vector<BarPlace> places = place_measures(measures);
+  std::vector<SoundingNote> notes;
+  std::map<int, Held> latest;  // by pitch
+  double start = 0;
+  for (const std::size_t index : order) {
+    const Measure& measure = measures[index];
+    for (const WrittenNote& note : measure.notes) {
+      const double onset = start + note.offset;
+      const auto [entry, first] = latest.try_emplace(note.pitch);
+      Held& held = entry->second;
+      if (!first && (held.tied_on || note.tied_back) &&
+          std::abs(notes[held.index].onset + notes[held.index].length - onset) < kSameTime) {
+        notes[held.index].length += note.length;
+        held.tied_on = note.tied_on;
+        continue;
+      }
+      if (first || !held.tied_on || note.tied_on ||
+          onset > notes[held.index].onset + notes[held.index].length) {
+        held = {notes.size(), note.tied_on};  // else another voice touches a pitch that is being held
+      }
+      notes.push_back({onset, note.length, note.pitch, measure.metre.accent(places[index].lead + note.offset),
+                       static_cast<float>(places[index].bar)});
+    }
+    start += measure.length;
+  }
+  return notes;
+}
+
+}  // namespace
+
+void Signs::add_endings(std::string_view list) {
+  for (Cursor text(list); !text.done(); text.next()) {
+    const auto first = text.number();
+    if (!first) continue;
+    const int last = text.eat("-") ? text.number().value_or(*first) : *first;
+    for (int pass = std::max(*first, 1); pass <= std::min(last, kMaxPasses); ++pass) endings |= 1U << pass;
+  }
+}
+
+std::vector<Voice> perform(std::span<const Staff> staves, const Form& form, bool play_repeats) {
+  std::vector<Voice> voices;
+  std::size_t events = 0;
+  for (const Staff& staff : staves) {
+    std::vector<std::size_t> order(staff.measures.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (play_repeats) order = playing_order(staff.measures, form);
+    for (const std::size_t index : order) events += 1 + staff.measures[index].notes.size();
+    check_limit(events, kMaxEvents, "notes and bars");
+    voices.push_back({staff.number, staff.role, sound(staff.measures, order)});
+  }
+  return voices;
+}
+
+}  // namespace oddnote::notation

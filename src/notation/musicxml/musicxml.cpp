@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "notation/limits.hpp"
+#include "notation/musicxml/document.hpp"
+#include "notation/musicxml/part.hpp"
+#include "notation/readers.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+// Gathers the parts of a score, whether it lists measures within parts or parts within measures.
+class XmlScore {
+ public:
+  explicit XmlScore(pugi::xml_node root) {
+    for (const pugi::xml_node part : root.child("part-list").children("score-part")) {
+      roles_[part.attribute("id").value()] = role_by_name(part.child_value("part-name"));
+    }
+  }
+
+  void read_partwise(pugi::xml_node root) {
+    for (const pugi::xml_node part : root.children("part")) {
+      const std::size_t index = add_part(part);
+      std::size_t bar = 0;
+      for (const pugi::xml_node measure : part.children("measure")) read(index, bar++, measure, measure);
+    }
+  }
+
+  void read_timewise(pugi::xml_node root) {
+    std::map<std::string_view, std::size_t> indices;
+    std::size_t bar = 0;
+    for (const pugi::xml_node measure : root.children("measure")) {
+      for (const pugi::xml_node part : measure.children("part")) {
+        const auto [entry, added] = indices.try_emplace(part.attribute("id").value());
+        if (added) entry->second = add_part(part);
+        read(entry->second, bar, measure, part);
+      }
+      ++bar;
+    }
+  }
+
+  Piece melody(const ReadOptions& options) {
+    std::vector<Staff> staves;
+    for (PartReader& part : parts_) {
+      std::vector<Measure>& measures = staves.emplace_back(part.take_staff()).measures;
+      for (std::size_t bar = 0; bar < std::min(measures.size(), signs_.size()); ++bar)
+        measures[bar].signs = signs_[bar];
+    }
+    return melody_of(perform(staves, {}, options.play_repeats), options.track, "part", remarks_);
+  }
+
+ private:
+  std::size_t add_part(pugi::xml_node part) {
+    parts_.emplace_back(static_cast<int>(parts_.size() + 1), roles_[part.attribute("id").value()]);
+    check_limit(parts_.size(), kMaxVoices, "parts");
+    return parts_.size() - 1;
+  }
+
+  void read(std::size_t part, std::size_t bar, pugi::xml_node measure, pugi::xml_node content) {
+    signs_.resize(std::max(signs_.size(), bar + 1));
+    events_ += parts_[part].read_measure(content, measure.attribute("number").value(), signs_[bar], remarks_);
+    check_limit(events_, kMaxEvents, "notes and bars");
+  }
+
+  std::map<std::string_view, Role> roles_;
+  std::vector<PartReader> parts_;
+  std::vector<Signs> signs_;
+  Remarks remarks_;
+  std::size_t events_ = 0;
+};
+
+}  // namespace
+
+std::vector<Piece> read_musicxml(std::string_view bytes, const ReadOptions& options) {
+  const pugi::xml_document document = parse_xml(bytes);
+  const pugi::xml_node root = document.document_element();
+  const std::string_view kind = root.name();
+  XmlScore score(root);
+  if (kind == "score-partwise") {
+    score.read_partwise(root);
+  } else if (kind == "score-timewise") {
+    score.read_timewise(root);
+  } else {
+    throw Error(fmt::format("not a MusicXML score: its root element is {}", excerpt(kind)));
+  }
+  return {score.melody(options)};
+}
+
+}  // namespace oddnote::notation

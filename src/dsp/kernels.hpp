@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <span>
 
 // Array arithmetic on the widest vectors the processor has. An output may be the same array as an input.
@@ -17,6 +19,25 @@ void add_squares(std::span<const float> a, std::span<const float> b, std::span<f
 
 /// The sum of a[i] * b[i], in single precision.
 float dot(std::span<const float> a, std::span<const float> b);
+
+/// out[i] += scale * values[i].
+void add_scaled(std::span<const float> values, float scale, std::span<float> out);
+
+struct Moments {
+  float sum = 0;
+  float squares = 0;
+};
+Moments moments(std::span<const float> values);
+
+/// The largest magnitude, or 0.
+float peak(std::span<const float> values);
+
+/// How many magnitudes reach each of three levels.
+std::array<std::size_t, 3> count_reaching(std::span<const float> values, const std::array<float, 3>& levels);
+
+inline constexpr std::size_t kPatternTaps = 12;
+/// out[i] = the sum over t below `kPatternTaps` of (values[i + t * stride] - pattern[t * stride])^2.
+void pattern_distances(const float* values, const float* pattern, std::size_t stride, std::span<float> out);
 
 /// Turns the complex transform of N/2 sample pairs into bins 0 to N/2 of the real transform. `packed` holds
 /// N/2 + 1 interleaved values, the last equal to the first; `cosines` and `sines` are of 2 pi k / N.

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cassert>
+#include <cmath>
 #include <cstddef>
 
 #include "dsp/kernels.hpp"
@@ -62,6 +64,69 @@ float dot_kernel(const float* a, const float* b, std::size_t count) {
   return sum;
 }
 
+void add_scaled_kernel(const float* values, float scale, float* out, std::size_t count) {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(hn::MulAdd(hn::LoadU(d, values + i), hn::Set(d, scale), hn::LoadU(d, out + i)), d, out + i);
+  });
+}
+
+Moments moments_kernel(const float* values, std::size_t count) {
+  const hn::ScalableTag<float> d;
+  const std::size_t lanes = hn::Lanes(d);
+  auto sums = hn::Zero(d);
+  auto squares = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    const auto x = hn::LoadU(d, values + i);
+    const auto y = hn::LoadU(d, values + i + lanes);
+    sums = hn::Add(sums, hn::Add(x, y));
+    squares = hn::Add(squares, hn::MulAdd(x, x, hn::Mul(y, y)));
+  }
+  Moments total{hn::GetLane(hn::SumOfLanes(d, sums)), hn::GetLane(hn::SumOfLanes(d, squares))};
+  for (; i < count; ++i) {
+    total.sum += values[i];
+    total.squares += values[i] * values[i];
+  }
+  return total;
+}
+
+float peak_kernel(const float* values, std::size_t count) {
+  const hn::ScalableTag<float> d;
+  auto peaks = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d))
+    peaks = hn::Max(peaks, hn::Abs(hn::LoadU(d, values + i)));
+  float largest = hn::GetLane(hn::MaxOfLanes(d, peaks));
+  for (; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
+  return largest;
+}
+
+void count_reaching_kernel(const float* values, std::size_t count, const float* levels, std::size_t* out) {
+  const float a = levels[0], b = levels[1], c = levels[2];
+  std::size_t over_a = 0, over_b = 0, over_c = 0;
+  for_lanes(count, [&](auto d, std::size_t i) HWY_ATTR {
+    const auto size = hn::Abs(hn::LoadU(d, values + i));
+    over_a += hn::CountTrue(d, hn::Ge(size, hn::Set(d, a)));
+    over_b += hn::CountTrue(d, hn::Ge(size, hn::Set(d, b)));
+    over_c += hn::CountTrue(d, hn::Ge(size, hn::Set(d, c)));
+  });
+  out[0] = over_a;
+  out[1] = over_b;
+  out[2] = over_c;
+}
+
+void pattern_kernel(const float* values, const float* pattern, std::size_t stride, float* HWY_RESTRICT out,
+                    std::size_t count) {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+    auto sum = hn::Zero(d);
+    for (std::size_t t = 0; t < kPatternTaps; ++t) {
+      const auto gap = hn::Sub(hn::LoadU(d, values + i + t * stride), hn::Set(d, pattern[t * stride]));
+      sum = hn::MulAdd(gap, gap, sum);
+    }
+    hn::StoreU(sum, d, out + i);
+  });
+}
+
 // Bins k and half - k come from the same two inputs, so each step writes both.
 void unpack_kernel(const float* packed, const float* cosines, const float* sines, float* real,
                    float* imaginary, std::size_t half) {
@@ -98,6 +163,11 @@ HWY_EXPORT(log_kernel);
 HWY_EXPORT(multiply_kernel);
 HWY_EXPORT(add_squares_kernel);
 HWY_EXPORT(dot_kernel);
+HWY_EXPORT(add_scaled_kernel);
+HWY_EXPORT(moments_kernel);
+HWY_EXPORT(peak_kernel);
+HWY_EXPORT(count_reaching_kernel);
+HWY_EXPORT(pattern_kernel);
 HWY_EXPORT(unpack_kernel);
 
 void log(std::span<const float> values, float offset, std::span<float> out) {
@@ -118,6 +188,29 @@ void add_squares(std::span<const float> a, std::span<const float> b, std::span<f
 float dot(std::span<const float> a, std::span<const float> b) {
   assert(a.size() == b.size());
   return HWY_DYNAMIC_DISPATCH(dot_kernel)(a.data(), b.data(), a.size());
+}
+
+void add_scaled(std::span<const float> values, float scale, std::span<float> out) {
+  assert(values.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(add_scaled_kernel)(values.data(), scale, out.data(), out.size());
+}
+
+Moments moments(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(moments_kernel)(values.data(), values.size());
+}
+
+float peak(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(peak_kernel)(values.data(), values.size());
+}
+
+std::array<std::size_t, 3> count_reaching(std::span<const float> values, const std::array<float, 3>& levels) {
+  std::array<std::size_t, 3> counts{};
+  HWY_DYNAMIC_DISPATCH(count_reaching_kernel)(values.data(), values.size(), levels.data(), counts.data());
+  return counts;
+}
+
+void pattern_distances(const float* values, const float* pattern, std::size_t stride, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(pattern_kernel)(values, pattern, stride, out.data(), out.size());
 }
 
 void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,

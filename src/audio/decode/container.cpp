@@ -1,0 +1,148 @@
+#include "audio/decode/container.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <span>
+
+#include "audio/decode/signature.hpp"
+#include "core/parallel.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+constexpr int kReadBufferBytes = 1 << 16;
+
+// Formats that hold their own sound. Playlists, scripts, pictures and synthesised music are left out.
+constexpr auto kFormats = std::to_array<std::string_view>(
+    {"wav", "w64", "aiff", "au",  "caf",   "flac",       "mp3", "aac",  "ogg",  "mov",   "matroska",
+     "asf", "avi", "ape",  "wv",  "tta",   "tak",        "mpc", "mpc8", "shn",  "ac3",   "eac3",
+     "dts", "amr", "dsf",  "voc", "ircam", "nistsphere", "rm",  "flv",  "mpeg", "mpegts"});
+
+int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+  return AVERROR(EPERM);
+}
+
+bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
+
+}  // namespace
+
+Container::Container(const std::filesystem::path& path) : file_(path), start_(end_of_tags(file_)) {
+  if (file_.size() == 0) throw Error("the file is empty (zero bytes)");
+  if (start_ >= file_.size()) throw Error("it holds a tag but no audio");
+  auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
+  if (buffer == nullptr) throw std::bad_alloc();
+  io_ = own(avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
+  open(probe());
+  first_packet_offset_ = avio_seek(io_.get(), 0, SEEK_CUR);
+  choose_stream();
+}
+
+std::string Container::bytes(std::uint64_t offset, std::size_t count) const {
+  return bytes_at(file_, start_ + offset, count);
+}
+
+std::string Container::describe() const {
+  return start_ > 0 ? "it holds a tag but no audio" : describe_non_audio(bytes(0, kSignatureBytes));
+}
+
+const AVInputFormat* Container::probe() {
+  const AVInputFormat* format = nullptr;
+  const int score = av_probe_input_buffer2(io_.get(), &format, "", nullptr, 0, 0);
+  check_disk();
+  if (score < 0) throw Error(describe());
+  name_ = format->name;
+  name_ = name_.substr(0, name_.find(','));
+  if (std::ranges::find(kFormats, name_) == kFormats.end()) throw Error(describe());
+  guessed_ = score <= AVPROBE_SCORE_EXTENSION + 1 && !has_audio_signature(bytes(0, kSignatureBytes));
+  return format;
+}
+
+void Container::open(const AVInputFormat* format) {
+  AVFormatContext* context = own(avformat_alloc_context()).release();
+  context->pb = io_.get();
+  context->io_open = refuse_to_open;
+  // FFmpeg would search the first 32 packets of a 16-bit WAV for a hidden codec, at thrice the cost of
+  // decoding.
+  if (name_ == "wav") context->max_probe_packets = 1;
+  const int code = avformat_open_input(&context, "", format, nullptr);  // frees the context if it fails
+  format_.reset(context);
+  check_disk();
+  if (code >= 0) return;
+  if (guessed_) throw Error(describe());
+  if (name_ == "mov") throw Error("its MP4 index is missing or broken, as when the file is cut short");
+  throw Error(fmt::format("its {} header is broken or cut short", name_));
+}
+
+void Container::choose_stream() {
+  const auto streams = [&] { return std::span(format_->streams, format_->nb_streams); };
+  // Reading ahead costs as much as a short clip, so it is kept for formats that list no streams up front.
+  const bool listed =
+      (format_->ctx_flags & AVFMTCTX_NOHEADER) == 0 && std::ranges::any_of(streams(), is_sound);
+  if (!listed) avformat_find_stream_info(format_.get(), nullptr);
+  check_disk();
+
+  const auto is_default = [](const AVStream* stream) { return stream->disposition & AV_DISPOSITION_DEFAULT; };
+  for (AVStream* stream : streams()) {
+    stream->discard = AVDISCARD_ALL;
+    if (is_sound(stream) && (stream_ == nullptr || is_default(stream) > is_default(stream_)))
+      stream_ = stream;
+  }
+  if (stream_ == nullptr) throw Error(guessed_ ? describe() : "it has no audio stream");
+  stream_->discard = AVDISCARD_DEFAULT;
+
+  if (!listed) return;  // any length is then an estimate
+  if (stream_->duration > 0) {
+    header_seconds_ = double(stream_->duration) * av_q2d(stream_->time_base);
+  } else if (format_->duration > 0 && format_->nb_streams == 1) {
+    header_seconds_ = double(format_->duration) / AV_TIME_BASE;
+  }
+}
+
+int Container::read(AVPacket& packet) {
+  for (;;) {
+    av_packet_unref(&packet);
+    const int code = av_read_frame(format_.get(), &packet);
+    check_disk();
+    if (code < 0 || packet.stream_index == stream_->index) return code;
+    check_cancelled();
+  }
+}
+
+bool Container::seek(double seconds) {
+  const auto ticks = std::int64_t(std::min(seconds / av_q2d(stream_->time_base), 1e18));
+  return av_seek_frame(format_.get(), stream_->index, ticks, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+void Container::check_disk() const {
+  if (disk_error_) throw Error(*disk_error_);
+}
+
+// No exception may cross FFmpeg's C frames, so a failure is kept for `check_disk`.
+int Container::read_bytes(void* self, std::uint8_t* buffer, int size) {
+  auto& container = *static_cast<Container*>(self);
+  if (container.position_ >= container.size()) return AVERROR_EOF;
+  try {
+    const auto count = container.file_.read(container.start_ + container.position_,
+                                            {reinterpret_cast<char*>(buffer), std::size_t(size)});
+    container.position_ += count;
+    return count > 0 ? int(count) : AVERROR_EOF;
+  } catch (const Error& error) {
+    container.disk_error_ = error.what();
+    return AVERROR(EIO);
+  }
+}
+
+// FFmpeg turns every other kind of seek into one from the start.
+std::int64_t Container::seek_bytes(void* self, std::int64_t offset, int whence) {
+  auto& container = *static_cast<Container*>(self);
+  if (whence == AVSEEK_SIZE) return std::int64_t(container.size());
+  if (whence != SEEK_SET || offset < 0) return AVERROR(EINVAL);
+  container.position_ = offset;
+  return offset;
+}
+
+}  // namespace oddnote::audio

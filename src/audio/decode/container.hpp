@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "audio/decode/ffmpeg.hpp"
+#include "io/file.hpp"
+
+namespace oddnote::audio {
+
+/// The packets of a file's audio stream. The format is found by content, and nothing but this one regular
+/// file is ever opened, whatever it names. Use it under a `LogTrap`.
+class Container {
+ public:
+  /// Throws `Error`, saying what the file is instead.
+  explicit Container(const std::filesystem::path& path);
+
+  /// FFmpeg's name for the format; the first, where it has several.
+  std::string_view name() const { return name_; }
+  const AVStream& stream() const { return *stream_; }
+  /// The file had no clear header, so the format may be a wrong guess.
+  bool guessed() const { return guessed_; }
+  /// The length that FFmpeg read in a header, or 0.
+  double header_seconds() const { return header_seconds_; }
+
+  /// Sizes and offsets leave out any leading tags.
+  std::uint64_t size() const { return file_.size() - start_; }
+  std::uint64_t first_packet_offset() const { return first_packet_offset_; }
+  std::string bytes(std::uint64_t offset, std::size_t count) const;
+  /// The message for a file that turns out to hold no audio format.
+  std::string describe() const;
+
+  /// The next packet of the stream, or FFmpeg's negative code. Throws `Error` if the disk fails.
+  int read(AVPacket& packet);
+  /// Moves to a packet at or before `seconds`, if the format allows.
+  bool seek(double seconds);
+
+ private:
+  static int read_bytes(void* self, std::uint8_t* buffer, int size);
+  static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
+  const AVInputFormat* probe();
+  void open(const AVInputFormat* format);
+  void choose_stream();
+  void check_disk() const;
+
+  io::InputFile file_;
+  std::uint64_t start_;
+  std::uint64_t position_ = 0;
+  std::optional<std::string> disk_error_;
+  Owned<AVIOContext> io_;
+  Owned<AVFormatContext> format_;
+  AVStream* stream_ = nullptr;
+  std::string_view name_;
+  bool guessed_ = false;
+  double header_seconds_ = 0;
+  std::uint64_t first_packet_offset_ = 0;
+};
+
+}  // namespace oddnote::audio

@@ -1,0 +1,179 @@
+#include "audio/decode/decoder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "audio/decode/container.hpp"
+#include "audio/decode/integrity.hpp"
+#include "audio/decode/samples.hpp"
+#include "core/parallel.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+// Past these, a few bytes of header could ask for hours of work.
+constexpr int kLowestRate = 1000;
+constexpr int kHighestRate = 1'536'000;
+constexpr int kMostChannels = 64;
+constexpr int kMostHours = 48;
+// A container that fails this often in a row makes no progress.
+constexpr int kMostFailedReads = 32;
+// Lossy decoders need the frames before a point to decode it.
+constexpr double kRunUpSeconds = 0.5;
+
+void check_limits(int rate, int channels, double seconds) {
+  if (rate < kLowestRate || rate > kHighestRate) {
+    throw Error(fmt::format("its sample rate of {} Hz is outside the limits of {} and {} Hz", rate,
+                            kLowestRate, kHighestRate));
+  }
+  if (channels < 1 || channels > kMostChannels) {
+    throw Error(fmt::format("it has {} channels, and the limit is {}", channels, kMostChannels));
+  }
+  if (seconds > kMostHours * 3600)
+    throw Error(fmt::format("it is longer than the limit of {} hours", kMostHours));
+}
+
+Owned<AVCodecContext> open_codec(const Container& container) {
+  const AVStream& stream = container.stream();
+  const AVCodec* kind = avcodec_find_decoder(stream.codecpar->codec_id);
+  if (kind == nullptr) throw Error("its audio is in a codec that FFmpeg cannot decode");
+  auto codec = own(avcodec_alloc_context3(kind));
+  if (avcodec_parameters_to_context(codec.get(), stream.codecpar) < 0) throw std::bad_alloc();
+  codec->pkt_timebase = stream.time_base;
+  codec->thread_count = 1;
+  // MP3 has checksums too, but well-known encoders wrote them wrongly.
+  if (kind->id == AV_CODEC_ID_FLAC) codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+  if (avcodec_open2(codec.get(), kind, nullptr) < 0) {
+    throw Error(fmt::format("its header describes no valid {} stream", avcodec_get_name(kind->id)));
+  }
+  return codec;
+}
+
+}  // namespace
+
+class Decoder::State {
+ public:
+  explicit State(const std::filesystem::path& path) : container_(path), codec_(open_codec(container_)) {}
+
+  bool read(Block& block) {
+    check_cancelled();
+    block.frames = 0;
+    while (block.frames < Block::kFrames && (used_ < frame_->nb_samples || next_frame())) {
+      const int channels = frame_->ch_layout.nb_channels;
+      if (block.frames == 0) {
+        block.rate = frame_->sample_rate;
+        block.channels = channels;
+        block.start = frame_start_ + double(used_) / block.rate;
+        block.samples.resize(channels * Block::kFrames);
+      } else if (block.rate != frame_->sample_rate || block.channels != channels) {
+        break;
+      }
+      used_ += append_samples(*frame_, used_, block);
+    }
+    return block.frames > 0;
+  }
+
+  // Timestamps need not start at 0, so the first frame is decoded to learn where they do.
+  void skip_towards(double seconds) {
+    if (seconds <= 2 * kRunUpSeconds || !next_frame() || frame_->pts == AV_NOPTS_VALUE) return;
+    const double origin = frame_time();
+    if (!container_.seek(origin + seconds - kRunUpSeconds)) return;
+    avcodec_flush_buffers(codec_.get());
+    if (!next_frame()) return;
+    frame_start_ = frame_->pts != AV_NOPTS_VALUE ? frame_time() - origin : seconds - kRunUpSeconds;
+    clock_start_ = frame_start_;
+    clock_samples_ = frame_->nb_samples;
+  }
+
+  void report(StreamInfo& info, Health& health) const {
+    if (container_.guessed() && integrity_.mostly_junk()) throw Error(container_.describe());
+    if (first_rate_ == 0) throw Error("it has a header, but no audio that can be decoded");
+    info.container = container_.name();
+    info.codec = avcodec_get_name(codec_->codec_id);
+    info.sample_rate = first_rate_;
+    info.channels = first_channels_;
+    info.seconds = now();
+    integrity_.report(info, health);
+  }
+
+ private:
+  double frame_time() const { return double(frame_->pts) * av_q2d(container_.stream().time_base); }
+  double now() const { return clock_start_ + double(clock_samples_) / clock_rate_; }
+
+  bool next_frame() {
+    used_ = 0;
+    for (;;) {
+      const int code = avcodec_receive_frame(codec_.get(), frame_.get());
+      if (code >= 0 && frame_->nb_samples > 0) break;
+      if (code >= 0) continue;
+      if (drained_) return false;
+      if (code != AVERROR(EAGAIN)) integrity_.packet_refused(*packet_, now());
+      feed();
+    }
+    advance_clock();
+    return true;
+  }
+
+  // Samples are counted, not seconds summed, so that the length does not depend on the size of frames.
+  void advance_clock() {
+    frame_start_ = now();
+    check_limits(frame_->sample_rate, frame_->ch_layout.nb_channels, frame_start_);
+    if (frame_->sample_rate != clock_rate_) {
+      clock_start_ = frame_start_;
+      clock_samples_ = 0;
+      clock_rate_ = frame_->sample_rate;
+    }
+    clock_samples_ += frame_->nb_samples;
+    if (first_rate_ != 0) return;
+    first_rate_ = frame_->sample_rate;
+    first_channels_ = frame_->ch_layout.nb_channels;
+  }
+
+  void feed() {
+    for (int failures = 0; failures < kMostFailedReads; ++failures) {
+      log_.take_error();
+      const int code = container_.read(*packet_);
+      if (code == AVERROR_EOF) break;
+      if (code < 0) {
+        integrity_.read_failed(now());
+        continue;
+      }
+      if (packet_->size == 0) return;  // the decoder would take it for the end
+      integrity_.packet_read(*packet_, log_.take_error(), now());
+      if (avcodec_send_packet(codec_.get(), packet_.get()) < 0) {
+        integrity_.packet_refused(*packet_, now());
+        check_cancelled();
+      }
+      return;
+    }
+    avcodec_send_packet(codec_.get(), nullptr);
+    drained_ = true;
+  }
+
+  LogTrap log_;
+  Container container_;
+  Owned<AVCodecContext> codec_;
+  Integrity integrity_{container_};
+  Owned<AVPacket> packet_ = own(av_packet_alloc());
+  Owned<AVFrame> frame_ = own(av_frame_alloc());
+  int used_ = 0;  ///< samples of `frame_` already in a block
+  double frame_start_ = 0;
+  double clock_start_ = 0;
+  std::int64_t clock_samples_ = 0;
+  int clock_rate_ = 1;
+  int first_rate_ = 0;
+  int first_channels_ = 0;
+  bool drained_ = false;
+};
+
+Decoder::Decoder(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {}
+Decoder::~Decoder() = default;
+
+bool Decoder::read(Block& block) { return state_->read(block); }
+void Decoder::skip_towards(double seconds) { state_->skip_towards(seconds); }
+void Decoder::report(StreamInfo& info, Health& health) const { state_->report(info, health); }
+
+}  // namespace oddnote::audio

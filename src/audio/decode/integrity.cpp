@@ -1,0 +1,155 @@
+#include "audio/decode/integrity.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "audio/decode/signature.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+constexpr std::size_t kMostErrors = 16;
+// Errors closer than this are one, and so near an end they are tags or padding that a decoder tripped on.
+constexpr double kErrorMargin = 0.1;
+// Lossy codecs pad both ends, so their headers are out by up to this many samples.
+constexpr double kCodecPadding = 4096;
+// Some programs count the header in the size of uncompressed data.
+constexpr double kLeastMissingSeconds = 0.02;
+constexpr int kLargestMp3Frame = 2881;
+
+bool is_tag(const AVPacket& packet) {
+  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+  return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX");
+}
+
+// A program that writes to a pipe cannot know the size, and puts a number near 2^31 or 2^32 in its place.
+bool is_placeholder(std::uint64_t size) {
+  const std::uint64_t rest = size % (1ULL << 31);
+  return size <= UINT32_MAX && (size == 1ULL << 31 || rest >= 0x7EFF0000);
+}
+
+// FFmpeg drops the size of a WAV's data when the file is shorter than that, which is the case of interest.
+std::uint64_t wav_data_bytes(const Container& container) {
+  constexpr std::uint64_t kRf64SizeOffset = 28;
+  const auto form = container.bytes(0, 4);
+  if (form == "RF64" || form == "BW64") return little_endian(container.bytes(kRf64SizeOffset, 8));
+  const auto chunk = container.bytes(container.first_packet_offset() - 8, 8);
+  if (form != "RIFF" || !chunk.starts_with("data")) return 0;
+  const auto size = little_endian(chunk.substr(4));
+  return is_placeholder(size) ? 0 : size;
+}
+
+enum class OggEnd : std::uint8_t { closed, open, cut };
+
+// Walks the pages from that of the last packet, looking for the mark of the stream's end.
+OggEnd find_ogg_end(const Container& container, std::uint64_t offset) {
+  constexpr std::size_t kHeader = 27;
+  constexpr int kLastPage = 4;
+  while (offset < container.size()) {
+    const auto page = container.bytes(offset, kHeader + 255);
+    if (page.size() < kHeader || !page.starts_with("OggS")) return OggEnd::cut;
+    const std::size_t segments = std::uint8_t(page[kHeader - 1]);
+    offset += kHeader + segments;
+    for (const char size : page.substr(kHeader, segments)) offset += std::uint8_t(size);
+    if (offset <= container.size() && (page[5] & kLastPage) != 0) return OggEnd::closed;
+  }
+  return offset == container.size() ? OggEnd::open : OggEnd::cut;
+}
+
+}  // namespace
+
+void Integrity::packet_read(const AVPacket& packet, bool complained, double now) {
+  const auto format = container_.name();
+  if (complained && (format == "ogg" || format == "matroska")) add_error(now, 0);
+  if (format == "ogg" || format == "flac") follow_clock(packet, now);
+  if (format == "mp3") follow_mp3(packet, now);
+  good_bytes_ += packet.size;
+  last_offset_ = std::max(last_offset_, packet.pos);
+}
+
+void Integrity::packet_refused(const AVPacket& packet, double now) {
+  good_bytes_ -= std::min<std::uint64_t>(good_bytes_, packet.size);
+  if (!is_tag(packet)) add_error(now, seconds_of_bytes(packet.size, now));
+}
+
+// These formats number their samples, so a jump in the count is a hole even if every packet is whole.
+void Integrity::follow_clock(const AVPacket& packet, double now) {
+  if (packet.pts == AV_NOPTS_VALUE || packet.duration <= 0) {
+    next_tick_ = -1;
+    return;
+  }
+  const AVStream& stream = container_.stream();
+  const double jump = (double(packet.pts) - next_tick_) * av_q2d(stream.time_base);
+  const double slack =
+      container_.name() == "flac" ? 0 : kCodecPadding / std::max(stream.codecpar->sample_rate, 1);
+  if (next_tick_ > 0 && jump > slack) add_error(now, jump);
+  next_tick_ = double(packet.pts) + double(packet.duration);
+}
+
+// Zeros between frames raise no error, but come joined to the next frame. And frames with the same bit rate
+// and sample rate differ by a byte at most, so a smaller one is incomplete.
+void Integrity::follow_mp3(const AVPacket& packet, double now) {
+  if (is_tag(packet)) return;
+  if (packet.size > kLargestMp3Frame && packet.data[0] == 0) add_error(now, 0);
+  if (packet.size < 3 || packet.data[0] != 0xFF) return;
+  const int format = packet.data[1] << 8 | (packet.data[2] & 0xFC);
+  half_frame_ = format == last_mp3_format_ && packet.size + 1 < last_mp3_size_;
+  last_mp3_format_ = format;
+  last_mp3_size_ = packet.size;
+}
+
+double Integrity::seconds_of_bytes(int bytes, double now) const {
+  return good_bytes_ > 0 ? now * bytes / double(good_bytes_) : 0;
+}
+
+void Integrity::add_error(double now, double lost) {
+  lost_seconds_ += lost;
+  if (!errors_.empty() && now <= errors_.back().end + kErrorMargin) {
+    errors_.back().end = std::max(errors_.back().end, now + lost);
+  } else if (errors_.size() < kMostErrors) {
+    errors_.push_back({now, now + lost});
+  }
+}
+
+double Integrity::declared_seconds() const {
+  const AVCodecParameters& codec = *container_.stream().codecpar;
+  const auto format = container_.name();
+  if (format == "wav") {
+    const auto bytes = wav_data_bytes(container_);
+    const bool cut = bytes > container_.size() - container_.first_packet_offset();
+    return cut && codec.bit_rate > 0 ? 8 * double(bytes) / double(codec.bit_rate) : 0;
+  }
+  // The other formats state no length, or one that covers more than the sound.
+  constexpr auto kExact = std::to_array<std::string_view>(
+      {"aiff", "au", "caf", "flac", "mp3", "mov", "matroska", "ape", "wv", "tta", "tak", "nistsphere"});
+  if (std::ranges::find(kExact, format) == kExact.end()) return 0;
+  const double seconds = container_.header_seconds();
+  const double bytes = seconds * codec.sample_rate * codec.block_align;
+  return (format == "aiff" || format == "au") && bytes < 1e10 && is_placeholder(std::uint64_t(bytes))
+             ? 0
+             : seconds;
+}
+
+void Integrity::report(StreamInfo& info, Health& health) const {
+  info.declared_seconds = declared_seconds();
+  const bool lossless = info.codec.starts_with("pcm_") || info.codec == "flac";
+  const double slack = kLeastMissingSeconds + (lossless ? 0 : kCodecPadding / info.sample_rate);
+  const double missing = info.declared_seconds - info.seconds;
+
+  std::ranges::copy_if(errors_, std::back_inserter(info.errors), [&](const Span& error) {
+    const bool at_start =
+        error.start < kErrorMargin && (container_.name() == "mp3" || container_.name() == "aac");
+    return !at_start && error.start < info.seconds - kErrorMargin;
+  });
+  // The length of a hole is only an estimate, so twice as much may be missing without a cut.
+  info.cut_short = missing > slack + (info.errors.empty() ? 0 : 2 * lost_seconds_);
+  health.open_end = half_frame_ && info.declared_seconds == 0;
+  if (container_.name() == "ogg") {
+    const OggEnd end = find_ogg_end(container_, last_offset_);
+    info.cut_short = end == OggEnd::cut;
+    health.open_end = end == OggEnd::open;
+  }
+}
+
+}  // namespace oddnote::audio

@@ -1,0 +1,126 @@
+#include "audio/decode/signature.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace oddnote::audio {
+namespace {
+
+struct Signature {
+  std::size_t offset;
+  std::string_view bytes;
+  std::string_view meaning;
+
+  bool matches(std::string_view head) const {
+    return head.size() > offset && head.substr(offset).starts_with(bytes);
+  }
+};
+
+constexpr auto kAudioSignatures = std::to_array<Signature>({
+    {8, "WAVE"},
+    {8, "AIFF"},
+    {8, "AIFC"},
+    {24, "wave\xF3\xAC"},
+    {0, ".snd"},
+    {0, "caff"},
+    {0, "fLaC"},
+    {0, "OggS"},
+    {4, "ftypM4"},
+    {4, "ftypmp4"},
+    {4, "ftypiso"},
+    {4, "ftypdash"},
+    {4, "ftyp3g"},
+    {0, "MAC "},
+    {0, "wvpk"},
+    {0, "TTA1"},
+    {0, "MPCK"},
+    {0, "#!AMR"},
+    {0, "NIST_1A"},
+    {0, "DSD "},
+    {0, "\x1A\x45\xDF\xA3"},  // Matroska and WebM
+    {0, "\x30\x26\xB2\x75"},  // Windows Media
+});
+
+constexpr auto kOtherSignatures = std::to_array<Signature>({
+    {0, "version https://git-lfs", "a Git LFS pointer (run `git lfs pull`)"},
+    {0, "/annex/objects/", "a git-annex pointer (run `git annex get`)"},
+    {0, "#EXTM3U", "a playlist"},
+    {0, "[playlist]", "a playlist"},
+    {0, "ffconcat", "a playlist"},
+    {0, "MThd", "a MIDI file"},
+    {0, "\x89PNG", "a picture"},
+    {0, "\xFF\xD8\xFF", "a picture"},
+    {0, "GIF8", "a picture"},
+    {8, "WEBP", "a picture"},
+    {0, "%PDF", "a PDF document"},
+    {0, "PK\x03\x04", "a ZIP archive"},
+    {0, "\x1F\x8B\x08", "a gzip archive"},
+});
+
+// MP3 and raw AAC have no signature but the sync word of their first frame.
+bool starts_with_frame(std::string_view head) {
+  if (head.size() < 4 || head[0] != '\xFF') return false;
+  const auto kind = std::uint8_t(head[1]);
+  const auto rates = std::uint8_t(head[2]);
+  const bool adts = (kind & 0xF6) == 0xF0;
+  const bool layer_2_or_3 = (kind & 0xE6) == 0xE2 || (kind & 0xE6) == 0xE4;
+  return adts || (layer_2_or_3 && (rates & 0xF0) != 0xF0 && (rates & 0x0C) != 0x0C);
+}
+
+bool is_plain_text(std::string_view head) {
+  return std::ranges::all_of(head, [](unsigned char c) { return c >= ' ' || std::isspace(c) != 0; });
+}
+
+bool is_web_page(std::string_view head) {
+  std::string lower(head);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return char(std::tolower(c)); });
+  return std::ranges::any_of(std::array{"<html", "<!doctype html", "<body", "<head"},
+                             [&](const char* tag) { return lower.find(tag) != std::string::npos; });
+}
+
+}  // namespace
+
+std::string bytes_at(const io::InputFile& file, std::uint64_t offset, std::size_t count) {
+  std::string bytes(count, '\0');
+  bytes.resize(offset < file.size() ? file.read(offset, bytes) : 0);
+  return bytes;
+}
+
+std::uint64_t little_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) value = value << 8 | std::uint8_t(*byte);
+  return value;
+}
+
+std::uint64_t end_of_tags(const io::InputFile& file) {
+  constexpr std::size_t kHeader = 10;
+  constexpr int kHasFooter = 0x10;
+  for (std::uint64_t offset = 0;;) {
+    const auto header = bytes_at(file, offset, kHeader);
+    if (header.size() < kHeader || !header.starts_with("ID3") || std::uint8_t(header[3]) > 4) return offset;
+    std::uint64_t size = 0;
+    for (const char byte : header.substr(6)) size = size << 7 | (byte & 0x7F);
+    offset += kHeader + size + ((header[5] & kHasFooter) != 0 ? kHeader : 0);
+  }
+}
+
+bool has_audio_signature(std::string_view head) {
+  return starts_with_frame(head) ||
+         std::ranges::any_of(kAudioSignatures, [&](const Signature& known) { return known.matches(head); });
+}
+
+std::string describe_non_audio(std::string_view head) {
+  for (const Signature& known : kOtherSignatures) {
+    if (known.matches(head)) return fmt::format("it is {}, not audio", known.meaning);
+  }
+  if (is_web_page(head)) return "it is a web page, not audio";
+  if (is_plain_text(head)) return "it is text, not audio";
+  if (head.find_first_not_of('\0') == std::string_view::npos)
+    return "it has zeros where its header should be";
+  return "it has no header of any known audio format";
+}
+
+}  // namespace oddnote::audio

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/file.hpp"
+
+// What the first bytes of a file say about it.
+namespace oddnote::audio {
+
+/// Enough of a file's start for the functions below.
+inline constexpr std::size_t kSignatureBytes = 4096;
+
+/// Up to `count` bytes from `offset`.
+std::string bytes_at(const io::InputFile& file, std::uint64_t offset, std::size_t count);
+
+/// The unsigned number that `bytes` spell, lowest byte first.
+std::uint64_t little_endian(std::string_view bytes);
+
+/// The offset after any leading ID3v2 tags, and so after their cover art. It may lie beyond a cut file's end.
+std::uint64_t end_of_tags(const io::InputFile& file);
+
+/// Whether `head` is the start of a well-known audio format.
+bool has_audio_signature(std::string_view head);
+
+/// Says what a file is that holds no audio format we know, given its first bytes after any tags.
+std::string describe_non_audio(std::string_view head);
+
+}  // namespace oddnote::audio

@@ -1,0 +1,94 @@
+#include "audio/health/meter.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "dsp/kernels.hpp"
+#include "io/hash.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+constexpr float kSoundingPeak = 1e-3F;
+// Below this, the steps of 8-bit sound look like a ceiling.
+constexpr float kLowestCeiling = 0.04F;
+// Lossy coding makes a clipped wave overshoot full scale, but not by this much.
+constexpr float kMostOvershoot = 1.6F;
+// A sine has 2.4 times as many samples in the top hundredth of its range as in the next; clipping has more.
+constexpr double kRoundPeakRatio = 2.5;
+
+constexpr std::size_t kBurstPiece = 256;
+constexpr std::size_t kShortestBurst = 4 * kBurstPiece;
+
+// How many samples are pressed against a ceiling, which need not be full scale.
+double count_clipped(std::span<const float> samples, float peak) {
+  if (peak < kLowestCeiling) return 0;
+  const bool overshoots = peak > 1 && peak < kMostOvershoot;
+  const float ceiling = overshoots ? 1 : peak;
+  const auto [top, next, slope] =
+      dsp::count_reaching(samples, {0.99F * ceiling, 0.98F * ceiling, 0.8F * ceiling});
+  if (100 * (slope - top) < top) return 0;  // nothing leads up to the ceiling: a square wave
+  return std::max(double(top) - kRoundPeakRatio * double(next - top), 0.0);
+}
+
+// Random bytes have a mean square of 1/3, and each sample is unrelated to the one before.
+bool is_random_bytes(std::span<const float> piece) {
+  const float squares = dsp::dot(piece, piece);
+  return std::abs(3 * squares / float(piece.size()) - 1) < 0.25F &&
+         std::abs(dsp::dot(piece.subspan(1), piece.first(piece.size() - 1))) < 0.25F * squares &&
+         dsp::peak(piece) <= 1;
+}
+
+}  // namespace
+
+void HealthMeter::push(const Block& block, std::span<const float> mono) {
+  const std::array<std::uint64_t, 3> chain{hash_, io::hash_values(mono).low, std::uint64_t(block.rate)};
+  hash_ = io::hash_values(std::span<const std::uint64_t>(chain)).low;
+  measure_clipping(block);
+  find_bursts(block);
+  tape_.append(block, mono);
+  gaps_.follow(tape_);
+  loops_.follow(tape_);
+}
+
+void HealthMeter::measure_clipping(const Block& block) {
+  double count = 0;
+  for (int channel = 0; channel < block.channels; ++channel) {
+    const float peak = dsp::peak(block.channel(channel));
+    if (peak > kSoundingPeak) sounding_ += double(block.frames);
+    count += count_clipped(block.channel(channel), peak);
+  }
+  clipped_ += count;
+  if (count <= most_clipped_count_) return;
+  most_clipped_count_ = count;
+  most_clipped_ = {block.start, block.time_of(block.frames)};
+}
+
+void HealthMeter::find_bursts(const Block& block) {
+  for (std::size_t at = 0; at + kBurstPiece <= block.frames; at += kBurstPiece) {
+    if (!is_random_bytes(block.channel(0).subspan(at, kBurstPiece))) {
+      end_burst();
+      continue;
+    }
+    if (burst_samples_ == 0) burst_.start = block.time_of(at);
+    burst_.end = block.time_of(at + kBurstPiece);
+    burst_samples_ += kBurstPiece;
+  }
+}
+
+void HealthMeter::end_burst() {
+  if (burst_samples_ >= kShortestBurst) bursts_.add(burst_);
+  burst_samples_ = 0;
+}
+
+void HealthMeter::finish(Health& health) {
+  end_burst();
+  health.sound_hash = hash_;
+  health.clipped_share = sounding_ > 0 ? clipped_ / sounding_ : 0;
+  health.most_clipped = most_clipped_;
+  health.bursts = bursts_;
+  gaps_.finish(tape_, health);
+  loops_.report(health);
+}
+
+}  // namespace oddnote::audio

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "audio/decode/block.hpp"
+#include "audio/health/gap_meter.hpp"
+#include "audio/health/loop_meter.hpp"
+#include "audio/health/tape.hpp"
+#include "core/health.hpp"
+
+namespace oddnote::audio {
+
+/// Takes the measurements that need the samples at the file's own rate, since resampling blurs them.
+class HealthMeter {
+ public:
+  void push(const Block& block, std::span<const float> mono);
+  /// Fills in the hash, clipping, bursts, gaps and loops. `health.level` must be set.
+  void finish(Health& health);
+
+ private:
+  void measure_clipping(const Block& block);
+  void find_bursts(const Block& block);
+  void end_burst();
+
+  std::uint64_t hash_ = 0;
+  double sounding_ = 0;  ///< samples in blocks that are not silent
+  double clipped_ = 0;
+  double most_clipped_count_ = 0;
+  Span most_clipped_;
+  Span burst_;
+  std::size_t burst_samples_ = 0;
+  Events bursts_;
+  Tape tape_;
+  GapMeter gaps_;
+  LoopMeter loops_;
+};
+
+}  // namespace oddnote::audio

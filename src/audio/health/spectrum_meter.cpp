@@ -1,0 +1,87 @@
+#include "audio/health/spectrum_meter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "dsp/kernels.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+constexpr double kHertzPerBin = double(kRate) / kFrameSize;
+// The first frame and the last two are padded with zeros, which would look like change.
+constexpr std::size_t kPaddedFrames = 3;
+constexpr std::size_t kFewestWholeFrames = 8;
+constexpr double kTinyPower = 1e-30;
+
+// The lowest frequency above which everything is 30 dB below the sound just beneath: the mark of a filter.
+double find_cliff(std::span<const double> spectrum) {
+  constexpr std::size_t kSlopeBins = 24;
+  constexpr std::size_t kShelfBins = 16;
+  constexpr double kDrop = 1000;
+  double above = 0;
+  for (std::size_t bin = spectrum.size() - 1; bin >= kSlopeBins + kShelfBins; --bin) {
+    above = std::max(above, spectrum[bin]);
+    const auto shelf = spectrum.subspan(bin - kSlopeBins - kShelfBins, kShelfBins);
+    if (std::ranges::min(shelf) > kDrop * above) return double(bin - kSlopeBins) * kHertzPerBin;
+  }
+  return kRate / 2.0;
+}
+
+}  // namespace
+
+void SpectrumMeter::push(std::span<const float> power) {
+  for (std::size_t bin = 0; bin < kBins; ++bin) spectrum_[bin] += power[bin];
+  Bands& held = held_[frames_ % 2];
+  for (std::size_t band = 0; band < kBands; ++band) {
+    if (frames_ >= kPaddedFrames) {
+      sums_[band] += held[band];
+      squares_[band] += double(held[band]) * held[band];
+    }
+    held[band] = dsp::moments(power.subspan(kFirstBin + band * kBandBins, kBandBins)).sum;
+  }
+  ++frames_;
+}
+
+// In steady noise the power of each bin is exponentially distributed, so the mean spectrum predicts how much
+// a band's energy varies. A held note varies less than that, and anything with events in it far more.
+double SpectrumMeter::band_structure(std::size_t band, std::span<const double> spectrum) const {
+  constexpr std::array kSharedWithNeighbour{1.0, 2 * 4.0 / 9, 2 * 1.0 / 36};  // by a Hann window
+  const auto bins = spectrum.subspan(kFirstBin + band * kBandBins, kBandBins);
+  const double total = std::accumulate(bins.begin(), bins.end(), kTinyPower);
+  double expected = kTinyPower;
+  for (std::size_t apart = 0; apart < kSharedWithNeighbour.size(); ++apart) {
+    const auto shifted = bins.subspan(apart);
+    expected += kSharedWithNeighbour[apart] *
+                std::inner_product(shifted.begin(), shifted.end(), bins.begin(), 0.0) / (total * total);
+  }
+  const auto count = double(frames_ - kPaddedFrames);
+  const double seen =
+      (count * squares_[band] / (sums_[band] * sums_[band] + kTinyPower) - 1) * count / (count - 1);
+  const double by_chance = std::sqrt(2 / count);
+  return std::max(std::abs(std::log(std::max(seen / expected, 1e-3))) - by_chance, 0.0);
+}
+
+void SpectrumMeter::report(int rate, Health& health) const {
+  constexpr double kUnfilteredShare = 0.88;  // of a file's range, which resamplers and codecs leave alone
+  health.bandwidth = std::min(find_cliff(spectrum_), rate / 2.0);
+  if (frames_ < kPaddedFrames + kFewestWholeFrames) return;
+
+  const auto bins = kUnfilteredShare * rate / 2 / kHertzPerBin;
+  const auto energies =
+      std::span(sums_).first(std::clamp<std::size_t>(std::size_t(bins) / kBandBins, 1, kBands));
+  const double total = std::accumulate(energies.begin(), energies.end(), kTinyPower);
+  double plain = 0;
+  double weighted = 0;
+  for (std::size_t band = 0; band < energies.size(); ++band) {
+    const double structure = band_structure(band, spectrum_);
+    plain += structure / double(energies.size());
+    weighted += structure * energies[band] / total;
+  }
+  health.structure = std::max(plain, weighted);
+  const auto [weakest, strongest] = std::ranges::minmax(energies);
+  health.colour = 10 * std::log10((strongest + kTinyPower) / (weakest + kTinyPower));
+}
+
+}  // namespace oddnote::audio

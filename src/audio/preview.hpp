@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "oddnote/finding.hpp"
+
+namespace oddnote::audio {
+
+/// An excerpt of a clip to hear and to see.
+struct Preview {
+  std::string mime;
+  std::string bytes;  ///< a whole file that every browser plays
+  double start = 0;   ///< the second in the clip at which the excerpt starts
+  double seconds = 0;
+
+  int width = 0;   ///< frames
+  int height = 0;  ///< mel bands
+  /// Frame after frame, lowest band first: 255 is the excerpt's strongest, and 0 is 80 dB below that.
+  std::vector<std::uint8_t> spectrogram;
+  Span spectrogram_span;
+};
+
+/// Cuts `excerpt` (seconds) from any file that `stream_audio` reads, seeking where the format allows. An
+/// excerpt that starts past the end gives the last seconds. Throws `Error`.
+Preview make_preview(const std::filesystem::path& path, Span excerpt);
+
+}  // namespace oddnote::audio

@@ -1,0 +1,66 @@
+#include "audio/stream.hpp"
+
+#include <vector>
+
+#include "audio/decode/decoder.hpp"
+#include "audio/decode/mixer.hpp"
+#include "audio/decode/signature.hpp"
+#include "audio/health/meter.hpp"
+#include "audio/health/spectrum_meter.hpp"
+#include "dsp/resampler.hpp"
+#include "dsp/stft.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::audio {
+
+Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const> analysers) {
+  Decoder decoder(path);
+  Mixer mixer;
+  HealthMeter meter;
+  SpectrumMeter spectrum;
+  dsp::Resampler resampler(kRate, kRate);
+  int rate = kRate;
+  dsp::Stft stft(kFrameSize, kHop);
+
+  const dsp::Stft::Sink share_frame = [&](std::span<const float> power) {
+    spectrum.push(power);
+    for (Analyser* analyser : analysers) analyser->push_frame(power);
+  };
+  const auto share_samples = [&](std::span<const float> samples) {
+    if (samples.empty()) return;
+    for (Analyser* analyser : analysers) analyser->push_samples(samples);
+    stft.push(samples, share_frame);
+  };
+
+  for (Block block; decoder.read(block);) {
+    const auto mono = mixer.mix(block);
+    meter.push(block, mono);
+    if (block.rate != rate) {
+      share_samples(resampler.finish());
+      rate = block.rate;
+      resampler = dsp::Resampler(rate, kRate);
+    }
+    share_samples(resampler.push(mono));
+  }
+  share_samples(resampler.finish());
+  stft.finish(share_frame);
+
+  Heard heard;
+  decoder.report(heard.info, heard.health);
+  mixer.report(heard.health);
+  meter.finish(heard.health);
+  spectrum.report(heard.info.sample_rate, heard.health);
+  return heard;
+}
+
+bool looks_like_audio(const std::filesystem::path& path) {
+  try {
+    const io::InputFile file(path);
+    const auto start = end_of_tags(file);
+    return start > 0 || has_audio_signature(bytes_at(file, 0, kSignatureBytes));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace oddnote::audio

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+
+#include "oddnote/finding.hpp"
+
+namespace oddnote {
+
+/// How often one kind of event occurs in a clip.
+struct Events {
+  std::uint64_t count = 0;
+  double seconds = 0;  ///< of all of them together
+  Span first;
+
+  void add(Span event) {
+    if (count++ == 0) first = event;
+    seconds += event.end - event.start;
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(count, seconds, first);
+  }
+};
+
+/// Measurements of a clip's sound, from which `detect::find_damage` judges it. Full scale is 1.
+struct Health {
+  /// Of the mono mix and its rate, so equal for the same samples in any lossless format.
+  std::uint64_t sound_hash = 0;
+  /// The stream is not properly closed (half an MP3 frame, no last Ogg page), but no header says more is due.
+  bool open_end = false;
+
+  double level = 0;      ///< root mean square of the loudest channel, without its offset
+  double dc_offset = 0;  ///< that channel's mean
+  Events non_finite;     ///< NaN and infinite samples, which are heard as zeros
+
+  double correlation = 0;  ///< of the first two channels, from -1 to 1; 0 for mono
+  double balance = 1;      ///< the level of the quieter of the two over that of the louder
+
+  double clipped_share = 0;  ///< of the samples that are not silent
+  Span most_clipped;
+
+  Events pauses;            ///< stretches of digital silence with sound on both sides
+  Events dropouts;          ///< those among them that interrupt the sound in mid-flow
+  Span silent_tail;         ///< digital silence up to the end
+  bool stops_dead = false;  ///< the sound is in mid-flow where that silence starts
+  Events bursts;  ///< full-scale white noise, which is how foreign bytes sound in uncompressed audio
+
+  Span loop;               ///< the longest stretch in which a short buffer repeats
+  double loop_period = 0;  ///< seconds
+
+  /// How far the spectrum's changes over time are from those of steady random noise: about 0 for noise of any
+  /// colour, above 1 for music. Negative if the clip is too short to tell.
+  double structure = -1;
+  double colour = 0;  ///< decibels between the strongest and the weakest broad band; about 0 for white noise
+  double bandwidth = 0;  ///< hertz below which the sound lies, up to half the analysis rate
+
+  /// Nothing but zeros, a constant, or the dither of 16-bit audio (one step is 3e-5).
+  bool silent() const { return level < 3e-5; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(sound_hash, open_end, level, dc_offset, non_finite, correlation, balance, clipped_share,
+            most_clipped, pauses, dropouts, silent_tail, stops_dead, bursts, loop, loop_period, structure,
+            colour, bandwidth);
+  }
+};
+
+}  // namespace oddnote

@@ -1,0 +1,1 @@
+oddnote_module(evaluate USES io stats)

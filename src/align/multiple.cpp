@@ -13,8 +13,9 @@
 namespace oddnote::align {
 namespace {
 
-// The middle one of the pairwise settings of Bountouridis et al.: a gap opens at 0.8 and extends at 0.4.
-constexpr ProfileScoring kProgressiveScoring{.mismatch = -1, .gap = 0.4F, .gap_column = 0.4F};
+// Gaps as in the middle pairwise setting of Bountouridis et al.: they open at 0.8 and extend at 0.4. At its
+// mismatch of -1, two gaps would cost less than a few mismatches, and any two sequences would seem to agree.
+constexpr ProfileScoring kProgressiveScoring{.mismatch = -0.5F, .gap = 0.4F, .gap_column = 0.4F};
 
 void check_alignment_size(std::size_t rows, std::size_t columns) {
   if (rows * columns <= kMaxAlignmentCells) return;

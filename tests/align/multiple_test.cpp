@@ -94,7 +94,7 @@ TEST_P(EachAligner, RefusesAnAlignmentPastTheLimit) {
 }
 
 TEST(Multiple, TwoSequencesAreAlignedAsWellAsByNeedlemanWunsch) {
-  const Scoring scoring{.match = 10, .mismatch = -10, .gap_open = 8, .gap_extend = 4};
+  const Scoring scoring{.match = 10, .mismatch = -5, .gap_open = 8, .gap_extend = 4};
   Random random(3);
   for (int round = 0; round < 200; ++round) {
     const Rows pair = {random_row(random, random.below(40), 4), random_row(random, random.below(40), 4)};

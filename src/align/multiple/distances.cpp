@@ -15,7 +15,7 @@ constexpr std::size_t kTupleLength = 3;
 constexpr std::size_t kScoredSymbols = 2000;
 
 // The scoring of the progressive aligner, in tenths.
-const Scoring kTenthsScoring{.match = 10, .mismatch = -10, .gap_open = 8, .gap_extend = 4};
+const Scoring kTenthsScoring{.match = 10, .mismatch = -5, .gap_open = 8, .gap_extend = 4};
 
 using Keys = std::vector<std::uint64_t>;
 

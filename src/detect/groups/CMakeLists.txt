@@ -1,1 +1,1 @@
-oddnote_module(groups USES core align)
+oddnote_module(groups USES core stats align)

@@ -1,0 +1,70 @@
+#include "detect/labels/ballot.hpp"
+
+#include <algorithm>
+
+#include "core/random.hpp"
+
+namespace oddnote::detect::labels {
+namespace {
+
+// A missed rival matters most to an example far from its own centre, so those get the longer search.
+constexpr std::size_t kDoubtfulOneIn = 8;
+constexpr std::size_t kDoubtfulBudget = 8192;
+constexpr std::size_t kUsualBudget = 512;
+
+Indices farthest_first(const Examples& examples, const Matrix& points, const Centres& centres) {
+  std::vector<float> distances(examples.size());
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    distances[e] = squared_distance(points.row(examples.item[e]), centres.means.row(examples.label[e]));
+  }
+  Indices order = all_below(examples.size());
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t e) { return distances[e]; });
+  return order;
+}
+
+}  // namespace
+
+Ballot make_ballot(const Examples& examples, std::span<const Near> rivals, std::uint64_t seed) {
+  const std::size_t count = examples.label_count();
+  const std::size_t width = std::min(count, Ballot::kMostSlots);
+  Ballot ballot{width, std::vector<std::uint32_t>(examples.size() * width), Matrix(examples.size(), width)};
+  Random random(seed);
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    const auto labels = std::span(ballot.labels).subspan(e * width, width);
+    for (std::size_t slot = 0; slot < width; ++slot) {
+      float& stands_for = ballot.stands_for(e, slot) = 1;
+      if (slot == 0 || count == width) {
+        labels[slot] = (examples.label[e] + slot) % count;
+      } else if (slot <= Ballot::kRivals) {
+        labels[slot] = rivals[e * Ballot::kRivals + slot - 1].index;
+      } else {
+        labels[slot] = random.below(count);
+        const bool named = std::ranges::count(labels.first(1 + Ballot::kRivals), labels[slot]) > 0;
+        stands_for = named ? 0 : static_cast<float>(count) / (width - 1 - Ballot::kRivals);
+      }
+      if (slot > 0 && std::ranges::count(examples.labels_of_item[examples.item[e]], labels[slot]) > 0) {
+        stands_for = 0;
+      }
+    }
+  }
+  return ballot;
+}
+
+Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres, std::uint64_t seed) {
+  if (examples.label_count() <= Ballot::kMostSlots) return make_ballot(examples, {}, seed);
+  const NearestIndex index(centres.means);
+  std::vector<Near> rivals(examples.size() * Ballot::kRivals);
+  const auto search = [&](std::span<const std::size_t> some, std::size_t budget) {
+    const auto other = [&](std::size_t query, std::size_t label) { return examples.label[some[query]] != label; };
+    const std::vector<Near> found = index.find(points, examples.items_of(some), {Ballot::kRivals, budget, other});
+    for (std::size_t q = 0; q < some.size(); ++q) {
+      std::copy_n(&found[q * Ballot::kRivals], Ballot::kRivals, &rivals[some[q] * Ballot::kRivals]);
+    }
+  };
+  const Indices order = farthest_first(examples, points, centres);
+  search(std::span(order).first(order.size() / kDoubtfulOneIn), kDoubtfulBudget);
+  search(std::span(order).subspan(order.size() / kDoubtfulOneIn), kUsualBudget);
+  return make_ballot(examples, rivals, seed);
+}
+
+}  // namespace oddnote::detect::labels

@@ -1,0 +1,19 @@
+// The two loops where the label detector spends its time, on the widest vectors the processor has.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace oddnote::detect::labels {
+
+inline constexpr std::size_t kPanelWidth = 16;
+inline constexpr std::size_t kStripHeight = 6;  // 6 x 16 sums fill 12 of the 16 AVX2 registers
+
+/// out[r][c] = the sum over k below `depth` of rows[r][k] * panel[k * kPanelWidth + c].
+void multiply_strip(std::span<const float* const, kStripHeight> rows, const float* panel, std::size_t depth,
+                    std::span<float* const, kStripHeight> out);
+
+/// values[i] = exp(rate * values[i]), for products of at most 0.
+void decay(std::span<float> values, float rate);
+
+}  // namespace oddnote::detect::labels

@@ -1,0 +1,72 @@
+#include <cstddef>
+
+#include "detect/labels/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "detect/labels/kernels_simd.cpp"
+#include <hwy/foreach_target.h>  // must come first
+//
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace oddnote::detect::labels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+void strip_kernel(const float* const* rows, const float* panel, std::size_t depth, float* const* out) {
+  const hn::CappedTag<float, kPanelWidth / 2> d;
+  const std::size_t lanes = hn::Lanes(d);
+  for (std::size_t c = 0; c < kPanelWidth; c += 2 * lanes) {
+    // Named one by one: vectors of unknown length cannot form an array.
+    auto a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, a4 = a0, a5 = a0;
+    auto b0 = a0, b1 = a0, b2 = a0, b3 = a0, b4 = a0, b5 = a0;
+    for (std::size_t k = 0; k < depth; ++k) {
+      const auto left = hn::LoadU(d, panel + k * kPanelWidth + c);
+      const auto right = hn::LoadU(d, panel + k * kPanelWidth + c + lanes);
+      const auto add = [&](std::size_t r, auto& a, auto& b) HWY_ATTR {
+        const auto value = hn::Set(d, rows[r][k]);
+        a = hn::MulAdd(value, left, a);
+        b = hn::MulAdd(value, right, b);
+      };
+      add(0, a0, b0), add(1, a1, b1), add(2, a2, b2), add(3, a3, b3), add(4, a4, b4), add(5, a5, b5);
+    }
+    const auto store = [&](std::size_t r, auto a, auto b) HWY_ATTR {
+      hn::StoreU(a, d, out[r] + c);
+      hn::StoreU(b, d, out[r] + c + lanes);
+    };
+    store(0, a0, b0), store(1, a1, b1), store(2, a2, b2), store(3, a3, b3), store(4, a4, b4), store(5, a5, b5);
+  }
+}
+
+void decay_kernel(float* values, std::size_t count, float rate) {
+  const auto step = [=](auto d, std::size_t i) HWY_ATTR {
+    // Results stop at exp(-30), so that products of two are never subnormal, which is slow.
+    const auto exponent = hn::Max(hn::Mul(hn::LoadU(d, values + i), hn::Set(d, rate)), hn::Set(d, -30.0F));
+    hn::StoreU(hn::Exp(d, exponent), d, values + i);
+  };
+  const hn::ScalableTag<float> wide;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) step(wide, i);
+  for (; i < count; ++i) step(hn::CappedTag<float, 1>(), i);
+}
+
+}  // namespace oddnote::detect::labels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oddnote::detect::labels {
+
+HWY_EXPORT(strip_kernel);
+HWY_EXPORT(decay_kernel);
+
+void multiply_strip(std::span<const float* const, kStripHeight> rows, const float* panel, std::size_t depth,
+                    std::span<float* const, kStripHeight> out) {
+  HWY_DYNAMIC_DISPATCH(strip_kernel)(rows.data(), panel, depth, out.data());
+}
+
+void decay(std::span<float> values, float rate) {
+  HWY_DYNAMIC_DISPATCH(decay_kernel)(values.data(), values.size(), rate);
+}
+
+}  // namespace oddnote::detect::labels
+#endif

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "detect/labels/algebra.hpp"
+
+namespace oddnote::detect::labels {
+
+struct Near {
+  std::uint32_t index = 0;
+  float distance = std::numeric_limits<float>::infinity();  ///< squared; infinite in an unfilled place
+
+  bool found() const { return distance < std::numeric_limits<float>::infinity(); }
+};
+
+/// Puts `candidate` into `best`, which is sorted nearest first, if it beats the last one there.
+void keep_nearest(std::span<Near> best, Near candidate);
+
+/// Finds near points in time that does not follow their number: they are split into compact cells, and a
+/// search opens only the cells nearest to the query.
+class NearestIndex {
+ public:
+  struct Search {
+    std::size_t count = 1;   ///< results for each query
+    std::size_t budget = 0;  ///< about how many points a query meets; exact if there are no more than that
+    std::function<bool(std::size_t query, std::size_t point)> allows;  ///< empty allows all
+  };
+
+  /// The distances to point i are multiplied by `scales[i]`, if there are scales.
+  explicit NearestIndex(const Matrix& points, std::span<const float> scales = {});
+
+  /// For each of those `rows` of `queries` in turn, `search.count` points, nearest first.
+  std::vector<Near> find(const Matrix& queries, std::span<const std::size_t> rows, const Search& search) const;
+
+ private:
+  struct Cell {
+    Indices points;
+    std::vector<float> scales;
+    Factor factor;
+  };
+
+  std::vector<Indices> visitors(const Matrix& queries, std::span<const std::size_t> rows,
+                                std::size_t budget) const;
+
+  std::size_t size_;
+  std::vector<Cell> cells_;
+  Factor centres_;
+};
+
+}  // namespace oddnote::detect::labels

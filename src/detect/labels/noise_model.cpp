@@ -1,0 +1,129 @@
+// Expectation-maximisation on P(claim | features) = sum over labels t of P(t | features) P(claim | true t).
+#include "detect/labels/noise_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "detect/labels/calibration.hpp"
+
+namespace oddnote::detect::labels {
+namespace {
+
+constexpr double kUsualErrorRate = 0.05;
+constexpr double kErrorRateStrength = 200.0;  // claims that the usual rate counts as
+constexpr double kLowestErrorRate = 1e-4;
+constexpr double kHighestErrorRate = 0.45;  // beyond a half, the labels would no longer mean their names
+constexpr double kPairStrength = 10.0;      // claims per true label that errors at random count as
+constexpr double kPairStartRate = 0.3;      // from a low rate the fit stays with a vague classifier instead
+// The log-likelihood by which errors between pairs must beat errors at random, in all and per claim.
+constexpr double kPairGain = 6.0;
+constexpr double kPairGainPerClaim = 0.006;
+constexpr int kMostRounds = 30;
+constexpr double kSettledGain = 2e-5;  // per claim and round
+
+struct Fit {
+  Calibration calibration;
+  double error_rate = kUsualErrorRate;
+  Beliefs beliefs;
+  double log_likelihood = 0;
+};
+
+// P(claim | true label) for each slot, when a wrong claim names a label in proportion to its size.
+Matrix random_errors(const Examples& examples, const Ballot& ballot, double rate) {
+  const double count = examples.label_count();
+  Matrix chances(examples.size(), ballot.width);
+  for (const Indices& members : examples.members) {
+    const double share = static_cast<double>(members.size()) / examples.size();
+    const double spread = std::min(rate * count / (count - 1), 2 * kHighestErrorRate);
+    for (const std::size_t e : members) {
+      std::ranges::fill(chances.row(e), static_cast<float>(spread * share));
+      chances(e, 0) += static_cast<float>(1 - spread);
+    }
+  }
+  return chances;
+}
+
+// The same, counted for each pair of labels from all the other examples. Because no example counts for
+// itself, the likelihood is a fair test of whether pairs matter.
+Matrix pair_errors(const Examples& examples, const Ballot& ballot, const Fit& fit) {
+  const Matrix& told = fit.beliefs.told;
+  Matrix chances = random_errors(examples, ballot, fit.error_rate);
+  std::vector<double> totals(examples.label_count());
+  for (std::size_t k = 0; k < told.values.size(); ++k) totals[ballot.labels[k]] += told.values[k];
+  std::vector<double> counts(examples.label_count());
+  for (const Indices& members : examples.members) {
+    const std::size_t begin = members.front() * ballot.width;
+    const std::size_t end = begin + members.size() * ballot.width;
+    for (std::size_t k = begin; k < end; ++k) counts[ballot.labels[k]] += told.values[k];
+    for (std::size_t k = begin; k < end; ++k) {
+      const double others = std::max(counts[ballot.labels[k]] - told.values[k], 0.0);
+      chances.values[k] = static_cast<float>((others + kPairStrength * chances.values[k]) /
+                                             (totals[ballot.labels[k]] - told.values[k] + kPairStrength));
+    }
+    for (std::size_t k = begin; k < end; ++k) counts[ballot.labels[k]] = 0;
+  }
+  return chances;
+}
+
+void update_beliefs(Fit& fit, Matrix chances) {
+  const Matrix& unseen = fit.beliefs.unseen = fit.calibration.predict();
+  Matrix& told = fit.beliefs.told = std::move(chances);
+  std::vector<float> log_likelihoods(told.rows);
+  for_tiles(told.rows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t e = begin; e < end; ++e) {
+      float sum = 0;
+      for (std::size_t slot = 0; slot < told.columns; ++slot) sum += told(e, slot) *= unseen(e, slot);
+      for (float& value : told.row(e)) value *= 1 / sum;
+      log_likelihoods[e] = std::log(sum);
+    }
+  });
+  fit.log_likelihood = -fit.calibration.penalty();
+  for (const float value : log_likelihoods) fit.log_likelihood += value;
+}
+
+double error_rate_of(const Matrix& told, double prior_strength) {
+  double wrong = kUsualErrorRate * prior_strength;
+  for (std::size_t e = 0; e < told.rows; ++e) wrong += 1 - told(e, 0);
+  return std::clamp(wrong / (told.rows + prior_strength), kLowestErrorRate, kHighestErrorRate);
+}
+
+// `next_chances` gives P(claim | true label) for the fit so far.
+template <class Chances>
+void settle(Fit& fit, Chances next_chances) {
+  for (int round = 0; round < kMostRounds; ++round) {
+    const double before = fit.log_likelihood;
+    fit.calibration.improve(fit.beliefs);
+    update_beliefs(fit, next_chances());
+    if (round > 2 && std::abs(fit.log_likelihood - before) < kSettledGain * fit.beliefs.told.rows) return;
+  }
+}
+
+}  // namespace
+
+Beliefs weigh_witnesses(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses) {
+  if (examples.label_count() == 1) return {ballot.stands_for, ballot.stands_for};
+
+  const auto settle_at_random = [&](Fit& fit, double prior_strength) {
+    settle(fit, [&] {
+      fit.error_rate = error_rate_of(fit.beliefs.told, prior_strength);
+      return random_errors(examples, ballot, fit.error_rate);
+    });
+  };
+  Fit at_random{Calibration(examples, ballot, witnesses)};
+  update_beliefs(at_random, random_errors(examples, ballot, kUsualErrorRate));
+  settle_at_random(at_random, kErrorRateStrength);
+  // On clean labels the prior on the rate costs likelihood, which must not count in favour of pairs.
+  Fit unbound = at_random;
+  settle_at_random(unbound, 0);
+
+  Fit in_pairs = at_random;
+  update_beliefs(in_pairs, random_errors(examples, ballot, kPairStartRate));
+  settle(in_pairs, [&] { return pair_errors(examples, ballot, in_pairs); });
+
+  const double gain = in_pairs.log_likelihood - unbound.log_likelihood;
+  const bool pairs_matter = gain > std::max(kPairGain, kPairGainPerClaim * examples.size());
+  return std::move(pairs_matter ? in_pairs.beliefs : at_random.beliefs);
+}
+
+}  // namespace oddnote::detect::labels

@@ -1,0 +1,67 @@
+// A user's own probabilities take the place of the witnesses; the rest of the default method stays.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "detect/labels/labels.hpp"
+#include "detect/labels/opinions.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::detect {
+namespace labels {
+namespace {
+
+constexpr float kProbabilityFloor = 1e-4F;  // a vote or a rounded figure of 0 is not certainty
+
+void check_probabilities(const Matrix& probabilities, std::span<const Claim> claims) {
+  for (const float value : probabilities.values) {
+    if (!(value >= 0 && value <= 1)) throw Error(fmt::format("a probability is {}, outside 0 to 1", value));
+  }
+  for (const Claim& claim : claims) {
+    if (claim.item >= probabilities.rows || claim.label >= probabilities.columns) {
+      throw Error("the probabilities need a row for each item and a column for each label");
+    }
+  }
+}
+
+std::vector<Near> likeliest_rivals(const Examples& examples, const Matrix& probabilities) {
+  std::vector<Near> rivals(examples.size() * Ballot::kRivals);
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    for (std::uint32_t label = 0; label < examples.label_count(); ++label) {
+      if (label == examples.label[e]) continue;
+      keep_nearest(std::span(rivals).subspan(e * Ballot::kRivals, Ballot::kRivals),
+                   {label, -probabilities(examples.item[e], examples.given_label[label])});
+    }
+  }
+  return rivals;
+}
+
+Opinions opinions_from(const Examples& examples, const Matrix& probabilities, std::uint64_t seed) {
+  Opinions opinions{make_ballot(examples, likeliest_rivals(examples, probabilities), seed)};
+  Matrix fit(examples.size(), opinions.ballot.width);
+  for (std::size_t e = 0; e < fit.rows; ++e) {
+    for (std::size_t slot = 0; slot < fit.columns; ++slot) {
+      const std::size_t column = examples.given_label[opinions.ballot.label(e, slot)];
+      fit(e, slot) = std::log(probabilities(examples.item[e], column) + kProbabilityFloor);
+    }
+  }
+  const Witness witness{fit, 1};
+  opinions.beliefs = weigh_witnesses(examples, opinions.ballot, {&witness, 1});
+  opinions.strangeness = Matrix(fit.rows, fit.columns);
+  return opinions;
+}
+
+}  // namespace
+}  // namespace labels
+
+Judgements judge_probabilities(const Matrix& probabilities, std::span<const Claim> claims,
+                               const JudgeOptions& options) {
+  labels::check_probabilities(probabilities, claims);
+  Judgements result = labels::unjudged(claims.size(), probabilities.columns, "there is no other label");
+  const labels::Examples examples = labels::make_examples(claims, probabilities.rows, {}, 1);
+  if (examples.label_count() < 2) return result;
+  labels::deliver(examples, labels::opinions_from(examples, probabilities, options.seed), options, result);
+  return result;
+}
+
+}  // namespace oddnote::detect

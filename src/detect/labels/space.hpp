@@ -1,0 +1,29 @@
+// Turns features of any unit and distribution into points whose distances say how alike items are.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "detect/labels/examples.hpp"
+#include "oddnote/matrix.hpp"
+
+namespace oddnote::detect::labels {
+
+/// Gives every column a centre of 0, a spread near 1 and short tails. Constant columns are dropped, and more
+/// than 1,024 are folded into that many by a random projection.
+Matrix normalise(const Matrix& features, std::uint64_t seed);
+
+struct Centres {
+  Matrix means;                ///< per label
+  std::vector<float> weights;  ///< per label: the sum of its examples' trust
+};
+
+/// `points` is per item; `trust` is per example, above 0 and at most 1.
+Centres label_centres(const Matrix& points, const Examples& examples, std::span<const float> trust);
+
+/// Shrinks the directions in which items of one label differ most. The mean squared distance between two
+/// of the resulting points is 1.
+Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust);
+
+}  // namespace oddnote::detect::labels

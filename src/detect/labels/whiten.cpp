@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "detect/labels/space.hpp"
+#include "dsp/kernels.hpp"
+
+namespace oddnote::detect::labels {
+namespace {
+
+constexpr float kRidge = 1.0F;  // times the mean variance within labels: weaker directions stay as they are
+// Whitening draws each example towards the label it claims, right or wrong. That pull is small as long as
+// the directions shrunk are few beside the examples.
+constexpr float kDirectionsPerExample = 0.05F;
+constexpr float kFewestDirections = 2.0F;
+constexpr float kSmallestRidge = 1e-3F;
+
+Matrix covariance_within(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
+  const Centres centres = label_centres(normal, examples, trust);
+  float total = 0;
+  for (const float weight : centres.weights) total += weight;
+  return scatter(examples.size(), [&](std::size_t begin, std::size_t end) {
+    Matrix residuals(end - begin, normal.columns);
+    for (std::size_t e = begin; e < end; ++e) {
+      const float scale = std::sqrt(trust[e] / total);
+      add_scaled(residuals.row(e - begin), normal.row(examples.item[e]), scale);
+      add_scaled(residuals.row(e - begin), centres.means.row(examples.label[e]), -scale);
+    }
+    return residuals;
+  });
+}
+
+// The inverse root of `covariance` plus a ridge, which grows until about `most_directions` are shrunk.
+Matrix shrunk_root(const Matrix& covariance, float most_directions) {
+  const auto size = static_cast<float>(covariance.rows);
+  float ridge = kSmallestRidge;
+  for (std::size_t c = 0; c < covariance.rows; ++c) ridge += kRidge * covariance(c, c) / size;
+  while (true) {
+    Matrix padded = covariance;
+    add_to_diagonal(padded, ridge);
+    Matrix root = inverse_root(padded);
+    float directions = 0;  // the sum of v / (v + ridge) over the eigenvalues v
+    for (std::size_t r = 0; r < root.rows; ++r) directions += 1 - ridge * dsp::dot(root.row(r), root.row(r));
+    const float excess = directions / most_directions;
+    if (excess < 1.2F) return root;
+    ridge *= excess * std::min(excess, 2.0F);  // the count falls more slowly than the ridge grows
+  }
+}
+
+void standardise_points(Matrix& points) {
+  const std::vector<float> mean = mean_of_rows(points, all_below(points.rows));
+  double squares = 0;
+  for (std::size_t r = 0; r < points.rows; ++r) {
+    add_scaled(points.row(r), mean, -1);
+    squares += dsp::dot(points.row(r), points.row(r));
+  }
+  const auto scale = static_cast<float>(std::sqrt(points.rows / (2 * squares)));
+  for (float& value : points.values) value *= scale;
+}
+
+}  // namespace
+
+Centres label_centres(const Matrix& points, const Examples& examples, std::span<const float> trust) {
+  Centres centres{Matrix(examples.label_count(), points.columns), std::vector<float>(examples.label_count())};
+  parallel_for(examples.label_count(), [&](std::size_t label) {
+    float& weight = centres.weights[label];
+    for (const std::size_t e : examples.members[label]) weight += trust[e];
+    for (const std::size_t e : examples.members[label]) {
+      add_scaled(centres.means.row(label), points.row(examples.item[e]), trust[e] / weight);
+    }
+  });
+  return centres;
+}
+
+Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
+  Matrix points;
+  if (examples.size() == 0) {
+    points = normal;
+  } else {
+    const float most_directions = std::max(kFewestDirections, kDirectionsPerExample * examples.size());
+    const Matrix root = shrunk_root(covariance_within(normal, examples, trust), most_directions);
+    points = Factor(root, Factor::Shape::lower_triangle).times(normal);
+  }
+  standardise_points(points);
+  return points;
+}
+
+}  // namespace oddnote::detect::labels

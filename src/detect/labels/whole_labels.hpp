@@ -1,0 +1,20 @@
+// Findings about whole labels.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/judgement.hpp"
+#include "detect/labels/ballot.hpp"
+#include "detect/labels/examples.hpp"
+
+namespace oddnote::detect::labels {
+
+/// Pairs of labels that the features cannot tell from each other, though they can tell them from the rest.
+/// `unseen` is the probability of each slot from the features alone.
+std::vector<LabelJudgement> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen);
+
+/// At most one tight cluster per label that sits apart from its other items. `points` is per item.
+std::vector<LabelJudgement> find_clusters(const Examples& examples, const Matrix& points);
+
+}  // namespace oddnote::detect::labels

@@ -1,0 +1,43 @@
+// Three views of how well each example fits each label on its ballot. All leave out the example's cohort.
+// Each returns a row per example and a column per slot, in which higher is a better fit.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "detect/labels/ballot.hpp"
+#include "detect/labels/examples.hpp"
+#include "detect/labels/nearest.hpp"
+#include "detect/labels/space.hpp"
+
+namespace oddnote::detect::labels {
+
+/// What the witnesses look at.
+struct Scene {
+  const Examples& examples;
+  const Matrix& points;          ///< per item
+  std::span<const float> trust;  ///< per example: its weight, above 0 and at most 1
+  const Ballot& ballot;
+};
+
+/// Minus the log of the squared distance to the label's centre.
+Matrix centre_fit(const Scene& scene, const Centres& centres);
+
+struct Neighbourhood {
+  static constexpr std::size_t kListed = 5;
+
+  Matrix fit;  ///< minus the log of the mean squared distance to the label's nearest trusted members
+  std::vector<Near> nearest;  ///< `kListed` examples for each example, under any label on its ballot
+
+  std::span<const Near> of(std::size_t example) const { return std::span(nearest).subspan(example * kListed, kListed); }
+};
+
+/// Some points are near to everything. The `earlier` neighbourhood, if there is one, shows which, and
+/// distances to them are stretched.
+Neighbourhood neighbour_fit(const Scene& scene, const Neighbourhood* earlier);
+
+/// Kernel ridge regression of the label's indicator: near 1 inside the label, near 0 outside.
+Matrix regression_fit(const Scene& scene, std::uint64_t seed);
+
+}  // namespace oddnote::detect::labels

@@ -28,7 +28,8 @@ constexpr double kProbeHigh = 3000;
 constexpr double kProbeBandRatio = 1.027;
 constexpr std::size_t kProbeFftSize = 2 * Attack::kSize;
 constexpr int kProbeKeyBits = 16;
-constexpr int kProbeStride = 4;  // bands from one probe to the next
+constexpr int kProbeLeastBits = 36;  // the lowest probes have only part of a context
+constexpr int kProbeStride = 4;      // bands from one probe to the next
 
 /// The first sample at which the clip, with its treble averaged away, nears its peak.
 std::ptrdiff_t find_attack_onset(std::span<const float> clip) {
@@ -99,7 +100,7 @@ void add_probes(std::span<const double> sums, double unit, std::uint32_t family,
   std::uint64_t bits = 0;  // the latest band is the lowest bit
   for (int k = 2; k + 2 < std::ssize(power); ++k) {
     bits = bits << 1 | static_cast<std::uint64_t>(power[k] * power[k] > power[k - 2] * power[k + 2]);
-    if (k <= kProbeKeyBits || (first + k) % kProbeStride != 0) continue;
+    if (k < kProbeLeastBits || (first + k) % kProbeStride != 0) continue;
     const std::uint32_t place = 2 * static_cast<std::uint32_t>(first + k) + family;
     probes.push_back({place << kProbeKeyBits | static_cast<std::uint16_t>(bits),
                       static_cast<std::uint32_t>(bits >> kProbeKeyBits)});

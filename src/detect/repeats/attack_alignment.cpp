@@ -15,14 +15,18 @@ using Wave = std::vector<float>;
 
 // A deep drum is nearly a sine, and its siblings correlate highly with it, so plain waveforms must be all but
 // equal. Once spectrum and envelope are flattened, what is left is the noise of one recording.
-constexpr double kPlainCorrelation = 0.997;
-constexpr double kFlatCorrelation = 0.7;
-constexpr std::ptrdiff_t kMostLag = 64;  // samples by which two onsets may be misjudged
+constexpr double kPlainCorrelation = 0.995;
+constexpr double kFlatCorrelation = 0.86;
+// Drum machines that play one stored sample through different circuits reach 0.7 to 0.85, as do noisy copies.
+// Only the copies also begin and end together, to within kEndsTolerance seconds.
+constexpr double kFlatCorrelationWithSameEnds = 0.65;
+constexpr double kEndsTolerance = 0.001;
+constexpr std::ptrdiff_t kMostLag = 192;  // samples by which two onsets may be misjudged
 constexpr std::size_t kPredictorOrder = 8;
 constexpr std::size_t kEnvelopeBlock = 64;
 constexpr float kEnvelopeFloor = 0.03F;  // of the loudest block: quieter ones are not raised further
 // Within kLoudRange decibels of their peaks, the levels of two copies differ by at most kLevelDifference.
-constexpr double kLoudRange = 20;
+constexpr double kLoudRange = 16;
 constexpr double kLevelDifference = 4;
 
 constexpr int kLanczosRadius = 4;
@@ -120,23 +124,27 @@ struct WavePeak {
 WavePeak best_lag(const Wave& a, const Wave& b) {
   Wave sums;
   for (std::ptrdiff_t lag = -kMostLag; lag <= kMostLag; ++lag) sums.push_back(lagged_dot(a, b, lag));
-  constexpr double kFineStep = 1.0 / 8;
-  const Wave fine = resampled(sums, 0, kFineStep, static_cast<std::size_t>(2 * kMostLag / kFineStep));
-  const auto peak = std::ranges::max_element(fine, {}, [](float sum) { return std::abs(sum); });
+  WavePeak peak{0, 0};
+  const auto search = [&](double first, double step, std::size_t count) {
+    const Wave values = resampled(sums, first + kMostLag, step, count);
+    const auto best = std::ranges::max_element(values, {}, [](float sum) { return std::abs(sum); });
+    peak = {first + step * static_cast<double>(best - values.begin()), std::abs(*best)};
+  };
+  search(-kMostLag, 0.5, 4 * kMostLag);
+  search(peak.lag - 0.5, 1.0 / 16, 16);
   const double norm = std::sqrt(static_cast<double>(dsp::dot(a, a)) * dsp::dot(b, b)) + 1e-12;
-  return {static_cast<double>(peak - fine.begin()) * kFineStep - kMostLag,
-          std::min(1.0, std::abs(*peak) / norm)};
+  return {peak.lag, std::min(1.0, peak.correlation / norm)};
 }
 
 /// Decibels at a second. Beyond its ends a clip fades as fast as the smoothing of levels allows.
 double level_at(const Fingerprint& clip, double second) {
-  constexpr double kFadePerWord = 12;
+  constexpr double kFade = 3;  // decibels at a distance of one word
   const double place = second / Fingerprint::kStep;
   const double inside = std::clamp(place, 0.0, static_cast<double>(clip.levels.size() - 1));
   const auto word = static_cast<std::size_t>(inside);
   const double next = clip.levels[std::min(word + 1, clip.levels.size() - 1)];
   return std::lerp(clip.levels[word], next, inside - static_cast<double>(word)) -
-         kFadePerWord * std::abs(place - inside);
+         kFade * (place - inside) * (place - inside);
 }
 
 /// Whether b follows the levels of a wherever a is loud.
@@ -169,12 +177,13 @@ std::optional<ClipAlignment> align_attacks_at(const Fingerprint& a, const Finger
     if (a.attack.samples.size() == Attack::kSize) wave_b.resize(std::min(wave_b.size(), count));
   }
   WavePeak peak = best_lag(wave_a, wave_b);
-  if (peak.correlation < kPlainCorrelation) {
-    peak = best_lag(flattened(wave_a), flattened(wave_b));
-    if (peak.correlation < kFlatCorrelation) return std::nullopt;
-  }
+  if (peak.correlation < kPlainCorrelation) peak = best_lag(flattened(wave_a), flattened(wave_b));
   alignment.offset += peak.lag / Attack::kRate;
   alignment.similarity = peak.correlation;
+  const double slip = std::abs(alignment.offset) + std::abs(a.seconds * speed - b.seconds);
+  if (peak.correlation < (slip < kEndsTolerance ? kFlatCorrelationWithSameEnds : kFlatCorrelation)) {
+    return std::nullopt;
+  }
   return alignment;
 }
 

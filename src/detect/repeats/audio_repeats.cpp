@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <map>
+#include <limits>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "core/disjoint_sets.hpp"
@@ -33,23 +34,30 @@ std::vector<Probe> word_probes(const Fingerprint& clip) {
   return probes;
 }
 
-/// The hits of one query on one other clip.
-struct ClipVotes {
-  std::size_t count = 0;
-  std::map<std::ptrdiff_t, std::vector<WordSeed>> diagonals;
+/// A sign that a query repeats another clip.
+struct ClipVote {
+  static constexpr std::ptrdiff_t kFromAttack = std::numeric_limits<std::ptrdiff_t>::max();
 
-  /// The middle hit of each of the fullest diagonals, then the two starts.
-  std::vector<WordSeed> seeds() const {
-    std::vector<const std::vector<WordSeed>*> fullest;
-    for (const auto& [diagonal, hits] : diagonals) fullest.push_back(&hits);
-    std::ranges::stable_sort(fullest, std::greater{}, [](const auto* hits) { return hits->size(); });
-    fullest.resize(std::min(fullest.size(), kSeedsPerClip));
-    std::vector<WordSeed> result;
-    for (const auto* hits : fullest) result.push_back((*hits)[hits->size() / 2]);
-    result.emplace_back();
-    return result;
-  }
+  std::size_t clip;
+  std::ptrdiff_t diagonal;  ///< alike for votes that agree on the offset
+  WordSeed seed;            ///< the two starts, for a vote from the attacks
 };
+using ClipVotes = std::span<const ClipVote>;
+
+/// The `count` longest runs of votes with one value of `field`, the earliest first on a tie.
+template <class Field>
+std::vector<ClipVotes> longest_runs(ClipVotes votes, Field ClipVote::*field, std::size_t count) {
+  std::vector<ClipVotes> runs;
+  for (auto begin = votes.begin(); begin != votes.end();) {
+    const auto end =
+        std::find_if(begin, votes.end(), [&](const ClipVote& vote) { return vote.*field != *begin.*field; });
+    const ClipVotes run(begin, end);
+    runs.insert(std::ranges::upper_bound(runs, run.size(), std::greater{}, &ClipVotes::size), run);
+    if (runs.size() > count) runs.pop_back();
+    begin = end;
+  }
+  return runs;
+}
 
 /// Each clip looks for its like among the clips before it in `order`, of which the first `indexed` can be
 /// found. With the longest first, an excerpt finds its source, and many copies all find the same few.
@@ -63,15 +71,15 @@ class ClipSearch {
         attacks_(indexed, 1, [&](std::size_t rank) { return clip(rank).attack.probes; }) {}
 
   std::vector<Match> matches_of(std::size_t rank) const {
-    const std::map<std::size_t, ClipVotes> votes = votes_of(rank);
-    std::vector<std::size_t> candidates;
-    for (const auto& [other, tally] : votes) candidates.push_back(other);
-    std::ranges::stable_sort(candidates, std::greater{},
-                             [&](std::size_t other) { return votes.at(other).count; });
-    candidates.resize(std::min(candidates.size(), kCandidateClips));
+    const std::vector<ClipVote> votes = votes_of(rank);
     std::vector<Match> matches;
-    for (const std::size_t other : candidates) {
-      if (auto match = match_clips(clips_, order_[rank], order_[other], votes.at(other).seeds())) {
+    for (const ClipVotes candidate : longest_runs(votes, &ClipVote::clip, kCandidateClips)) {
+      std::vector<WordSeed> seeds;
+      for (const ClipVotes diagonal : longest_runs(candidate, &ClipVote::diagonal, kSeedsPerClip)) {
+        seeds.push_back(diagonal[diagonal.size() / 2].seed);
+      }
+      seeds.emplace_back();  // most copies start together, which the votes on looped music may not show
+      if (auto match = match_clips(clips_, order_[rank], order_[candidate[0].clip], seeds)) {
         matches.push_back(std::move(*match));
       }
     }
@@ -87,16 +95,21 @@ class ClipSearch {
     return std::min(1 + words / kWordsIndexed, kMostWordStride);
   }
 
-  std::map<std::size_t, ClipVotes> votes_of(std::size_t rank) const {
-    std::map<std::size_t, ClipVotes> votes;
+  /// In order of clip, diagonal and time.
+  std::vector<ClipVote> votes_of(std::size_t rank) const {
+    std::vector<ClipVote> votes;
     for (const ProbeHit hit : words_.find(word_probes(clip(rank)), rank)) {
       const WordSeed seed{hit.place, hit.clip_place};
-      if (!is_promising(clip(rank), clip(hit.clip), seed)) continue;
-      ClipVotes& tally = votes[hit.clip];
-      ++tally.count;
-      tally.diagonals[(seed.b - seed.a) / kDiagonalWidth].push_back(seed);
+      if (is_promising(clip(rank), clip(hit.clip), seed)) {
+        votes.push_back({hit.clip, (seed.b - seed.a) / kDiagonalWidth, seed});
+      }
     }
-    for (const ProbeHit hit : attacks_.find(clip(rank).attack.probes, rank)) ++votes[hit.clip].count;
+    for (const ProbeHit hit : attacks_.find(clip(rank).attack.probes, rank)) {
+      votes.push_back({.clip = hit.clip, .diagonal = ClipVote::kFromAttack});
+    }
+    std::ranges::sort(votes, {}, [](const ClipVote& vote) {
+      return std::tuple(vote.clip, vote.diagonal, vote.seed.a, vote.seed.b);
+    });
     return votes;
   }
 

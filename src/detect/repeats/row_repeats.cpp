@@ -11,9 +11,10 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr double kChancePairs = 0.001;  // false pairs that a whole table may be expected to give
+constexpr double kChancePairs = 0.001;      // false pairs that a whole table may be expected to give
+constexpr double kChanceNeighbours = 0.03;  // laxer, since such pairs must pass the first test too
 // Nearly equal rows are at most this share as far from each other as from their eighth neighbours.
-constexpr double kNearShare = 0.25;
+constexpr double kNearShare = 0.35;
 // More than eight copies are each other's neighbours. They match at this share of the usual limit.
 constexpr double kCrowdShare = 0.1;
 constexpr std::size_t kColumnSample = 2000;
@@ -111,7 +112,7 @@ void add_near_rows(const Matrix& table, std::span<const std::size_t> distinct, c
   // In d dimensions, a neighbour falls within a share s of the reach with a chance of s^d.
   const auto neighbours = static_cast<double>(points.rows * RowSurroundings::kNearest);
   const double share =
-      std::min(kNearShare, std::pow(kChancePairs / neighbours, 1 / intrinsic_dimension(points)));
+      std::min(kNearShare, std::pow(kChanceNeighbours / neighbours, 1 / intrinsic_dimension(points)));
 
   DisjointSets sets(points.rows);
   for (std::size_t i = 0; i < points.rows; ++i) {

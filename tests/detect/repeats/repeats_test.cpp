@@ -1,0 +1,226 @@
+#include "detect/repeats/repeats.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <tuple>
+
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "detect/repeats/probe_index.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+using Link = std::tuple<std::size_t, std::size_t, std::string>;
+
+constexpr double kStep = Fingerprint::kStep;
+
+std::vector<Link> links(const std::vector<Match>& matches) {
+  std::vector<Link> result;
+  result.reserve(matches.size());
+  for (const Match& match : matches) result.emplace_back(match.a, match.b, match.cause);
+  return result;
+}
+
+std::vector<Link> links(const std::vector<Copy>& copies) {
+  std::vector<Link> result;
+  result.reserve(copies.size());
+  for (const Copy& copy : copies) result.emplace_back(copy.item, copy.keeper, copy.match.cause);
+  return result;
+}
+
+Fingerprint random_clip(std::size_t words, Random& random) {
+  Fingerprint clip{.seconds = static_cast<double>(words) * kStep, .sound_hash = random.next()};
+  for (std::size_t i = 0; i < words; ++i) clip.words.push_back(static_cast<std::uint32_t>(random.next()));
+  clip.levels.assign(words, 100);
+  return clip;
+}
+
+/// Words from `first` at `speed`, with one bit in sixteen flipped.
+Fingerprint noisy_cut(const Fingerprint& source, double first, std::size_t words, Random& random,
+                      double speed = 1) {
+  Fingerprint clip = random_clip(words, random);
+  for (std::size_t i = 0; i < words; ++i) {
+    for (int halving = 0; halving < 3; ++halving) clip.words[i] &= random.next();
+    clip.words[i] ^= source.words.at(std::lround(first + speed * static_cast<double>(i)));
+  }
+  return clip;
+}
+
+std::vector<Match> audio_repeats(const std::vector<Fingerprint>& clips, std::size_t first_query = 0) {
+  std::vector<const Fingerprint*> pointers(clips.size());
+  std::ranges::transform(clips, pointers.begin(), [](const Fingerprint& clip) { return &clip; });
+  return find_audio_repeats(pointers, first_query);
+}
+
+TEST(BitErrors, AgreeWithTheStandardCount) {
+  Random random(1);
+  for (int i = 0; i < 1000; ++i) {
+    const auto word = static_cast<std::uint32_t>(random.next());
+    ASSERT_EQ(bit_errors(word, 0x12345678), std::popcount(word ^ 0x12345678U));
+  }
+  EXPECT_EQ(bit_errors(0, ~0U), 32);
+}
+
+TEST(AudioRepeats, PlaceAFasterExcerptInAThreeHourRecording) {
+  Random random(2);
+  const Fingerprint concert = random_clip(232'000, random);
+  const auto matches = audio_repeats({noisy_cut(concert, 150'000, 20'000, random, 1.03), concert});
+  ASSERT_THAT(links(matches), ElementsAre(Link{0, 1, "excerpt"}));
+  EXPECT_NEAR(matches[0].offset, 150'000 * kStep, kStep);
+  EXPECT_NEAR(matches[0].speed, 1.03, 1e-4);
+  EXPECT_NEAR(matches[0].overlap.end, 20'000 * kStep, kStep);
+}
+
+TEST(AudioRepeats, TellAnOverlapFromASharedJingle) {
+  Random random(3);
+  const Fingerprint tape = random_clip(2000, random);
+  const Fingerprint first = noisy_cut(tape, 0, 600, random);
+  const auto matches = audio_repeats({first, noisy_cut(tape, 250, 600, random)});
+  ASSERT_THAT(links(matches), ElementsAre(Link{1, 0, "overlap"}));
+  EXPECT_NEAR(matches[0].overlap.end, 350 * kStep, kStep);
+
+  EXPECT_THAT(audio_repeats({first, noisy_cut(tape, 500, 600, random)}), IsEmpty());
+  Fingerprint same_opening = random_clip(600, random);
+  std::copy_n(first.words.begin(), 400, same_opening.words.begin());
+  EXPECT_THAT(audio_repeats({first, same_opening}), IsEmpty());
+}
+
+TEST(AudioRepeats, GiveOneMatchForEachOfAThousandCopiesAtAnyThreadCount) {
+  Random random(4);
+  const Fingerprint source = random_clip(100, random);
+  std::vector<Fingerprint> clips(1000, source);
+  for (int i = 0; i < 1000; ++i) clips.push_back(noisy_cut(source, 0, 100, random));
+  clips.resize(3000);  // silent
+  const std::vector<Match> matches = audio_repeats(clips);
+  EXPECT_EQ(matches.size(), 1999);
+  EXPECT_EQ(choose_keepers(matches, std::vector<double>(clips.size())).size(), 1999);
+  run_with(1, {}, [&] { EXPECT_EQ(links(audio_repeats(clips)), links(matches)); });
+}
+
+TEST(AudioRepeats, SeekOnlyPairsWithAQuery) {
+  Random random(5);
+  const Fingerprint old = random_clip(200, random);
+  const Fingerprint upload = random_clip(600, random);
+  const std::vector<Fingerprint> clips{
+      old, old, noisy_cut(old, 0, 200, random), noisy_cut(upload, 90, 200, random), upload, upload};
+  EXPECT_THAT(links(audio_repeats(clips, 5)),
+              UnorderedElementsAre(Link{4, 5, "same-sound"}, Link{3, 5, "excerpt"}));
+  EXPECT_THAT(audio_repeats(clips, 6), IsEmpty());
+  EXPECT_THAT(audio_repeats({}), IsEmpty());
+}
+
+TEST(Keepers, FollowChainsToTheBestWholeCopy) {
+  const std::vector<Match> matches{{0, 1, "excerpt", 0.9, 5, {0, 8}},
+                                   {2, 1, "excerpt", 0.9, 20, {0, 8}},
+                                   {3, 1, "altered", 0.8, 0, {0, 15}, 2}};
+  const std::vector<Copy> copies = choose_keepers(matches, std::vector<double>{1, 2, 1, 3});
+  ASSERT_THAT(links(copies),
+              ElementsAre(Link{0, 3, "excerpt"}, Link{1, 3, "altered"}, Link{2, 3, "excerpt"}));
+  EXPECT_DOUBLE_EQ(copies[2].match.offset, 10);
+  EXPECT_DOUBLE_EQ(copies[2].match.speed, 0.5);
+  EXPECT_DOUBLE_EQ(copies[1].match.overlap.end, 30);
+}
+
+TEST(Keepers, NeverDropAClipForItsExcerptNorAnExcerptForAnother) {
+  const std::vector<Match> matches{{0, 1, "excerpt", 1, 5, {0, 8}}, {2, 1, "excerpt", 1, 20, {0, 8}}};
+  EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{3, 2, 1})),
+              ElementsAre(Link{2, 1, "excerpt"}));
+}
+
+TEST(Keepers, BreakAChainOfSlidingWindows) {
+  std::vector<Match> matches;
+  for (std::size_t i = 1; i < 40; ++i) matches.push_back({i, i - 1, "altered", 1, 1, {0, 29}});
+  const std::vector<Copy> copies = choose_keepers(matches, std::vector<double>(40));
+  EXPECT_GE(copies.size(), 20);
+  for (const Copy& copy : copies) {
+    EXPECT_LE(copy.item - copy.keeper, 4);
+    EXPECT_DOUBLE_EQ(copy.match.offset, static_cast<double>(copy.item - copy.keeper));
+  }
+}
+
+TEST(Keepers, NeverChainOverlaps) {
+  const std::vector<Match> matches{{1, 0, "overlap", 1, 15, {0, 15}}, {2, 1, "overlap", 1, 15, {0, 15}}};
+  EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{3, 2, 1})),
+              ElementsAre(Link{1, 0, "overlap"}));
+}
+
+template <class Draw>
+Matrix drawn_table(std::size_t rows, std::size_t columns, Draw draw) {
+  Matrix table(rows, columns);
+  for (std::size_t i = 0; i < table.values.size(); ++i)
+    table.values[i] = static_cast<float>(draw(i % columns));
+  return table;
+}
+
+TEST(RowRepeats, FindEqualAndNearRowsWhateverTheScaleOfAColumn) {
+  Random random(6);
+  Matrix table = drawn_table(2000, 30, [&](std::size_t c) { return random.normal() * std::pow(3.0, c); });
+  for (std::size_t c = 0; c < 30; ++c) {
+    table(1500, c) = table(7, c);
+    table(1600, c) = table(8, c) + static_cast<float>(0.1 * random.normal() * std::pow(3.0, c));
+    table(1700, c) = table(1701, c) = NAN;
+  }
+  EXPECT_THAT(links(find_row_repeats(table)),
+              ElementsAre(Link{1500, 7, "equal"}, Link{8, 1600, "near-equal"}));
+}
+
+TEST(RowRepeats, JoinACrowdOfNearCopies) {
+  Random random(7);
+  Matrix table = drawn_table(1000, 30, [&](std::size_t) { return random.normal(); });
+  for (std::size_t i = 30; i < 200 * 30; ++i)
+    table.values[i] = table.values[i % 30] + 1e-3F * table.values[i];
+  const std::vector<Copy> copies = choose_keepers(find_row_repeats(table), std::vector<double>(1000));
+  EXPECT_EQ(copies.size(), 199);
+  for (const Copy& copy : copies) EXPECT_EQ(copy.keeper, 0);
+}
+
+TEST(RowRepeats, AreSilentWhereClosenessIsChance) {
+  Random random(8);
+  for (const std::size_t columns : {1, 2, 3, 5, 12}) {
+    EXPECT_THAT(find_row_repeats(drawn_table(2000, columns, [&](std::size_t) { return random.normal(); })),
+                IsEmpty());
+    EXPECT_THAT(find_row_repeats(drawn_table(2000, columns, [&](std::size_t) { return random.below(3); })),
+                IsEmpty());
+  }
+  const auto mixed = [&](std::size_t c) {
+    return c == 0 ? random.normal() : static_cast<double>(random.below(2));
+  };
+  EXPECT_THAT(find_row_repeats(drawn_table(2000, 13, mixed)), IsEmpty());
+  double angle = 0;
+  const auto curve = [&](std::size_t c) {
+    if (c == 0) angle = random.uniform();
+    return std::sin(angle * static_cast<double>(c + 1));
+  };
+  EXPECT_THAT(find_row_repeats(drawn_table(2000, 40, curve)), IsEmpty());
+  EXPECT_THAT(find_row_repeats(Matrix(50, 4)), IsEmpty());
+  EXPECT_THAT(find_row_repeats({}), IsEmpty());
+}
+
+TEST(SequenceRepeats, MatchChordsInAnyKeyButNotInAnotherMode) {
+  const std::vector<Sequence> sheets{{Alphabet::chords, {0, 7, 21, 5, 0, 14, 7, 16, 21, 5, 0}},
+                                     {Alphabet::chords, {2, 9, 23, 7, 2, 16, 9, 18, 23, 7, 2}},
+                                     {Alphabet::chords, {9, 4, 18, 2, 9, 23, 4, 13, 18, 2, 9}},
+                                     {Alphabet::chords, {12, 7, 21, 5, 12, 14, 7, 16, 21, 5, 12}}};
+  const std::vector<Match> matches = find_sequence_repeats(sheets);
+  ASSERT_THAT(links(matches), ElementsAre(Link{1, 0, "transposed"}, Link{2, 0, "transposed"}));
+  EXPECT_EQ(matches[0].offset, -2);
+  EXPECT_EQ(matches[1].offset, 3);
+}
+
+TEST(SequenceRepeats, IgnoreShortAndPlainSequences) {
+  const Sequence tune{Alphabet::melody, {2, 2, 1, -3, 5, -2, 0, -1, 7, -4}};
+  const Sequence opening{Alphabet::melody, {2, 2, 1, -3, 5, -2, 0}};
+  const Sequence loop{Alphabet::chords, {0, 7, 21, 5, 0, 7, 21, 5, 0, 7, 21, 5}};
+  const std::vector<Sequence> all{tune, opening, loop, {}, tune, opening, loop, {}};
+  EXPECT_THAT(links(find_sequence_repeats(all)), ElementsAre(Link{4, 0, "equal"}));
+}
+
+}  // namespace
+}  // namespace oddnote::detect

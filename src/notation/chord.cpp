@@ -129,6 +129,8 @@ bool is_extension(Cursor text) {
       if (--depth < 0) return false;
     } else if (text.eat_any({"b", "♭", "#", "♯", "/", ",", "add", "Add", "ADD", "no", "omit"})) {
       if (text.done() || text.peek() == ')') return false;
+    } else if (text.peek() == '-' && !is_one_of(text.peek(1), "1569)")) {
+      return text.rest() == "-" && depth == 0;  // a flat degree, as in `C7-9` or `C5-`
     } else if (!take_major_word(text) &&
                !text.eat_any({"13",  "11",  "9",   "7",   "6",   "5",   "4",   "3",   "2", "1", "sus",
                               "Sus", "SUS", "aug", "Aug", "AUG", "alt", "dom", "dim", "M", "+", "-"})) {

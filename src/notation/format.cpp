@@ -51,7 +51,7 @@ std::optional<Format> format_by_content(std::string_view bytes) {
   }
   if (text.starts_with('{') &&
       (contains(text, "\"file_metadata\"") || contains(text, "\"annotation_metadata\"") ||
-       contains(text, "\"namespace\""))) {
+       (contains(text, "\"annotations\"") && contains(text, "\"namespace\"")))) {
     return Format::jams;
   }
   return format_of_lines(text);

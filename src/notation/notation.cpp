@@ -11,6 +11,7 @@ namespace oddnote::notation {
 namespace {
 
 std::vector<Piece> read_text_format(Format format, std::string bytes, const ReadOptions& options) {
+  if (format != Format::jams) check_limit(bytes.size(), kMaxTextBytes, "bytes of text");
   const std::string text = io::decode_text(std::move(bytes));
   if (const std::string start = io::lower(io::trim(text).substr(0, 14));
       start.starts_with("<!doctype html") || start.starts_with("<html")) {

@@ -10,7 +10,7 @@
 
 namespace oddnote::notation {
 
-/// The largest file, and the largest score unpacked from an `.mxl`. A symphony in MusicXML takes half of it.
+/// The largest file, and the largest score unpacked from an `.mxl`.
 inline constexpr std::uint64_t kMaxBytes = std::uint64_t{128} << 20;
 
 struct ReadOptions {

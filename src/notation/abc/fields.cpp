@@ -119,6 +119,8 @@ void apply_instruction(std::string_view value, AbcSettings& settings) {
     settings.reach = contains(value, "not")      ? AccidentalReach::note
                      : contains(value, "octave") ? AccidentalReach::octave
                                                  : AccidentalReach::all_octaves;
+  } else if (text.eat("MIDI nobarlines")) {
+    settings.reach = AccidentalReach::note;
   } else if (text.eat("MIDI transpose")) {
     text.skip_blanks();
     settings.transposition = text.signed_number().value_or(0);
@@ -141,14 +143,13 @@ bool AbcSettings::apply(char field, std::string_view value) {
 }
 
 std::vector<std::string> parse_abc_parts(std::string_view value) {
-  constexpr std::size_t kMaxParts = 1000;
   std::string parts;
   std::vector<std::size_t> open_groups;
   std::size_t last_item = 0;  // where the latest letter or group starts
   for (Cursor text(value); !text.done();) {
     if (const auto times = text.number()) {
       const std::string item = parts.substr(last_item);
-      for (int i = 1; i < *times && !item.empty() && parts.size() <= kMaxParts; ++i) parts += item;
+      for (int i = 1; i < *times && !item.empty() && parts.size() <= kMaxSections; ++i) parts += item;
     } else if (const char c = text.next(); is_upper(c)) {
       last_item = parts.size();
       parts += c;
@@ -161,7 +162,7 @@ std::vector<std::string> parse_abc_parts(std::string_view value) {
     } else if (!is_one_of(c, ". \t")) {
       return {};
     }
-    check_limit(parts.size(), kMaxParts, "parts played in P:");
+    check_limit(parts.size(), kMaxSections, "parts played in P:");
   }
   std::vector<std::string> names;
   for (const char part : parts) names.emplace_back(1, part);

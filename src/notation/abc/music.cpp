@@ -86,7 +86,10 @@ void AbcTune::read_symbol(Cursor& text) {
     return voice().break_rhythm(sign == '>' ? dots : -dots);
   }
   if ((sign == '!' || sign == '+') && take_decoration(text)) return;
-  const std::string_view symbol = text.take(1);
+  if (text.eat("\u00A0")) return;
+  std::size_t size = 1;
+  while ((sign & 0x80) != 0 && (text.peek(size) & 0xC0) == 0x80) ++size;  // the rest of a UTF-8 character
+  const std::string_view symbol = text.take(size);
   switch (sign) {
     case 'z':
     case 'x':

@@ -27,10 +27,8 @@ void AbcTune::read_line(std::string_view line, std::size_t number) {
     read_field(*field);
   } else if (!voices_.empty()) {
     read_music(line);
-  } else if (std::ranges::count(line, '|') > 1) {
-    throw Error("the music starts before a K: field has given the key");
   } else {
-    remarks_.add("lines of text were skipped", line, line_);
+    remarks_.add("lines before K: that are not fields were skipped", line, line_);
   }
 }
 
@@ -51,9 +49,10 @@ void AbcTune::read_field(AbcField field) {
     parts_ = field.value;
   } else if (field.name == 'P' && !parts_.empty() && is_upper(Cursor(field.value).peek())) {
     section_ = field.value.front();
+    count_events(voices_.size());
     for (AbcVoice& voice : voices_) voice.start_section(section_);
   } else if (field.name == 'w' && !in_header) {
-    voice().set_role(Role::melody);
+    voice().set_role(Role::sung);
   } else if (field.name == 'I' && field.value == "MIDI channel 10" && !in_header) {
     voice().set_role(Role::accompaniment);
   } else if (!(in_header ? header_ : voice().settings).apply(field.name, field.value)) {
@@ -84,7 +83,7 @@ void AbcTune::select_voice(std::string_view value) {
     if (section_ != 0) voice().start_section(section_);
   }
   voice().settings.apply('V', value.substr(id.size()));
-  if (const Role role = role_by_name(value); role != Role::unknown) voice().set_role(role);
+  voice().set_role(role_by_name(value));
 }
 
 }  // namespace oddnote::notation

@@ -72,13 +72,18 @@ void AbcVoice::overlay() {
 
 void AbcVoice::add_bar_line(std::string_view line) {
   close_measure();
-  const std::size_t first = line.find_first_not_of(':');
-  const bool only_dots = first == std::string_view::npos;  // `::` ends one repeat and opens the next
-  if (line.ends_with(':')) measure().signs.opens_repeat = true;
+  const bool opens = line.ends_with(':');
+  const std::string_view closing = line.substr(0, line.find_last_not_of(':') + 1);
+  const auto dots =
+      closing.empty() ? 1 : static_cast<int>(std::ranges::count(closing, ':'));  // `::` is `:|:`
+  const bool doubled = contains(line, "||") || contains(line, "|]") || contains(line, "[|");
+  after_repeat_ = !opens && (after_repeat_ || dots > 0);
+  // As in abc2midi, a double bar stands for a missing `|:` only once an earlier repeat has closed.
+  if (opens || (doubled && after_repeat_)) measure().signs.opens_repeat = true;
   if (staff_.measures.size() < 2) return;
   Signs& before = staff_.measures.end()[-2].signs;
-  if (line.starts_with(':')) before.plays = only_dots ? 2 : static_cast<int>(first) + 1;
-  if (contains(line, "||") || contains(line, "|]") || contains(line, "[|")) before.double_bar = true;
+  if (dots > 0) before.plays = dots + 1;
+  if (doubled) before.double_bar = true;
 }
 
 void AbcVoice::start_ending(std::string_view passes) {

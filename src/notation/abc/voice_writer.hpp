@@ -42,7 +42,8 @@ class AbcVoice {
   /// The accidental of a grace note holds for the rest of the bar, like any other.
   void pass_grace_note(const AbcNote& note) { pitch_of(note); }
 
-  void set_role(Role role) { staff_.role = role; }
+  /// The first role given stands.
+  void set_role(Role role) { staff_.role = staff_.role == Role::unknown ? role : staff_.role; }
   Staff finish();
 
   AbcSettings settings;
@@ -66,6 +67,7 @@ class AbcVoice {
   double next_stretch_ = 1;  // left by a broken rhythm
   double tuplet_stretch_ = 1;
   int tuplet_notes_left_ = 0;
+  bool after_repeat_ = false;  // the latest repeat sign was a closing one
 };
 
 }  // namespace oddnote::notation

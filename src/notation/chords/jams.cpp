@@ -12,7 +12,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-void check_json_nesting(std::string_view text) {
+void check_json_limits(std::string_view text) {
+  std::size_t values = 0;
   std::size_t depth = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -20,13 +21,14 @@ void check_json_nesting(std::string_view text) {
     if (c == '\\') ++at;
     if (c == '"') in_string = !in_string;
     if (in_string) continue;
+    if (c == ',' || c == '[' || c == '{') check_limit(++values, kMaxNodes, "JSON values");
     if (c == '[' || c == '{') check_limit(++depth, kMaxNesting, "levels of JSON values");
     if ((c == ']' || c == '}') && depth > 0) --depth;
   }
 }
 
 Json parse_json(std::string_view text) {
-  check_json_nesting(text);
+  check_json_limits(text);
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {

@@ -11,10 +11,18 @@ namespace {
 // A string of the guitar, such as `e|--0--2h3--|`, as against chords between dashes.
 bool is_tablature(std::string_view line) {
   constexpr int kFewestDashes = 4;
+  if (is_letter(Cursor(line).peek()) && contains(line.substr(1, 3), "|-")) return true;
   if (std::ranges::count(line, '-') < kFewestDashes) return false;
   const std::string_view staff = line.substr(line.find('-'), line.rfind('-') - line.find('-'));
-  const bool named_string = line.find_first_of("|:-[") <= 3 && !is_one_of(line[1], "m7");
-  return named_string && std::ranges::none_of(staff, [](char c) { return c >= 'A' && c <= 'G'; });
+  const bool named_string = line.find_first_of("|:-") <= 3 && !is_one_of(line[1], "m7");
+  const bool ruled = contains(staff, "--") || std::ranges::any_of(staff, is_digit);  // not "La-la-la-la-la"
+  return named_string && ruled && std::ranges::none_of(staff, [](char c) { return c >= 'A' && c <= 'G'; });
+}
+
+// `D D U U D U`: strokes down and up.
+bool is_strumming(const SheetLine& line) {
+  return std::ranges::any_of(
+      line.unknown, [](std::string_view word) { return word.find_first_not_of("DU-") == word.npos; });
 }
 
 bool is_open_strings(const std::vector<SheetChord>& chords) {
@@ -35,7 +43,7 @@ class WordTally {
   /// Whether the line is one of chords, and not lyrics that begin with "A" or "Am".
   bool is_chord_line() const {
     const auto& chords = line_.chords;
-    if (chords.empty() || describes_ || is_open_strings(chords)) return false;
+    if (chords.empty() || describes_ || is_open_strings(chords) || is_strumming(line_)) return false;
     const bool sure =
         std::ranges::any_of(chords, [](const SheetChord& chord) { return !is_also_a_word(chord.word); });
     const std::size_t unknown = line_.unknown.size();
@@ -58,11 +66,13 @@ class WordTally {
 
   void add(std::string_view word, const SheetStyle& style) {
     const bool heading = line_.chords.empty() && word.ends_with(':') && !contains(word, "|");
+    frets_ = word.size() <= 2 && word.find_first_not_of("0123456789xX") == word.npos ? frets_ + 1 : 0;
     if (closer_ != 0) {
-      if (contains(word, {&closer_, 1})) closer_ = 0;
+      follow_aside(word);
     } else if (const auto count = repeat_count(word)) {
       line_.plays = *count;
-    } else if (is_fingering(word) || (line_.chords.empty() && is_preamble_word(word))) {
+    } else if (is_fingering(word) || frets_ == kGuitarStrings || word == "=" ||
+               (line_.chords.empty() && is_preamble_word(word))) {
       describes_ = true;
     } else if (heading) {
       line_.unknown.clear();
@@ -71,20 +81,28 @@ class WordTally {
     }
   }
 
+  void follow_aside(std::string_view word) {
+    const std::size_t last = word.find_last_of("()[]{}");
+    if (last != std::string_view::npos && word[last] == closer_) closer_ = 0;
+  }
+
   // Asides in brackets, section names and counts do not tell against a line.
   void add_other(std::string_view word) {
     const std::size_t bracket = std::string_view("([{").find(word.front());
     if (bracket != std::string_view::npos) {
       closer_ = ")]}"[bracket];
-      if (contains(word, {&closer_, 1})) closer_ = 0;
+      follow_aside(word);
     } else if (!is_section_word(word) && word != "x" &&
                std::ranges::any_of(word, [](char c) { return is_letter(c) || (c & 0x80) != 0; })) {
       line_.unknown.push_back(word);
     }
   }
 
+  static constexpr int kGuitarStrings = 6;
+
   SheetLine line_;
   bool spaced_;
+  int frets_ = 0;           // in a row, as in `x 0 2 2 1 0`
   bool describes_ = false;  // a fingering or a remark on the key
   char closer_ = 0;         // of the aside that is open
 };

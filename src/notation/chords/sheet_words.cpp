@@ -76,8 +76,10 @@ bool is_also_a_word(std::string_view chord) {
 }
 
 std::optional<int> repeat_count(std::string_view word) {
+  constexpr std::size_t kLongestMark = 10;
+  if (word.size() > kLongestMark) return std::nullopt;
   Cursor text(without_punctuation(word));
-  const bool sign_first = text.eat_any({"x", "X", "×"});
+  const bool sign_first = text.eat_any({"x", "X", "×"}) || word.starts_with('*');
   const auto count = text.rest().size() <= 4 && text.peek() != '0' ? text.number() : std::nullopt;
   const bool has_sign = sign_first || text.eat_any({"x", "X", "×"});
   return has_sign && text.done() && count < 100 ? count : std::nullopt;
@@ -85,7 +87,10 @@ std::optional<int> repeat_count(std::string_view word) {
 
 bool is_fingering(std::string_view word) {
   constexpr std::size_t kUkuleleStrings = 4;
-  word = without_punctuation(word.substr(word.find_first_of(":=([") + 1));
+  if (is_letter(word.front()) && !is_one_of(word.front(), "xXo")) {
+    word.remove_prefix(word.find_first_of(":=([") + 1);  // the chord's name, as in `Am:x02210`
+  }
+  word = without_punctuation(word);
   return word.find_first_not_of("0123456789xXo-.,()") == std::string_view::npos &&
          std::ranges::any_of(word, is_digit) &&
          static_cast<std::size_t>(std::ranges::count_if(
@@ -103,8 +108,9 @@ bool is_section_word(std::string_view word) {
 }
 
 bool is_preamble_word(std::string_view word) {
-  return is_among(io::lower(without_punctuation(word)), {"capo", "kapo", "tuning", "tuned", "tune", "key",
-                                                         "chords", "transpose", "tonart", "tom", "tono"});
+  return is_among(io::lower(without_punctuation(word)),
+                  {"capo", "kapo", "tuning", "tuned", "tune", "key", "chords", "transpose", "strum",
+                   "strumming", "tonart", "tom", "tono"});
 }
 
 }  // namespace oddnote::notation

@@ -23,7 +23,7 @@ bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
 /// Whether a chord is also a common word of lyrics: `A`, `Am`, `Go`, `La`.
 bool is_also_a_word(std::string_view chord);
 
-/// The count in `x2`, `(3x)` or `×4`.
+/// The count in `x2`, `(3x)`, `*2` or `×4`.
 std::optional<int> repeat_count(std::string_view word);
 
 /// `x02210`, `0-9-0-0-10-0`, or a ukulele's `2010`.

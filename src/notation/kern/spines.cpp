@@ -77,7 +77,7 @@ void KernScore::read_interpretations() {
 
 void KernScore::start_spine(std::string_view type, Column& column) {
   column.staff.reset();
-  if ((type == "**text" || type == "**silbe") && !spines_.empty()) spines_.back().staff.role = Role::melody;
+  if ((type == "**text" || type == "**silbe") && !spines_.empty()) spines_.back().staff.role = Role::sung;
   if (type != "**kern") return;
   column.staff = spines_.size();
   spines_.push_back({.staff = {.number = static_cast<int>(spines_.size() + 1), .measures = {Measure{}}}});
@@ -94,7 +94,7 @@ void KernScore::read_tandem(std::string_view field, Spine& spine) {
     form_.sections.clear();
     for (Cursor list(text.take_through(']')); !list.done();) {
       form_.sections.emplace_back(io::trim(list.take_through(',')));
-      check_limit(form_.sections.size(), kMaxEvents, "sections");
+      check_limit(form_.sections.size(), kMaxSections, "sections played");
     }
   } else if (text.eat("*>") && !contains(field, "[")) {
     close_measure(spine);

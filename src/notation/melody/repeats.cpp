@@ -84,7 +84,7 @@ class Player {
   }
 
   Strain next_strain(Stretch within) const {
-    Strain strain{.body = {within.begin, end_of_run(within, !signs(within.begin).opens_repeat)}};
+    Strain strain{.body = {within.begin, end_of_run(within, false)}};
     strain.passes = std::clamp(signs(strain.body.end - 1).plays, 1, Signs::kMaxPasses);
     std::uint32_t taken = 0;
     for (std::size_t at = strain.body.end; at < within.end && (signs(at).endings & ~taken) != 0;) {

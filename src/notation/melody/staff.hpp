@@ -27,7 +27,7 @@ struct Signs {
   std::uint32_t endings = 0;  ///< start: an ending begins, for each pass n whose bit n is set
   int plays = 0;              ///< end: a repeat sign, with the number of times through
   bool opens_repeat = false;  ///< start
-  bool double_bar = false;    ///< end: closes an ending, and a repeat with no opening sign goes back to here
+  bool double_bar = false;    ///< end: closes an ending or a section
   bool segno = false;         ///< start
   bool coda = false;          ///< start
   bool to_coda = false;       ///< end

@@ -54,13 +54,16 @@ double bars_played(const std::vector<SoundingNote>& line) {
 double merit(const Candidate& candidate, double most_bars, bool topmost) {
   constexpr double kTopmost = 3;   // settles it between two voices of one range
   constexpr double kNamed = 24;    // a bass singer outranks the piano's right hand
+  constexpr double kSung = 6;      // further down, since hymns print their words under the alto
   constexpr double kChordal = 12;  // for a voice whose notes all lie in chords
   constexpr double kAbsent = 60;   // for each share of the bars by which a voice falls short of half of them
   const auto size = static_cast<double>(candidate.line.size());
   double merit = topmost ? kTopmost : 0;
   for (const SoundingNote& note : candidate.line) merit += note.pitch / size;
-  if (candidate.voice->role != Role::unknown)
-    merit += candidate.voice->role == Role::melody ? kNamed : -kNamed;
+  const Role role = candidate.voice->role;
+  if (role == Role::sung) merit += topmost ? kNamed : kSung;
+  if (role == Role::melody) merit += kNamed;
+  if (role == Role::accompaniment) merit -= kNamed;
   merit -= kChordal * std::min(1.0, (static_cast<double>(candidate.voice->notes.size()) / size - 1) / 2);
   return merit - kAbsent * std::max(0.0, 0.5 - candidate.bars / most_bars);
 }

@@ -20,7 +20,12 @@ struct SoundingNote {
 };
 
 /// What a file says about a voice, apart from its notes.
-enum class Role : std::uint8_t { unknown, melody, accompaniment };
+enum class Role : std::uint8_t {
+  unknown,
+  sung,  ///< it has lyrics
+  melody,
+  accompaniment,
+};
 
 /// What a name such as "Lead vocal" or "Chords" says.
 Role role_by_name(std::string_view name);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/text.hpp"
 #include "notation/limits.hpp"
 #include "oddnote/error.hpp"
@@ -19,6 +21,7 @@ struct DepthCheck : pugi::xml_tree_walker {
 }  // namespace
 
 pugi::xml_document parse_xml(std::string_view bytes) {
+  check_limit(std::ranges::count(bytes, '<'), kMaxNodes, "XML tags");
   pugi::xml_document document;
   const auto result = document.load_buffer(
       bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata | pugi::parse_embed_pcdata);

@@ -106,7 +106,7 @@ void PartReader::read_note(pugi::xml_node note, Remarks& remarks) {
     return remarks.add("notes with no usable pitch or duration were skipped",
                        fmt::format("byte {}", note.offset_debug()));
   }
-  if (note.child("lyric")) staff_.role = Role::melody;
+  if (note.child("lyric") && staff_.role == Role::unknown) staff_.role = Role::sung;
   staff_.measures.back().notes.push_back(
       {chord_time_, length, *pitch + transposition_, has_tie(note, "start"), has_tie(note, "stop")});
 }

@@ -1,0 +1,21 @@
+# libFuzzer targets. Nothing here is built unless fuzz/run configures the project.
+option(ODDNOTE_FUZZ "Build the fuzz targets (needs clang)" OFF)
+if(NOT ODDNOTE_FUZZ)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+function(fuzz_target name source)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE oddnote_notation)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+foreach(format midi abc kern musicxml mxl lab jams sheet)
+  fuzz_target(${format} reader.cpp)
+  target_compile_definitions(fuzz_${format} PRIVATE ODDNOTE_READER=read_${format})
+endforeach()
+foreach(name notation tokens fasta table)
+  fuzz_target(${name} ${name}.cpp)
+endforeach()

@@ -1,0 +1,1 @@
+<container><rootfiles><rootfile full-path="partwise.xml"/></rootfiles></container>

@@ -20,6 +20,7 @@ constexpr double kLowestPartial = 60;
 constexpr double kHighestPartial = 2000;
 // Higher partials are mostly overtones, which follow the instrument and not the chord.
 constexpr double kPartialRollOff = 700;
+constexpr float kFifthShare = 0.2F;
 constexpr double kMiddleC = 261.6256;
 constexpr float kPartialRange = 1e-3F;     // power, against the frame's strongest: side lobes lie below it
 constexpr float kQuietestPartial = 0.01F;  // the power of a sine at -80 dBFS
@@ -35,6 +36,15 @@ void fold_pitches(const ChordTracker::Pitches& pitches, double tuning, std::span
     const double semitone = 12.0 * static_cast<double>(bin) / ChordTracker::kPitchBins - tuning;
     const double in_tune = std::cos(std::numbers::pi * (semitone - std::round(semitone)));
     chroma[std::lround(semitone + 12) % 12] += pitches[bin] * static_cast<float>(in_tune * in_tune);
+  }
+}
+
+/// A note's third partial sounds a fifth above it. Left in, it makes C major look like E minor.
+void remove_fifths(std::span<float> chroma) {
+  std::array<float, 12> heard{};
+  std::ranges::copy(chroma, heard.begin());
+  for (std::size_t pitch = 0; pitch < 12; ++pitch) {
+    chroma[pitch] = std::max(0.0F, heard[pitch] - kFifthShare * heard[(pitch + 5) % 12]);
   }
 }
 
@@ -103,6 +113,7 @@ Sequence ChordTracker::finish() {
   std::vector<float> seconds;
   for (std::size_t row = 0; row < beats.size(); ++row) {
     if (total(chroma.row(row)) < quiet) std::ranges::fill(chroma.row(row), 0.0F);
+    remove_fifths(chroma.row(row));
     seconds.push_back(static_cast<float>(beats[row] * kHop) / kRate);
   }
   return chords_from_chroma(chroma, seconds);

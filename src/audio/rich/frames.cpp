@@ -1,0 +1,115 @@
+#include "audio/rich/frames.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "audio/rich/lanes.hpp"
+#include "dsp/kernels.hpp"
+#include "dsp/mel.hpp"
+
+namespace oddnote::audio::rich {
+namespace {
+
+// In bins. Each width is a multiple of kLanes; the last edge is where resampling starts to dull the sound.
+constexpr std::array<std::size_t, kOctaves + 1> kOctaveEdges = {1, 9, 17, 33, 65, 129, 257, 465};
+constexpr float kFrameRange = 1e-7F;  // 70 dB below a frame's peak, bit depth and codec would show
+constexpr float kSilentPower = 1e-14F;
+constexpr float kLoudestPower = 1e20F;   // float files may hold any finite value
+constexpr std::size_t kRippleReach = 3;  // bins on each side of the local mean: a partial's main lobe
+constexpr std::size_t kPitchStride = 4;  // pitch changes slowly and is costly
+
+std::span<const float> octave_of(const Spectrum& spectrum, std::size_t octave) {
+  return std::span(spectrum).subspan(kOctaveEdges[octave], kOctaveEdges[octave + 1] - kOctaveEdges[octave]);
+}
+
+void measure_contrast(const Spectrum& power, const Spectrum& level, float floor, Frame& frame) {
+  std::array<float, kOctaves + 1> means{};
+  for (std::size_t o = 0; o < kOctaves; ++o)
+    means[o] = sum_of(octave_of(power, o)) / octave_of(power, o).size();
+  dsp::log(means, floor, means);
+  for (std::size_t o = 0; o < kOctaves; ++o) {
+    const std::span<const float> levels = octave_of(level, o);
+    const float mean_level = sum_of(levels) / levels.size();
+    frame.tonality[o] = means[o] - mean_level;
+    frame.crest[o] = most_of(levels) - means[o];
+    frame.valley[o] = mean_level - least_of(levels);
+  }
+}
+
+std::array<float, 4> spectral_shape(const Spectrum& power, const Spectrum& magnitude, float peak) {
+  static const auto kPowersOfBins = [] {
+    std::array<Spectrum, 2> powers;
+    for (std::size_t k = 0; k < kBins; ++k) powers[1][k] = k * (powers[0][k] = k);
+    return powers;
+  }();
+  const auto mean_by = [](const Spectrum& weights, const Spectrum& values) {
+    const auto heard = std::span(weights).first(kOctaveEdges.back() - 1);
+    return dsp::dot(heard, std::span(values).first(heard.size())) / (sum_of(heard) + kSilentPower);
+  };
+  const float centroid = mean_by(magnitude, kPowersOfBins[0]);
+  const float spread = std::sqrt(std::max(mean_by(magnitude, kPowersOfBins[1]) - centroid * centroid, 0.0F));
+  const auto peak_bin = static_cast<float>(std::ranges::find(power, peak) - power.begin());
+  return {std::log(1 + centroid), std::log(1 + spread), std::log(1 + peak_bin),
+          std::log(1 + mean_by(power, kPowersOfBins[0]))};
+}
+
+void take_ripple(const Spectrum& level, Spectrum& ripple) {
+  std::array<float, kBins + kRippleReach> padded;
+  std::fill_n(padded.begin(), kRippleReach, level[0]);
+  std::ranges::copy(level, padded.begin() + kRippleReach);
+  for (std::size_t k = 0; k <= kOctaveEdges.back(); ++k) {
+    float sum = 0;
+    for (std::size_t j = 0; j <= 2 * kRippleReach; ++j) sum += padded[k + j];
+    ripple[k] = padded[k + kRippleReach] - sum * (1.0F / (2 * kRippleReach + 1));
+  }
+}
+
+}  // namespace
+
+void FrameMeter::measure_ripple(const Spectrum& level, Frame& frame) {
+  Ripple& now = ripples_[count_ % 3];
+  take_ripple(level, now.values);
+  const Ripple& last = ripples_[(count_ - std::min<std::size_t>(count_, 1)) % 3];
+  const Ripple& earlier = ripples_[(count_ - std::min<std::size_t>(count_, 2)) % 3];
+  Spectrum slope;
+  for (std::size_t k = 1; k < kOctaveEdges.back(); ++k) slope[k] = now.values[k - 1] - now.values[k + 1];
+  for (std::size_t o = 0; o < kOctaves; ++o) {
+    const std::span<const float> values = octave_of(now.values, o);
+    constexpr float kFlatRipple = 1e-3F;
+    const float square = dsp::dot(values, values) + kFlatRipple * values.size();
+    now.norms[o] = std::sqrt(square);
+    frame.ripple[o] = std::log(square / values.size());
+    frame.steadiness[o] = dsp::dot(values, octave_of(last.values, o)) / (now.norms[o] * last.norms[o]);
+    const float norm = now.norms[o] * earlier.norms[o];
+    frame.persistence[o] = dsp::dot(values, octave_of(earlier.values, o)) / norm;
+    frame.glide[o] = dsp::dot(octave_of(slope, o), octave_of(earlier.values, o)) / norm;
+  }
+}
+
+Frame FrameMeter::measure(std::span<const float> given) {
+  static const dsp::MelBank kBank(kRate, kFrameSize, kMels, 0, 10000);
+  Spectrum power;
+  Spectrum magnitude;
+  for (std::size_t k = 0; k < kBins; ++k) {
+    power[k] = given[k] < kLoudestPower ? given[k] : kLoudestPower;
+    magnitude[k] = std::sqrt(power[k]);
+  }
+  const auto whole_lanes = std::span(power).first(kBins - 1);
+  const float peak = most_of(whole_lanes);
+  const float floor = peak * kFrameRange + kSilentPower;
+  Spectrum level;
+  dsp::log(power, floor, level);
+
+  Frame frame;
+  frame.energy = sum_of(whole_lanes) + kSilentPower;
+  kBank.apply(power, frame.mel);
+  frame.shape = spectral_shape(power, magnitude, peak);
+  measure_contrast(power, level, floor, frame);
+  measure_ripple(level, frame);
+  if (count_ % kPitchStride == 1) pitch_ = pitch_profile(magnitude, level, ripples_[count_ % 3].values);
+  frame.pitch = pitch_;
+  ++count_;
+  return frame;
+}
+
+}  // namespace oddnote::audio::rich

@@ -1,0 +1,90 @@
+// The spectral envelope: its mean, how it varies, and which of its parts vary together.
+#include <algorithm>
+#include <numbers>
+
+#include "audio/rich/passage.hpp"
+
+namespace oddnote::audio::rich {
+namespace {
+
+constexpr std::size_t kCepstra = 20;
+constexpr std::size_t kCorrelatedCepstra = 7;
+using Cepstrum = std::array<float, kCepstra>;
+
+Cepstrum cepstrum_of(const PerMel& levels) {
+  static const auto kCosines = [] {
+    std::array<Cepstrum, kMels> cosines;
+    for (std::size_t m = 0; m < kMels; ++m) {
+      for (std::size_t c = 0; c < kCepstra; ++c) {
+        cosines[m][c] =
+            static_cast<float>(std::cos(std::numbers::pi * c * (m + 0.5) / kMels) / std::sqrt(kMels / 2));
+      }
+    }
+    return cosines;
+  }();
+  return mean_over(levels, [](std::size_t m) { return kCosines[m]; });
+}
+
+// The correlations of each of the first `Count` tracks with the one `gap` further, for each of `gaps`.
+template <std::size_t Count, class Array>
+std::vector<float> correlations(const Passage& passage, const std::vector<Array>& track,
+                                const Moments<Array>& moments, std::initializer_list<std::size_t> gaps) {
+  const auto products = mean_over(passage.weights, [&](std::size_t t) {
+    const Array values = moments.standard(track[t]);
+    std::array<float, Count * Count> outer;
+    for (std::size_t a = 0; a < Count; ++a) {
+      for (std::size_t b = 0; b < Count; ++b) outer[a * Count + b] = values[a] * values[b];
+    }
+    return outer;
+  });
+  std::vector<float> picked;
+  for (const std::size_t gap : gaps) {
+    for (std::size_t a = 0; a + gap < Count; ++a) picked.push_back(products[a * Count + a + gap]);
+  }
+  return picked;
+}
+
+void describe_cepstra(const Passage& passage, Sheet& sheet) {
+  std::vector<Cepstrum> cepstra(passage.levels.size());
+  std::ranges::transform(passage.levels, cepstra.begin(), cepstrum_of);
+  const Moments moments(passage.weights, [&](std::size_t t) { return cepstra[t]; });
+  sheet.add("mfcc", moments.mean);
+  sheet.add("mfcc_sd", moments.deviation);
+  sheet.add("mfcc_correlation",
+            correlations<kCorrelatedCepstra>(passage, cepstra, moments, {1, 2, 3, 4, 5, 6}));
+}
+
+void describe_spectrum(const Passage& passage, Sheet& sheet) {
+  const std::vector<float> evenly(passage.frames.size(), 1);
+  const auto spectrum =
+      pooled<kMels / 2>(mean_over(evenly, [&](std::size_t t) { return passage.frames[t].mel; }));
+  const float total = pooled<1>(spectrum)[0] + 1e-20F;
+  sheet.add("spectrum", mapped(spectrum, [&](float power) { return std::log(power / total + 1e-7F); }));
+
+  PerBand peaks{};
+  for (const PerBand& powers : passage.band_powers) {
+    for (std::size_t b = 0; b < kBands; ++b) peaks[b] = std::max(peaks[b], powers[b]);
+  }
+  PerBand lengths = mean_over(evenly, [&](std::size_t t) { return passage.band_powers[t]; });
+  for (std::size_t b = 0; b < kBands; ++b) lengths[b] = std::log(lengths[b] / peaks[b]);
+  sheet.add("band_peak", mapped(peaks, [](float peak) { return std::log(peak); }));
+  sheet.add("band_length", lengths);
+}
+
+void describe_bands(const Passage& passage, Sheet& sheet) {
+  const Moments moments(passage.weights, [&](std::size_t t) { return passage.band_levels[t]; });
+  sheet.add("band_skew", mean_over(passage.weights, [&](std::size_t t) {
+              return mapped(moments.standard(passage.band_levels[t]), [](float z) { return z * z * z; });
+            }));
+  sheet.add("band_correlation", correlations<kBands>(passage, passage.band_levels, moments, {1, 3, 6}));
+}
+
+}  // namespace
+
+void describe_timbre(const Passage& passage, Sheet& sheet) {
+  describe_cepstra(passage, sheet);
+  describe_spectrum(passage, sheet);
+  describe_bands(passage, sheet);
+}
+
+}  // namespace oddnote::audio::rich

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "audio/analyser.hpp"
+#include "audio/rich/envelope.hpp"
+#include "audio/rich/frames.hpp"
+#include "audio/rich/sheet.hpp"
+
+namespace oddnote::audio {
+
+/// The default features: timbre, contrast, harmony, rhythm, modulation and envelope. They suit a drum hit as
+/// well as a song. A long clip is described in passages of 36 s, whose features are averaged, so memory does
+/// not grow with length. Only `level` depends on the gain. docs/labels.md lists them.
+class RichFeatures : public Analyser {
+ public:
+  void push_samples(std::span<const float> samples) override;
+  void push_frame(std::span<const float> power) override;
+
+  /// One finite value for each name, even for silence or no input. Call it once, last.
+  std::vector<float> finish();
+  static std::vector<std::string> names();
+
+ private:
+  void close_frames();
+  void close_envelope();
+
+  rich::FrameMeter meter_;
+  std::vector<rich::Frame> frames_;
+  rich::Envelope envelope_;
+  rich::PassageMean of_frames_;
+  rich::PassageMean of_envelope_;
+};
+
+}  // namespace oddnote::audio

@@ -4,6 +4,7 @@
 #include <array>
 #include <iterator>
 
+#include "audio/decode/ogg_pages.hpp"
 #include "audio/decode/signature.hpp"
 
 namespace oddnote::audio {
@@ -40,29 +41,13 @@ std::uint64_t wav_data_bytes(const Container& container) {
   return is_placeholder(size) ? 0 : size;
 }
 
-enum class OggEnd : std::uint8_t { closed, open, cut };
-
-// Walks the pages from that of the last packet, looking for the mark of the stream's end.
-OggEnd find_ogg_end(const Container& container, std::uint64_t offset) {
-  constexpr std::size_t kHeader = 27;
-  constexpr int kLastPage = 4;
-  while (offset < container.size()) {
-    const auto page = container.bytes(offset, kHeader + 255);
-    if (page.size() < kHeader || !page.starts_with("OggS")) return OggEnd::cut;
-    const std::size_t segments = std::uint8_t(page[kHeader - 1]);
-    offset += kHeader + segments;
-    for (const char size : page.substr(kHeader, segments)) offset += std::uint8_t(size);
-    if (offset <= container.size() && (page[5] & kLastPage) != 0) return OggEnd::closed;
-  }
-  return offset == container.size() ? OggEnd::open : OggEnd::cut;
-}
-
 }  // namespace
 
 void Integrity::packet_read(const AVPacket& packet, bool complained, double now) {
   const auto format = container_.name();
   if (complained && (format == "ogg" || format == "matroska")) add_error(now, 0);
-  if (format == "ogg" || format == "flac") follow_clock(packet, now);
+  if (format == "ogg") follow_ogg(packet, now);
+  if (format == "flac") follow_flac(packet, now);
   if (format == "mp3") follow_mp3(packet, now);
   good_bytes_ += packet.size;
   last_offset_ = std::max(last_offset_, packet.pos);
@@ -73,18 +58,18 @@ void Integrity::packet_refused(const AVPacket& packet, double now) {
   if (!is_tag(packet)) add_error(now, seconds_of_bytes(packet.size, now));
 }
 
-// These formats number their samples, so a jump in the count is a hole even if every packet is whole.
-void Integrity::follow_clock(const AVPacket& packet, double now) {
-  if (packet.pts == AV_NOPTS_VALUE || packet.duration <= 0) {
-    next_tick_ = -1;
-    return;
+void Integrity::follow_ogg(const AVPacket& packet, double now) {
+  if (last_offset_ > 0 && packet.pos > last_offset_ && ogg_pages_lost(container_, last_offset_, packet.pos)) {
+    add_error(now, 0);
   }
-  const AVStream& stream = container_.stream();
-  const double jump = (double(packet.pts) - next_tick_) * av_q2d(stream.time_base);
-  const double slack =
-      container_.name() == "flac" ? 0 : kCodecPadding / std::max(stream.codecpar->sample_rate, 1);
-  if (next_tick_ > 0 && jump > slack) add_error(now, jump);
-  next_tick_ = double(packet.pts) + double(packet.duration);
+}
+
+// Frames carry the number of their first sample, so a jump is a hole even if every frame is whole.
+void Integrity::follow_flac(const AVPacket& packet, double now) {
+  const bool timed = packet.pts != AV_NOPTS_VALUE && packet.duration > 0;
+  const double jump = double(packet.pts) - next_tick_;
+  if (timed && next_tick_ > 0 && jump > 0) add_error(now, jump * av_q2d(container_.stream().time_base));
+  next_tick_ = timed ? double(packet.pts) + double(packet.duration) : -1;
 }
 
 // Zeros between frames raise no error, but come joined to the next frame. And frames with the same bit rate
@@ -149,6 +134,7 @@ void Integrity::report(StreamInfo& info, Health& health) const {
     const OggEnd end = find_ogg_end(container_, last_offset_);
     info.cut_short = end == OggEnd::cut;
     health.open_end = end == OggEnd::open;
+    if (end == OggEnd::closed && !info.errors.empty()) info.declared_seconds = container_.header_seconds();
   }
 }
 

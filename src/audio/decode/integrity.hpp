@@ -29,7 +29,8 @@ class Integrity {
 
  private:
   void add_error(double now, double lost);
-  void follow_clock(const AVPacket& packet, double now);
+  void follow_ogg(const AVPacket& packet, double now);
+  void follow_flac(const AVPacket& packet, double now);
   void follow_mp3(const AVPacket& packet, double now);
   double seconds_of_bytes(int bytes, double now) const;
   double declared_seconds() const;

@@ -41,10 +41,11 @@ double level_at_cut(std::span<const float> edge, std::span<const float> context)
   return level > kFaintestCut && level_of(edge) > kAbruptShare * level && !has_few_steps(context) ? level : 0;
 }
 
-// A synthesised note begins at phase 0, so its first two samples lie on a line through the last zero.
+// A synthesised note begins at phase 0: its first samples lie on an odd curve through the last zero. These
+// weights cancel such a curve up to the fifth power, and leave the height of any other.
 bool starts_from_rest(std::span<const float> after, double level) {
-  return after.size() >= 2 &&
-         std::abs(2 * after[0] - after[1]) < std::min(0.25 * std::abs(after[0]), 0.1 * level);
+  return after.size() >= 4 &&
+         std::abs(14 * (after[0] - after[1]) + 6 * after[2] - after[3]) / 5 < 0.06 * level;
 }
 
 }  // namespace

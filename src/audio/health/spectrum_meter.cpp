@@ -64,11 +64,11 @@ double SpectrumMeter::band_structure(std::size_t band, std::span<const double> s
 }
 
 void SpectrumMeter::report(int rate, Health& health) const {
-  constexpr double kUnfilteredShare = 0.88;  // of a file's range, which resamplers and codecs leave alone
+  constexpr double kUnfilteredShare = 0.88;  // of the bandwidth, which resamplers and codecs leave alone
   health.bandwidth = std::min(find_cliff(spectrum_), rate / 2.0);
   if (frames_ < kPaddedFrames + kFewestWholeFrames) return;
 
-  const auto bins = kUnfilteredShare * rate / 2 / kHertzPerBin;
+  const auto bins = kUnfilteredShare * health.bandwidth / kHertzPerBin;
   const auto energies =
       std::span(sums_).first(std::clamp<std::size_t>(std::size_t(bins) / kBandBins, 1, kBands));
   const double total = std::accumulate(energies.begin(), energies.end(), kTinyPower);

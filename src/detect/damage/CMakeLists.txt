@@ -1,0 +1,1 @@
+oddnote_module(damage USES core stats)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "detect/damage/damage.hpp"
+#include "detect/damage/norms.hpp"
+
+namespace oddnote::detect {
+
+/// A clip, beside what is usual for it.
+struct ClipInContext {
+  const StreamInfo& info;
+  const Health& health;
+  std::string_view extension;
+  const Norms& peers;  ///< of its class, or of the collection if the class is small
+  const Norms& collection;
+};
+
+/// When a trait is normal, and so no defect.
+enum class Excuse : std::uint8_t {
+  never,
+  common,    ///< many of the clip's peers have it
+  familiar,  ///< that, or it keeps turning up in the collection
+};
+
+struct Symptom {
+  std::string reason;
+  std::string evidence;
+  std::optional<Span> span;
+  double score = 1;
+};
+
+/// One cause of damage, or one oddity.
+struct Check {
+  std::string_view cause;
+  Excuse excuse = Excuse::never;
+  bool (*applies)(const ClipInContext&) = nullptr;
+  /// A milder form of the trait, by which peers excuse it. If null, they need the trait itself.
+  bool (*akin)(const ClipInContext&) = nullptr;
+  Symptom (*describe)(const ClipInContext&) = nullptr;
+  bool spoils_features = false;
+};
+
+/// Gravest first.
+std::span<const Check> damage_checks();
+std::span<const Check> oddity_checks();
+
+/// "0.25 s", "12.3 s" or "1:02:03".
+std::string show_time(double seconds);
+
+}  // namespace oddnote::detect

@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "detect/damage/check.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+using Clip = const ClipInContext&;
+
+// Loud masters reach 2%. A drum hit may be shaped by clipping, so a short clip needs twice as much.
+constexpr double kHeavyClipping = 0.08;
+constexpr double kLoudMastering = 0.02;
+// Wide stereo stays above -0.5.
+constexpr double kAntiPhase = -0.85;
+// Generated noise has a structure below 0.1; the steadiest rain has 0.3, and music over 0.7.
+constexpr double kNoStructure = 0.15;
+constexpr double kWhiteColour = 1.5;
+
+double length_of(Span span) { return span.end - span.start; }
+Span whole(Clip clip) { return {0, clip.info.seconds}; }
+Span last_moment(Clip clip) { return {std::max(clip.info.seconds - 1, 0.0), clip.info.seconds}; }
+
+std::string lengths(const StreamInfo& info) {
+  if (info.declared_seconds <= 0) return fmt::format("{} decoded", show_time(info.seconds));
+  return fmt::format("{} declared, {} decoded", show_time(info.declared_seconds), show_time(info.seconds));
+}
+
+std::string list_events(const Events& events, std::string_view noun) {
+  const auto first =
+      fmt::format("{} at {}", show_time(length_of(events.first)), show_time(events.first.start));
+  if (events.count == 1) return fmt::format("one {} of {}", noun, first);
+  return fmt::format("{} {}s, {} in all; the first is {}", events.count, noun, show_time(events.seconds),
+                     first);
+}
+
+Symptom describe_cut(Clip clip) {
+  const auto stream_end = clip.info.declared_seconds > 0 ? "" : "; the stream has no proper end";
+  return {fmt::format("The file is cut short at {}.", show_time(clip.info.seconds)),
+          lengths(clip.info) + stream_end, last_moment(clip)};
+}
+
+Symptom describe_corrupt(Clip clip) {
+  std::string times;
+  for (const Span& error : clip.info.errors) times += (times.empty() ? "" : ", ") + show_time(error.start);
+  const Span first = clip.info.errors.front();
+  return {fmt::format("Data is corrupt or missing at {}.", show_time(first.start)),
+          fmt::format("decoding failed at {}; {}", times, lengths(clip.info)),
+          Span{first.start,
+               std::clamp(first.end, first.start + 0.1, std::max(clip.info.seconds, first.start + 0.1))}};
+}
+
+Symptom describe_non_finite(Clip clip) {
+  const Events& bad = clip.health.non_finite;
+  return {"Some samples are not numbers (NaN or infinite).",
+          fmt::format("{} of them, the first at {}", bad.count, show_time(bad.first.start)), bad.first};
+}
+
+Symptom describe_silent(Clip clip) {
+  const auto level = clip.health.level > 0
+                         ? fmt::format("a level of {:.0f} dB", 20 * std::log10(clip.health.level))
+                         : std::string("no change in the samples");
+  return {"The clip is silent.", fmt::format("{} for {}", level, show_time(clip.info.seconds)), whole(clip)};
+}
+
+bool is_mostly_stuck(Clip clip) { return length_of(clip.health.loop) > clip.info.seconds / 2; }
+
+// A stutter of a second or two in a long track may be an effect.
+bool is_stuck(Clip clip) {
+  const double seconds = length_of(clip.health.loop);
+  return seconds > std::min(2.5, clip.info.seconds / 5);
+}
+
+bool has_loop(Clip clip) { return length_of(clip.health.loop) > 0; }
+
+Symptom describe_stuck(Clip clip) {
+  const Span loop = clip.health.loop;
+  return {fmt::format("The sound sticks in a loop at {}.", show_time(loop.start)),
+          fmt::format("the same {:.0f} ms repeat for {}", 1000 * clip.health.loop_period,
+                      show_time(length_of(loop))),
+          loop, 0.85 + 0.1 * length_of(loop) / clip.info.seconds};
+}
+
+bool has_structure_below(Clip clip, double limit) {
+  return clip.health.structure >= 0 && clip.health.structure < limit;
+}
+
+Symptom describe_noise(Clip clip) {
+  return {"The clip holds only steady noise.",
+          fmt::format("its spectrum {} and changes only by chance for {}",
+                      clip.health.colour < kWhiteColour ? "is flat" : "has no notes",
+                      show_time(clip.info.seconds)),
+          whole(clip), 0.9};
+}
+
+// Where most pauses are rests, or they fill half the clip, the abrupt ones are the music's own gating.
+bool has_dropouts(Clip clip) {
+  const Events& gaps = clip.health.dropouts;
+  return gaps.count > 0 && 2 * gaps.count >= clip.health.pauses.count &&
+         (gaps.count == 1 || gaps.seconds < clip.info.seconds / 4);
+}
+
+Symptom describe_dropouts(Clip clip) {
+  const Events& gaps = clip.health.dropouts;
+  return {"The sound drops out abruptly into digital silence.", list_events(gaps, "gap"), gaps.first,
+          0.95 - 0.2 / double(gaps.count)};
+}
+
+// A drum sample may start with such noise, and a rhythm may hold many bursts of it.
+bool is_overwritten(Clip clip) {
+  const Events& bursts = clip.health.bursts;
+  return clip.info.codec.starts_with("pcm_") && bursts.count > 0 && bursts.count <= 3 &&
+         bursts.first.start > 0.1;
+}
+
+Symptom describe_overwritten(Clip clip) {
+  return {"Samples are overwritten with foreign bytes, heard as noise at full scale.",
+          list_events(clip.health.bursts, "burst"), clip.health.bursts.first, 0.9};
+}
+
+bool has_long_silent_tail(Clip clip) { return length_of(clip.health.silent_tail) > clip.info.seconds / 10; }
+
+bool stops_dead(Clip clip) {
+  return clip.health.stops_dead && length_of(clip.health.silent_tail) > std::max(2.0, clip.info.seconds / 4);
+}
+
+Symptom describe_stop(Clip clip) {
+  const Span tail = clip.health.silent_tail;
+  return {fmt::format("The sound stops dead at {}, and the rest is digital silence.", show_time(tail.start)),
+          fmt::format("{} of {} are zeros", show_time(length_of(tail)), show_time(clip.info.seconds)), tail,
+          0.8};
+}
+
+bool is_clipped(Clip clip) {
+  return clip.health.clipped_share > kHeavyClipping * (clip.info.seconds < 1 ? 2 : 1);
+}
+
+Symptom describe_clipped(Clip clip) {
+  return {
+      "The sound is heavily clipped.",
+      fmt::format("{:.0f}% of the samples are pressed against a ceiling", 100 * clip.health.clipped_share),
+      clip.health.most_clipped, 0.7 + clip.health.clipped_share / 2};
+}
+
+Symptom describe_anti_phase(Clip clip) {
+  return {"One channel is the negative of the other, so they cancel when played in mono.",
+          fmt::format("the channels have a correlation of {:.2f}", clip.health.correlation), whole(clip),
+          0.9};
+}
+
+// A stream that is not closed properly tips the balance for a clip that is only somewhat short.
+bool is_too_short(Clip clip) {
+  const double seconds = clip.info.seconds;
+  if (clip.info.cut_short || !clip.info.errors.empty()) return false;
+  if (clip.peers.fixed_length) return seconds < clip.peers.seconds * (clip.health.open_end ? 0.9 : 0.5);
+  return seconds < clip.peers.seconds / 10 &&
+         seconds < std::min(clip.peers.short_seconds, clip.collection.short_seconds) / 4;
+}
+
+Symptom describe_short(Clip clip) {
+  return {"The clip is far shorter than its peers.",
+          fmt::format("{}, against a usual {}", show_time(clip.info.seconds), show_time(clip.peers.seconds)),
+          whole(clip), 0.9 - 0.3 * clip.info.seconds / clip.peers.seconds};
+}
+
+constexpr auto kDamageChecks = std::to_array<Check>({
+    {"cut_short", Excuse::never, [](Clip c) { return c.info.cut_short; }, nullptr, describe_cut},
+    {"corrupt", Excuse::never, [](Clip c) { return !c.info.errors.empty(); }, nullptr, describe_corrupt},
+    {"non_finite", Excuse::never, [](Clip c) { return c.health.non_finite.count > 0; }, nullptr,
+     describe_non_finite},
+    {"silent", Excuse::never, [](Clip c) { return c.health.silent(); }, nullptr, describe_silent, true},
+    {"stuck", Excuse::common, is_mostly_stuck, has_loop, describe_stuck, true},
+    {"stuck", Excuse::common, is_stuck, has_loop, describe_stuck},
+    // Only other pure noise excuses white noise; rain or wind in the class excuses any other colour.
+    {"only_noise", Excuse::common,
+     [](Clip c) { return has_structure_below(c, kNoStructure) && c.health.colour < kWhiteColour; },
+     [](Clip c) { return has_structure_below(c, 2 * kNoStructure); }, describe_noise, true},
+    {"only_noise", Excuse::common, [](Clip c) { return has_structure_below(c, kNoStructure); },
+     [](Clip c) { return has_structure_below(c, 1.5); }, describe_noise, true},
+    {"overwritten", Excuse::common, is_overwritten, [](Clip c) { return c.health.bursts.count > 0; },
+     describe_overwritten},
+    {"dropouts", Excuse::common, has_dropouts, [](Clip c) { return c.health.dropouts.count > 0; },
+     describe_dropouts},
+    {"stops_dead", Excuse::familiar, stops_dead, has_long_silent_tail, describe_stop},
+    {"clipped", Excuse::common, is_clipped, [](Clip c) { return c.health.clipped_share > kLoudMastering; },
+     describe_clipped},
+    {"anti_phase", Excuse::never,
+     [](Clip c) { return c.health.correlation < kAntiPhase && c.health.balance > 0.25; }, nullptr,
+     describe_anti_phase},
+    {"too_short", Excuse::familiar, is_too_short, nullptr, describe_short},
+});
+
+}  // namespace
+
+std::span<const Check> damage_checks() { return kDamageChecks; }
+
+}  // namespace oddnote::detect

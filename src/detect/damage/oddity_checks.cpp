@@ -1,0 +1,165 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+
+#include "detect/damage/check.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+// In a shorter sound, an offset, clipping or a narrow band may be its very shape.
+constexpr double kLongEnough = 1;
+constexpr double kDeadChannel = 0.003;  // -50 dB
+constexpr double kSameChannels = 0.99999;
+constexpr double kSomeClipping = 0.04;
+constexpr double kLargeOffset = 0.1;
+constexpr double kFarQuieter = 0.02;  // -34 dB
+
+struct Naming {
+  std::string_view container;
+  std::string_view title;
+  std::string_view extensions;  ///< each between spaces
+};
+
+constexpr auto kNamings = std::to_array<Naming>({
+    {"wav", "WAV", " wav wave bwf rf64 "},
+    {"aiff", "AIFF", " aif aiff aifc "},
+    {"au", "Sun AU", " au snd "},
+    {"flac", "FLAC", " flac "},
+    {"mp3", "MP3", " mp3 mp2 mp1 mpga mpa "},
+    {"aac", "raw AAC", " aac adts "},
+    {"ogg", "Ogg", " ogg oga ogv opus spx "},
+    {"mov", "MP4", " m4a m4b m4r m4v mp4 mov 3gp 3g2 alac aac "},
+    {"matroska", "Matroska", " mka mkv webm weba "},
+    {"asf", "Windows Media", " wma wmv asf "},
+    {"nistsphere", "NIST SPHERE", " sph nist "},
+});
+
+const Naming* naming_of(const StreamInfo& info) {
+  const auto* naming = std::ranges::find(kNamings, std::string_view(info.container), &Naming::container);
+  return naming == kNamings.end() ? nullptr : naming;
+}
+
+// Only the extension of another audio format misleads.
+bool has_wrong_extension(const ClipInContext& clip) {
+  std::string word = " ";
+  for (const unsigned char letter : clip.extension) {
+    if (letter != '.') word += char(std::tolower(letter));
+  }
+  word += ' ';
+  const auto lists_it = [&](const Naming& naming) {
+    return naming.extensions.find(word) != std::string_view::npos;
+  };
+  const Naming* right = naming_of(clip.info);
+  return right != nullptr && !lists_it(*right) && std::ranges::any_of(kNamings, lists_it);
+}
+
+Symptom describe_extension(const ClipInContext& clip) {
+  return {fmt::format("The file is {}, which its extension does not say.", naming_of(clip.info)->title),
+          fmt::format("{} audio in a file named as {}", clip.info.codec, clip.extension), std::nullopt, 0.5};
+}
+
+Symptom describe_open_end(const ClipInContext& clip) {
+  return {"The stream is not properly closed, so its end may be missing.",
+          fmt::format("it stops at {}, and no header gives its length", show_time(clip.info.seconds)),
+          Span{std::max(clip.info.seconds - 1, 0.0), clip.info.seconds}, 0.7};
+}
+
+bool has_dead_channel(const ClipInContext& clip) {
+  return clip.info.channels == 2 && clip.health.balance < kDeadChannel;
+}
+
+Symptom describe_dead_channel(const ClipInContext& /*clip*/) {
+  return {"One of the two channels is silent.", "it is over 50 dB below the other", std::nullopt, 0.8};
+}
+
+bool is_false_stereo(const ClipInContext& clip) {
+  return clip.info.channels == 2 && clip.health.correlation > kSameChannels;
+}
+
+Symptom describe_false_stereo(const ClipInContext& clip) {
+  return {"The file is stereo, but both channels hold the same sound.",
+          fmt::format("the channels have a correlation of {:.5f}", clip.health.correlation), std::nullopt,
+          0.2};
+}
+
+bool has_offset(const ClipInContext& clip) {
+  return clip.info.seconds > kLongEnough &&
+         std::abs(clip.health.dc_offset) > std::clamp(clip.health.level, kLargeOffset / 5, kLargeOffset);
+}
+
+Symptom describe_offset(const ClipInContext& clip) {
+  return {"The wave is not centred on zero (DC offset).",
+          fmt::format("its mean is {:+.0f}% of full scale", 100 * clip.health.dc_offset), std::nullopt, 0.4};
+}
+
+bool has_some_clipping(const ClipInContext& clip) {
+  return clip.info.seconds > kLongEnough && clip.health.clipped_share > kSomeClipping;
+}
+
+Symptom describe_some_clipping(const ClipInContext& clip) {
+  return {
+      "The sound is clipped more than its peers are.",
+      fmt::format("{:.0f}% of the samples are pressed against a ceiling", 100 * clip.health.clipped_share),
+      clip.health.most_clipped, 0.6};
+}
+
+bool is_far_quieter(const ClipInContext& clip) {
+  return clip.health.level < kFarQuieter * std::min(clip.peers.low_level, clip.collection.low_level);
+}
+
+Symptom describe_quiet(const ClipInContext& clip) {
+  return {"The clip is far quieter than its peers.",
+          fmt::format("its level is {:.0f} dB; most are above {:.0f} dB", 20 * std::log10(clip.health.level),
+                      20 * std::log10(clip.peers.low_level)),
+          std::nullopt, 0.6};
+}
+
+// A low sample rate explains a narrow band by itself.
+bool has_narrow_band(const ClipInContext& clip) {
+  return clip.info.seconds > kLongEnough && clip.health.bandwidth < 0.45 * clip.info.sample_rate &&
+         clip.health.bandwidth < 0.55 * std::min(clip.peers.low_bandwidth, clip.collection.low_bandwidth);
+}
+
+Symptom describe_narrow_band(const ClipInContext& clip) {
+  return {"The treble is cut off, as by a telephone or a low bit rate.",
+          fmt::format("nothing above {:.1f} kHz; most peers reach {:.1f} kHz", clip.health.bandwidth / 1000,
+                      clip.peers.low_bandwidth / 1000),
+          std::nullopt, 0.5};
+}
+
+// Opus always decodes at 48 kHz, whatever it was made from.
+bool has_odd_rate(const ClipInContext& clip) {
+  return clip.collection.sample_rate > 0 && clip.info.sample_rate != clip.collection.sample_rate &&
+         clip.info.codec != "opus";
+}
+
+Symptom describe_odd_rate(const ClipInContext& clip) {
+  return {"The sample rate is unlike that of the rest.",
+          fmt::format("{} Hz, against a usual {} Hz", clip.info.sample_rate, clip.collection.sample_rate),
+          std::nullopt, clip.info.sample_rate < clip.collection.sample_rate ? 0.5 : 0.3};
+}
+
+constexpr auto kOddityChecks = std::to_array<Check>({
+    {"dead_channel", Excuse::common, has_dead_channel, nullptr, describe_dead_channel},
+    {"open_end", Excuse::familiar, [](const ClipInContext& c) { return c.health.open_end; }, nullptr,
+     describe_open_end},
+    {"some_clipping", Excuse::familiar, has_some_clipping,
+     [](const ClipInContext& c) { return c.health.clipped_share > kSomeClipping / 2; },
+     describe_some_clipping},
+    {"quiet", Excuse::familiar, is_far_quieter, nullptr, describe_quiet},
+    {"narrow_band", Excuse::familiar, has_narrow_band, nullptr, describe_narrow_band},
+    {"sample_rate", Excuse::familiar, has_odd_rate, nullptr, describe_odd_rate},
+    {"wrong_extension", Excuse::familiar, has_wrong_extension, nullptr, describe_extension},
+    {"dc_offset", Excuse::familiar, has_offset, nullptr, describe_offset},
+    {"false_stereo", Excuse::familiar, is_false_stereo, nullptr, describe_false_stereo},
+});
+
+}  // namespace
+
+std::span<const Check> oddity_checks() { return kOddityChecks; }
+
+}  // namespace oddnote::detect

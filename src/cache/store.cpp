@@ -1,0 +1,134 @@
+#include "cache/store.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+namespace oddnote::cache {
+namespace {
+
+constexpr auto kSaveInterval = std::chrono::milliseconds(200);
+constexpr std::size_t kLargestBatch = 8 << 20;
+// A file changed this recently could change again with no new timestamp: FAT counts in steps of 2 s.
+constexpr auto kTimestampStep = std::chrono::milliseconds(2100);
+
+// Ties the bytes to the half of their key's hash that is not the row's id.
+std::int64_t checksum(io::Hash key, std::string_view blob) {
+  return std::int64_t(io::hash_bytes(blob).low ^ key.high);
+}
+
+// A key that changes whenever the file does. Nothing if the file is too fresh for that to hold.
+std::optional<std::string> stamp_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  const std::chrono::duration<double> changed(double(status.st_ctim.tv_sec) +
+                                              1e-9 * double(status.st_ctim.tv_nsec));
+  if (std::chrono::system_clock::now().time_since_epoch() - changed < kTimestampStep) return std::nullopt;
+  std::error_code ignored;
+  return fmt::format("file {} {} {}.{} {}.{} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
+                     std::filesystem::absolute(path, ignored).native());
+}
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& folder, std::uint64_t limit)
+    : file_(folder / "cache-1.sqlite"), limit_(limit) {
+  if (folder.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(folder.parent_path(), ignored);
+  ::mkdir(folder.c_str(), S_IRWXU);
+  open();
+}
+
+Store::~Store() { save(); }
+
+std::filesystem::path Store::default_folder() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "oddnote"}, {"HOME", ".cache/oddnote"}}) {
+    const char* base = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables
+    if (base != nullptr && *base == '/') return std::filesystem::path(base) / below;
+  }
+  return {};
+}
+
+io::Hash Store::content_hash(const std::filesystem::path& path) {
+  const auto stamp = stamp_of(path);
+  io::Hash hash;
+  if (const auto known = stamp ? get(*stamp) : std::nullopt; known && known->size() == sizeof hash) {
+    std::memcpy(static_cast<void*>(&hash), known->data(), sizeof hash);
+    return hash;
+  }
+  hash = io::hash_file(path);
+  if (stamp && stamp == stamp_of(path)) put(*stamp, {reinterpret_cast<const char*>(&hash), sizeof hash});
+  return hash;
+}
+
+std::optional<std::string> Store::get(std::string_view key) {
+  const io::Hash hash = io::hash_bytes(key);
+  const auto id = std::int64_t(hash.low);
+  std::optional<Entry> entry;
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto fresh = pending_.entries.find(id); fresh != pending_.entries.end()) {
+      entry = fresh->second;
+    } else if (database_) {
+      try {
+        entry = database_->find(id);
+      } catch (const Trouble& trouble) {
+        recover(trouble);
+      }
+      if (entry && writable_) pending_.used.push_back(id);
+    }
+  }
+  if (!entry || entry->checksum != checksum(hash, entry->blob)) return std::nullopt;
+  return std::move(entry->blob);
+}
+
+void Store::put(std::string_view key, std::string_view blob) {
+  if (blob.size() > limit_ / 8) return;
+  const io::Hash hash = io::hash_bytes(key);
+  Entry entry{checksum(hash, blob), std::string(blob)};
+  const std::lock_guard lock(mutex_);
+  if (!database_ || !writable_) return;
+  pending_.entries[std::int64_t(hash.low)] = std::move(entry);
+  pending_bytes_ += blob.size();
+  const bool due = std::chrono::steady_clock::now() - last_save_ > kSaveInterval;
+  if (due || pending_bytes_ > std::min<std::uint64_t>(kLargestBatch, limit_ / 8)) save();
+}
+
+void Store::open() {
+  try {
+    database_ = std::make_unique<Database>(file_);
+  } catch (const Trouble& trouble) {
+    recover(trouble);
+  }
+}
+
+void Store::save() {
+  const Batch batch = std::exchange(pending_, {});
+  pending_bytes_ = 0;
+  if (!database_ || !writable_ || (batch.entries.empty() && batch.used.empty())) return;
+  try {
+    writable_ = database_->save(batch, limit_);
+  } catch (const Trouble& trouble) {
+    writable_ = trouble.corrupt;  // a full disk or a held lock would only cost the same time again
+    recover(trouble);
+  }
+  last_save_ = std::chrono::steady_clock::now();
+}
+
+// A corrupt file is replaced, once.
+void Store::recover(const Trouble& trouble) {
+  if (!trouble.corrupt) return;
+  database_.reset();
+  if (std::exchange(rebuilt_, true)) return;
+  Database::remove(file_);
+  open();
+}
+
+}  // namespace oddnote::cache

@@ -1,0 +1,120 @@
+#include "report/page/alignments.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "align/chord_key.hpp"
+#include "align/multiple.hpp"
+#include "align/pairwise.hpp"
+#include "core/parallel.hpp"
+
+namespace oddnote::report {
+namespace {
+
+constexpr std::size_t kAlignedMembers = 6;     // as many as can be taken in at a glance
+constexpr std::size_t kLongestAligned = 2000;  // symbols; nobody scrolls through a wider table
+constexpr std::size_t kMostAlignments = 600;
+// The work allowed, in cells of dynamic programming. It grows with the collection, as the scan's time does.
+constexpr std::size_t kBaseCells = 4'000'000;
+constexpr std::size_t kCellsPerItem = 10'000;
+
+bool alignable(const ItemResult* item) {
+  return item != nullptr && item->sequence && item->sequence->symbols.size() <= kLongestAligned;
+}
+
+int shift_towards(const Sequence& chords, const std::vector<Symbol>& reference) {
+  std::vector<std::vector<Symbol>> keys(align::kPitchClasses);
+  for (int shift = 0; shift < align::kPitchClasses; ++shift)
+    keys[shift] = align::transposed(chords.symbols, shift);
+  const std::vector<align::Symbols> targets(keys.begin(), keys.end());
+  const align::Symbols query(reference);
+  const auto scores = align::score_table({&query, 1}, targets, {.mode = align::Mode::local});
+  const auto shift = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+  return shift > align::kPitchClasses / 2 ? shift - align::kPitchClasses : shift;
+}
+
+// A row under the first row's label stands in the key that the scan chose; any other, in the key that fits.
+void line_up(GroupAlignment& group) {
+  std::vector<std::vector<Symbol>> sequences;
+  const ItemResult& first = *group.rows.front().item;
+  for (AlignedRow& row : group.rows) {
+    const Sequence& sequence = *row.item->sequence;
+    if (sequence.alphabet != Alphabet::chords) {
+      sequences.push_back(sequence.symbols);
+      continue;
+    }
+    const bool keyed = sequences.empty() || (row.item->label == first.label && !first.label.empty());
+    row.shift = keyed ? row.item->key_shift : shift_towards(sequence, sequences.front());
+    sequences.push_back(align::transposed(sequence.symbols, row.shift));
+  }
+
+  align::Alignment alignment = align::align_multiple(sequences, align::Aligner::progressive);
+  for (std::size_t i = 0; i < group.rows.size(); ++i) group.rows[i].cells = alignment.rows[i];
+  if (group.has_suspect) alignment.rows.pop_back();
+  group.consensus = align::consensus_row(alignment);
+}
+
+// Collects alignments to make, until the budget is spent.
+class AlignmentPlan {
+ public:
+  explicit AlignmentPlan(const Catalogue& catalogue)
+      : catalogue_(&catalogue), cells_left_(kBaseCells + kCellsPerItem * catalogue.report().items.size()) {}
+
+  bool full() const { return cells_left_ == 0 || planned_.all.size() >= kMostAlignments; }
+  Alignments take() { return std::move(planned_); }
+
+  void add_finding(std::size_t index) {
+    const Finding& finding = catalogue_->report().findings[index];
+    const ItemResult* suspect = catalogue_->item(finding.id, finding.label);
+    if (!alignable(suspect)) return;
+    auto& list = planned_.of_finding[index];
+    if (!finding.other_id.empty()) {
+      add(list, finding.other_id, {catalogue_->item(finding.other_id)}, suspect);
+      return;
+    }
+    for (const std::string* label : {&suspect->label, &finding.other_label})
+      add(list, *label, catalogue_->examples(suspect->medium, *label, kAlignedMembers, suspect->id), suspect);
+  }
+
+  void add_label(std::size_t index) {
+    const LabelResult& label = catalogue_->report().labels[index];
+    add(planned_.of_label[index], label.label,
+        catalogue_->examples(label.medium, label.label, kAlignedMembers), nullptr);
+  }
+
+ private:
+  void add(std::vector<std::size_t>& list, std::string_view title, std::vector<const ItemResult*> items,
+           const ItemResult* suspect) {
+    std::erase_if(items, std::not_fn(alignable));
+    if (suspect != nullptr) items.push_back(suspect);
+    if (items.size() < 2) return;
+    GroupAlignment group{.title = title, .has_suspect = suspect != nullptr};
+    for (const ItemResult* item : items) {
+      group.rows.push_back({.item = item});
+      const std::size_t length = item->sequence->symbols.size();
+      cells_left_ -= std::min(cells_left_, length * length);
+    }
+    list.push_back(planned_.all.size());
+    planned_.all.push_back(std::move(group));
+  }
+
+  const Catalogue* catalogue_;
+  std::size_t cells_left_;
+  Alignments planned_;
+};
+
+}  // namespace
+
+Alignments make_alignments(const Catalogue& catalogue) {
+  AlignmentPlan plan(catalogue);
+  for (const std::size_t index : catalogue.by_priority())
+    if (!plan.full()) plan.add_finding(index);
+  for (std::size_t index = 0; index < catalogue.report().labels.size(); ++index)
+    if (!plan.full()) plan.add_label(index);
+
+  Alignments alignments = plan.take();
+  parallel_for(alignments.all.size(), [&](std::size_t i) { line_up(alignments.all[i]); });
+  return alignments;
+}
+
+}  // namespace oddnote::report

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "oddnote/report.hpp"
+
+namespace oddnote::report {
+
+/// The review page: one HTML file that needs no server and no network. Reads the audio files of the top
+/// findings, for their previews.
+std::string render_page(const Report& report);
+
+}  // namespace oddnote::report

@@ -1,0 +1,39 @@
+// Builds elements. Children become text nodes, never markup, so names from the collection stay text.
+
+/** `h("a.plain", { href, onclick, style: { "--hue": 20 } }, "text", child)`. Absent values are skipped. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+    else element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  return element;
+}
+
+export function byId(id) {
+  return document.getElementById(id);
+}
+
+export function button(classes, attributes, ...children) {
+  return h(`button${classes}`, { type: "button", ...attributes }, children);
+}
+
+export function section(title, hint, ...children) {
+  return h("section.panel", {}, h("h2", {}, title), hint && h("p.hint", {}, hint), children);
+}
+
+/** A style that puts an element over the part `[start, end]` of a parent that shows `[from, to]`. */
+export function placed([start, end], [from, to]) {
+  const width = to - from || 1;
+  return { left: `${(100 * (start - from)) / width}%`, width: `${(100 * (end - start)) / width}%` };
+}

@@ -1,0 +1,87 @@
+// A scatter plot of one medium, where near means alike.
+import { labelColour } from "./colours.js";
+import { findingsById, groupBy } from "./data.js";
+import { fill, h, section } from "./dom.js";
+import { labelName } from "./format.js";
+
+const WIDTH = 1200;
+const HEIGHT = 720;
+const MARGIN = 30;
+const REACH = 24; // how near the pointer must be to a dot
+const RING = "#e5484d";
+
+function scale(values, size) {
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const range = values.reduce((a, b) => Math.max(a, b)) - low;
+  return values.map((value) => MARGIN + (range > 0 ? (value - low) / range : 0.5) * (size - 2 * MARGIN));
+}
+
+function draw(context, dots) {
+  const radius = Math.min(9, Math.max(1.2, 160 / Math.sqrt(dots.length)));
+  const circle = ({ x, y }, size) => {
+    context.beginPath();
+    context.arc(x, y, size, 0, 2 * Math.PI);
+  };
+  context.globalAlpha = 0.85;
+  for (const group of groupBy(dots, ({ item }) => item.label).values()) {
+    context.fillStyle = labelColour(group[0].item);
+    for (const dot of group) {
+      circle(dot, radius);
+      context.fill();
+    }
+  }
+  Object.assign(context, { globalAlpha: 1, strokeStyle: RING, lineWidth: radius / 3 });
+  for (const dot of dots.filter(({ item }) => item.flagged)) {
+    circle(dot, 1.8 * radius);
+    context.stroke();
+  }
+}
+
+function nearest(dots, event) {
+  const zoom = WIDTH / event.target.clientWidth;
+  const [x, y] = [event.offsetX * zoom, event.offsetY * zoom];
+  let [best, least] = [undefined, REACH ** 2];
+  for (const dot of dots) {
+    const distance = (dot.x - x) ** 2 + (dot.y - y) ** 2;
+    if (distance < least) [best, least] = [dot.item, distance];
+  }
+  return best;
+}
+
+export function map(items, open) {
+  const located = items.filter((item) => item.x !== null);
+  if (located.length === 0) return null;
+  const xs = scale(
+    located.map((item) => item.x),
+    WIDTH,
+  );
+  const ys = scale(
+    located.map((item) => item.y),
+    HEIGHT,
+  );
+  const dots = located.map((item, i) => ({ item, x: xs[i], y: ys[i] }));
+
+  const caption = h("p.caption");
+  const canvas = h("canvas.map", {
+    width: WIDTH,
+    height: HEIGHT,
+    role: "img",
+    "aria-label": "Map of the items, coloured by label",
+    onpointermove: (event) => {
+      const item = nearest(dots, event);
+      canvas.style.cursor = item ? "pointer" : "";
+      fill(caption, item && `${item.id} · ${labelName(item.label)}`);
+    },
+    onclick: (event) => {
+      const item = nearest(dots, event);
+      if (item) open({ kind: findingsById.has(item.id) ? "" : "items" }, item);
+    },
+  });
+  draw(canvas.getContext("2d"), dots);
+  return section(
+    "Map",
+    "Near means alike. A ring marks an item that does not fit its label.",
+    canvas,
+    caption,
+  );
+}

@@ -1,0 +1,77 @@
+// The first view: how the collection is doing. `open(filter, item)` leads into the queue.
+import { confusion } from "./confusion.js";
+import { groupBy, items, labelNames, report } from "./data.js";
+import { button, fill, h, section } from "./dom.js";
+import { count, number } from "./format.js";
+import { KINDS } from "./kinds.js";
+import { labelHealth } from "./label_health.js";
+import { map } from "./map.js";
+
+const MEDIA = {
+  audio: "Audio",
+  features: "Features",
+  melody: "Melodies",
+  chords: "Chords",
+  tokens: "Tokens",
+};
+
+function headline(open) {
+  const total = report.findings.length;
+  const size = count(new Set(report.items.id).size, "item");
+  const unjudged = items.filter((item) => item.score === null).length;
+  const facts = [count(labelNames.length, "label"), `method ${report.method}`];
+  if (unjudged > 0) facts.push(`${number(unjudged)} not judged against a label`);
+  return h(
+    "div.headline",
+    {},
+    h(
+      "div",
+      {},
+      h("p.eyebrow", { title: report.input }, report.name),
+      h("h1", {}, `${total > 0 ? count(total, "finding") : "Nothing found"} in ${size}`),
+      h("p.hint", {}, facts.join(" · ")),
+    ),
+    total > 0 && button(".primary", { onclick: () => open({}) }, "Start the review"),
+  );
+}
+
+function kindCards(open) {
+  const cards = [...groupBy(report.findings, (finding) => finding.kind)].map(([kind, findings]) =>
+    button(
+      ".card",
+      { "data-tone": KINDS[kind].tone, onclick: () => open({ kind }) },
+      h("strong", {}, number(findings.length)),
+      h("b", {}, KINDS[kind].title),
+      h("span.hint", {}, KINDS[kind].meaning),
+    ),
+  );
+  return cards.length > 0 && h("div.cards", {}, cards);
+}
+
+/** Each medium is judged by itself, so each has its own labels and map. */
+function mediumPanels(open) {
+  const media = [...groupBy(items, (item) => item.medium)].filter(([medium]) => medium);
+  const panels = h("div.panels");
+  const tabs = media.map(([medium, members]) => {
+    const onclick = () => {
+      for (const other of tabs) other.setAttribute("aria-pressed", other === tab);
+      const labels = report.labels.filter((label) => label.medium === medium);
+      fill(panels, labelHealth(labels, members, open), map(members, open), confusion(labels, open));
+    };
+    const tab = button("", { onclick }, MEDIA[medium], " ", h("span.hint", {}, number(members.length)));
+    return tab;
+  });
+  tabs[0]?.click();
+  return [tabs.length > 1 && h("div.tabs", { role: "group", "aria-label": "Medium" }, tabs), panels];
+}
+
+export function overview(open) {
+  const notes = report.notes.map((note) => h("li", {}, note));
+  return [
+    headline(open),
+    kindCards(open),
+    mediumPanels(open),
+    notes.length > 0 && section("Notes", "What the scan skipped, set aside or assumed.", h("ul", {}, notes)),
+    h("p.hint", {}, `oddnote ${report.version} · seed ${report.seed} · ${report.input}`),
+  ];
+}

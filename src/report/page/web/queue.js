@@ -1,0 +1,39 @@
+// What the queue holds. An entry is `{ id, label, item, finding }`, and may lack either of the last two.
+import { findItem, findingsById, items, report } from "./data.js";
+import { verdictOn } from "./verdicts.js";
+
+const findingEntries = report.findings.map((finding) => {
+  const item = findItem(finding.id, finding.label);
+  return { id: finding.id, label: item?.label ?? finding.label, item, finding };
+});
+
+let itemEntries;
+
+function allItemEntries() {
+  itemEntries ??= items
+    .map((item) => {
+      const finding = findingsById.get(item.id)?.find(({ label }) => !label || label === item.label);
+      return { id: item.id, label: item.label, item, finding };
+    })
+    .sort((a, b) => (b.item.score ?? -Number.MAX_VALUE) - (a.item.score ?? -Number.MAX_VALUE));
+  return itemEntries;
+}
+
+function searchText(entry) {
+  const { id, label, finding, item } = entry;
+  entry.text ??= [id, label, finding?.other_id, finding?.reason, item?.artist].join("\n").toLowerCase();
+  return entry.text;
+}
+
+/** `kind` is a kind of finding, "" for every finding, or "items" for every item. */
+export function entries({ kind, label, text, open }) {
+  const words = text.toLowerCase().split(" ").filter(Boolean);
+  const tests = [
+    kind && kind !== "items" && ((entry) => entry.finding.kind === kind),
+    label && ((entry) => entry.label === label),
+    words.length > 0 && ((entry) => words.every((word) => searchText(entry).includes(word))),
+    open && ((entry) => !verdictOn(entry.item)),
+  ].filter(Boolean);
+  const all = kind === "items" ? allItemEntries() : findingEntries;
+  return all.filter((entry) => tests.every((test) => test(entry)));
+}

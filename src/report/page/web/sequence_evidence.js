@@ -1,0 +1,44 @@
+// A melody, chord sheet or string of tokens, and how it lines up with the groups in question.
+import { alignmentTable, mismatches, symbolCell } from "./alignment.js";
+import { findLabel, report, sequenceOf } from "./data.js";
+import { h, section } from "./dom.js";
+import { number } from "./format.js";
+import { pianoRoll } from "./piano_roll.js";
+import { sequenceButton } from "./synth.js";
+
+const TITLES = { melody: "This melody", chords: "These chords, as written", tokens: "These tokens" };
+
+function strip({ alphabet, symbols }) {
+  const cells = symbols.map((symbol) => symbolCell("span", alphabet, symbol));
+  return [h("div.strip", {}, cells), cells];
+}
+
+function itself(sequence, alignment) {
+  const [picture, cells] = sequence.alphabet === "melody" ? pianoRoll(sequence) : strip(sequence);
+  const differs = alignment ? mismatches(alignment, sequence.id) : [];
+  for (const [i, cell] of cells.entries()) cell.classList.toggle("differs", Boolean(differs[i]));
+  const hint = differs.includes(true) && "Red marks where it differs from the first alignment's consensus.";
+  const control = sequenceButton(sequence.id, sequence, cells);
+  return section(TITLES[sequence.alphabet], hint, h("div.sequence", {}, control, picture));
+}
+
+function aligned(alignment, id) {
+  const differs = mismatches(alignment, id);
+  const agreeing = differs.filter((different) => !different).length;
+  const hint = differs.length > 0 && `${number(agreeing)} of its ${number(differs.length)} symbols agree.`;
+  const title = differs.length > 0 ? `Aligned with ${alignment.title}` : `Typical of ${alignment.title}`;
+  return section(title, hint, alignmentTable(alignment, id));
+}
+
+export function sequenceEvidence(item, finding) {
+  const indices =
+    finding?.alignments.length > 0
+      ? finding.alignments
+      : (findLabel(item.label, item.medium)?.alignments ?? []);
+  const alignments = indices.map((index) => report.alignments[index]);
+  const sequence = sequenceOf(item.id);
+  return [
+    sequence && itself(sequence, alignments[0]),
+    alignments.map((alignment) => aligned(alignment, item.id)),
+  ];
+}

@@ -1,0 +1,78 @@
+// A person's decisions: those that the scan was given, overlaid with those made in this browser.
+//
+// Each decision has a storage key of its own, so two tabs never overwrite each other. A decision wins over
+// a given verdict, unless it has been downloaded and the given one has been edited since.
+import { report } from "./data.js";
+import { byId } from "./dom.js";
+
+const PREFIX = `oddnote/${report.collection}/`;
+const keyOf = ({ id, label }) => PREFIX + JSON.stringify([id, label]);
+const given = new Map(report.verdicts.map((verdict) => [keyOf(verdict), verdict]));
+const decisions = new Map(); // key to { verdict or null, replaces, downloaded, time }
+const listeners = [];
+
+function withStorage(action) {
+  try {
+    action(localStorage);
+  } catch {
+    byId("unsaved").hidden = false;
+  }
+}
+
+function load(storage) {
+  for (const key of Object.keys(storage).filter((name) => name.startsWith(PREFIX))) {
+    const decision = JSON.parse(storage.getItem(key));
+    const edited = given.has(key) && JSON.stringify(given.get(key)) !== decision.replaces;
+    if (!(decision.downloaded && edited)) decisions.set(key, decision);
+  }
+}
+
+function store(key, decision) {
+  decisions.set(key, decision);
+  withStorage((storage) => storage.setItem(key, JSON.stringify(decision)));
+}
+
+function announce() {
+  for (const listener of listeners) listener();
+}
+
+export function onVerdicts(listener) {
+  listeners.push(listener);
+}
+
+/** The verdict under an item's id and label, even if the item has changed since. */
+export function recordedVerdict(subject) {
+  const key = keyOf(subject);
+  return decisions.has(key) ? decisions.get(key).verdict : given.get(key);
+}
+
+/** The verdict that holds for an item as it is now. */
+export function verdictOn(item) {
+  const verdict = item && recordedVerdict(item);
+  return verdict && (!verdict.content || verdict.content === item.content) ? verdict : undefined;
+}
+
+/** `action` is keep, drop or relabel; null takes the verdict back. */
+export function decide({ id, label, content }, action, newLabel = "") {
+  const key = keyOf({ id, label });
+  const verdict = action && { id, label, verdict: action, new_label: newLabel, content };
+  store(key, { verdict, replaces: JSON.stringify(given.get(key)), downloaded: false, time: Date.now() });
+  announce();
+}
+
+/** Oldest first. */
+export function allVerdicts() {
+  const old = [...given].filter(([key]) => !decisions.has(key)).map(([, verdict]) => verdict);
+  const made = [...decisions.values()].sort((a, b) => a.time - b.time);
+  return old.concat(made.map((decision) => decision.verdict).filter(Boolean));
+}
+
+export function markDownloaded() {
+  for (const [key, decision] of decisions) store(key, { ...decision, downloaded: true });
+}
+
+withStorage(load);
+addEventListener("storage", () => {
+  withStorage(load);
+  announce();
+});

@@ -24,7 +24,7 @@ struct Preview {
 };
 
 /// Cuts `excerpt` (seconds) from any file that `stream_audio` reads, seeking where the format allows. An
-/// excerpt that starts past the end gives the last seconds. Throws `Error`.
+/// excerpt lasts a minute at most, and one that starts past the end gives the last seconds. Throws `Error`.
 Preview make_preview(const std::filesystem::path& path, Span excerpt);
 
 }  // namespace oddnote::audio

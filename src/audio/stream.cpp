@@ -1,13 +1,11 @@
 #include "audio/stream.hpp"
 
-#include <vector>
-
 #include "audio/decode/decoder.hpp"
 #include "audio/decode/mixer.hpp"
 #include "audio/decode/signature.hpp"
 #include "audio/health/meter.hpp"
 #include "audio/health/spectrum_meter.hpp"
-#include "dsp/resampler.hpp"
+#include "audio/decode/rate_adapter.hpp"
 #include "dsp/stft.hpp"
 #include "oddnote/error.hpp"
 
@@ -18,8 +16,7 @@ Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const>
   Mixer mixer;
   HealthMeter meter;
   SpectrumMeter spectrum;
-  dsp::Resampler resampler(kRate, kRate);
-  int rate = kRate;
+  RateAdapter adapter;
   dsp::Stft stft(kFrameSize, kHop);
 
   const dsp::Stft::Sink share_frame = [&](std::span<const float> power) {
@@ -35,14 +32,9 @@ Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const>
   for (Block block; decoder.read(block);) {
     const auto mono = mixer.mix(block);
     meter.push(block, mono);
-    if (block.rate != rate) {
-      share_samples(resampler.finish());
-      rate = block.rate;
-      resampler = dsp::Resampler(rate, kRate);
-    }
-    share_samples(resampler.push(mono));
+    adapter.push(mono, block.rate, share_samples);
   }
-  share_samples(resampler.finish());
+  adapter.finish(share_samples);
   stft.finish(share_frame);
 
   Heard heard;

@@ -1,0 +1,276 @@
+#include "audio/stream.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include "audio/preview.hpp"
+#include "core/parallel.hpp"
+#include "oddnote/error.hpp"
+#include "support/temp_folder.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+using testing::HasSubstr;
+using Track = std::vector<float>;
+
+// A float WAV, written without FFmpeg.
+std::string float_wav(const std::vector<Track>& channels, std::uint32_t rate = kRate) {
+  std::string bytes;
+  const auto number = [&](std::uint64_t value, int size) {
+    for (int i = 0; i < size; ++i) bytes += char(value >> (8 * i));
+  };
+  const std::size_t data = 4 * channels.size() * channels[0].size();
+  bytes += "RIFF", number(36 + data, 4), bytes += "WAVEfmt ", number(16, 4), number(3, 2);
+  number(channels.size(), 2), number(rate, 4), number(rate * 4 * channels.size(), 4);
+  number(4 * channels.size(), 2), number(32, 2), bytes += "data", number(data, 4);
+  for (std::size_t i = 0; i < channels[0].size(); ++i) {
+    for (const Track& channel : channels) number(std::bit_cast<std::uint32_t>(channel[i]), 4);
+  }
+  return bytes;
+}
+
+template <class Wave>
+Track track_of(double seconds, Wave wave, int rate = kRate) {
+  Track track(std::size_t(seconds * rate));
+  for (std::size_t i = 0; i < track.size(); ++i) track[i] = float(wave(double(i) / rate));
+  return track;
+}
+
+double sine_at(double hertz, double time) { return std::sin(2 * std::numbers::pi * hertz * time); }
+
+Track hiss(double seconds, unsigned seed = 1) {
+  std::mt19937 engine(seed);
+  std::normal_distribution<double> normal(0, 0.1);
+  return track_of(seconds, [&](double) { return normal(engine); });
+}
+
+// Gliding voices over a little noise: nothing in it repeats.
+Track medley(double seconds) {
+  Track track = hiss(seconds);
+  for (std::size_t i = 0; i < track.size(); ++i) {
+    const double t = double(i) / kRate;
+    track[i] = float(0.1 * track[i] + 0.2 * sine_at(200 + 9 * t, t) * (1.3 + sine_at(1.7, t)) / 2 +
+                     0.15 * sine_at(731 - 13 * t, t));
+  }
+  return track;
+}
+
+Track scaled(Track track, float gain) {
+  for (float& sample : track) sample *= gain;
+  return track;
+}
+
+struct Recorder : Analyser {
+  void push_samples(std::span<const float> block) override {
+    samples.insert(samples.end(), block.begin(), block.end());
+  }
+  void push_frame(std::span<const float> power) override {
+    ++frames;
+    finite = finite && std::ranges::all_of(power, [](float value) { return std::isfinite(value); });
+  }
+  Track samples;
+  std::size_t frames = 0;
+  bool finite = true;
+};
+
+class Stream : public testing::Test {
+ protected:
+  Heard hear(const std::string& bytes) {
+    recorder = {};
+    const std::array<Analyser*, 1> analysers{&recorder};
+    return stream_audio(temp.write("clip", bytes), analysers);
+  }
+  Health health_of(const Track& track) { return hear(float_wav({track})).health; }
+  std::string refusal(const std::string& bytes) {
+    try {
+      hear(bytes);
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+
+  TempFolder temp;
+  Recorder recorder;
+};
+
+TEST_F(Stream, PassesOnEverySampleAndFrame) {
+  const Track track = medley(1);
+  const Heard heard = hear(float_wav({track}));
+  EXPECT_EQ(recorder.samples, track);
+  EXPECT_EQ(recorder.frames, 1 + track.size() / kHop);
+  EXPECT_EQ(heard.info.container + "/" + heard.info.codec, "wav/pcm_f32le");
+  EXPECT_EQ(heard.info.seconds, 1);
+  EXPECT_FALSE(heard.info.cut_short);
+  hear(float_wav({{0.5F}}));
+  EXPECT_EQ(recorder.frames, 1);
+}
+
+TEST_F(Stream, NamesWhatAnUnreadableFileIs) {
+  const std::string wav = float_wav({medley(1)});
+  const std::string tag("ID3\3\0\0\0\0\0\4abcd", 14);
+  EXPECT_THAT(refusal(""), HasSubstr("zero bytes"));
+  EXPECT_THAT(refusal(tag), HasSubstr("tag but no audio"));
+  EXPECT_THAT(refusal(tag + std::string(500, '\0')), HasSubstr("tag but no audio"));
+  EXPECT_THAT(refusal("<!DOCTYPE html><html>404</html>"), HasSubstr("web page"));
+  EXPECT_THAT(refusal("{\"error\": \"denied\"}\n"), HasSubstr("text"));
+  EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("LFS"));
+  EXPECT_THAT(refusal(wav.substr(44)), HasSubstr("no header"));
+  EXPECT_THAT(refusal(wav.substr(0, 30)), HasSubstr("header is broken"));
+  EXPECT_THAT(refusal(wav.substr(0, 44)), HasSubstr("no audio that can be decoded"));
+  EXPECT_THAT(refusal(float_wav({medley(1)}, 2)), HasSubstr("2 Hz is outside the limits"));
+}
+
+TEST_F(Stream, FollowsNoPlaylistAndWaitsOnNoPipe) {
+  const auto real = temp.write("real.wav", float_wav({medley(1)}));
+  EXPECT_THAT(refusal("ffconcat version 1.0\nfile real.wav\n"), HasSubstr("playlist"));
+  EXPECT_THAT(refusal("#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + real.string() + "\n"), HasSubstr("playlist"));
+  const auto pipe = temp.path() / "pipe.wav";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  EXPECT_THROW(stream_audio(pipe, {}), Error);
+  EXPECT_FALSE(looks_like_audio(pipe));
+  EXPECT_TRUE(looks_like_audio(real));
+  EXPECT_FALSE(looks_like_audio(temp.write("README", "ID3 tags are welcome")));
+  EXPECT_FALSE(looks_like_audio(temp.write("utf-16", std::string("\xFF\xFEi\0d\0", 6))));
+}
+
+TEST_F(Stream, TellsACutWavFromOneOfUnknownSize) {
+  std::string wav = float_wav({medley(2)});
+  const auto cut = hear(wav.substr(0, 44 + 4 * kRate)).info;
+  EXPECT_TRUE(cut.cut_short);
+  EXPECT_EQ(cut.declared_seconds, 2);
+  EXPECT_EQ(cut.seconds, 1);
+  for (const char* size : {"\0\0\0\0", "\xFF\xFF\xFF\xFF", "\0\xF0\xFF\x7F"}) {
+    const auto info = hear(wav.replace(40, 4, size, 4)).info;
+    EXPECT_FALSE(info.cut_short);
+    EXPECT_EQ(info.seconds, 2);
+  }
+}
+
+TEST_F(Stream, NoLayoutDrainsTheMix) {
+  const Track track = medley(1);
+  const Track nothing(track.size());
+  const auto mono_hash = health_of(track).sound_hash;
+  EXPECT_NEAR(hear(float_wav({track, scaled(track, -1)})).health.correlation, -1, 1e-5);
+  EXPECT_EQ(recorder.samples, track);
+  EXPECT_EQ(hear(float_wav({nothing, track})).health.balance, 0);
+  EXPECT_EQ(recorder.samples, track);
+  EXPECT_EQ(hear(float_wav({nothing, nothing, track, nothing, nothing, nothing})).health.sound_hash, mono_hash);
+  EXPECT_NE(health_of(scaled(track, 0.99F)).sound_hash, mono_hash);
+
+  const Track other = hiss(1, 2);
+  hear(float_wav({track, other}));
+  for (std::size_t i = 0; i < track.size(); ++i) ASSERT_FLOAT_EQ(recorder.samples[i], (track[i] + other[i]) / 2);
+}
+
+TEST_F(Stream, KeepsNonFiniteSamplesFromAnalysers) {
+  Track track = medley(1);
+  track[kRate / 2] = NAN;
+  track[20000] = -INFINITY;
+  track[21000] = 3e38F;
+  const Health health = hear(float_wav({track}, 2 * kRate)).health;
+  EXPECT_EQ(health.non_finite.count, 2);
+  EXPECT_DOUBLE_EQ(health.non_finite.first.start, 0.25);
+  EXPECT_TRUE(recorder.finite);
+  EXPECT_TRUE(health_of(Track(1000, 0.25F)).silent());
+}
+
+TEST_F(Stream, CanBeCancelled) {
+  Monitor monitor;
+  monitor.cancelled = [] { return true; };
+  EXPECT_THROW(run_with(1, monitor, [&] { health_of(medley(1)); }), Cancelled);
+}
+
+TEST_F(Stream, MeasuresClippingAtAnyLevelButNotInRoundOrSquareWaves) {
+  Track track = scaled(hiss(2), 10);
+  for (float& sample : track) sample = 0.3F * std::clamp(sample, -1.2816F, 1.2816F);  // a fifth of a normal
+  EXPECT_NEAR(health_of(track).clipped_share, 0.2, 0.015);
+  EXPECT_LT(health_of(track_of(2, [](double t) { return sine_at(55, t); })).clipped_share, 0.01);
+  EXPECT_EQ(health_of(track_of(2, [](double t) { return sine_at(55, t) > 0 ? 0.5 : -0.5; })).clipped_share, 0);
+}
+
+TEST_F(Stream, TellsDropoutsFromRests) {
+  Track track = medley(4);
+  for (const int at : {22050, 40900, 70000}) std::fill_n(track.begin() + at, 441, 0.0F);
+  const Events dropouts = health_of(track).dropouts;
+  EXPECT_EQ(dropouts.count, 3);
+  EXPECT_NEAR(dropouts.first.start, 1, 1e-4);
+  EXPECT_NEAR(dropouts.seconds, 0.06, 1e-3);
+
+  for (const double decay : {0.0, 3.0, 20.0}) {
+    const Health notes = health_of(track_of(4, [&](double time) {
+      const double t = std::fmod(time, 0.5);
+      return t < 0.3 ? std::exp(-decay * t) * (0.3 * sine_at(262, t) + 0.2 * sine_at(786, t)) : 0;
+    }));
+    EXPECT_EQ(notes.pauses.count, 7);
+    EXPECT_EQ(notes.dropouts.count, 0) << decay;
+  }
+}
+
+TEST_F(Stream, TellsAStuckBufferFromHeldNotesAndDrumPatterns) {
+  for (const std::size_t period : {512, 1500, 2048, 7001}) {
+    Track track = medley(6);
+    for (std::size_t i = 2 * kRate + period; i < track.size(); ++i) track[i] = track[i - period];
+    const Health health = health_of(track);
+    EXPECT_NEAR(health.loop.start, 2, 0.15) << period;
+    EXPECT_NEAR(health.loop.end, 6, 0.01) << period;
+    EXPECT_NEAR(health.loop_period * kRate, double(period), 0.5);
+  }
+  const auto loop_in = [&](auto wave) { return health_of(track_of(4, wave)).loop.end; };
+  EXPECT_EQ(loop_in([](double t) { return 0.5 * sine_at(55, t); }), 0);
+  EXPECT_EQ(loop_in([](double t) { return std::fmod(t * 41.2, 1) - 0.5; }), 0);
+  EXPECT_EQ(loop_in([](double t) { return 0.2 * (sine_at(260, t) + sine_at(330, t) + sine_at(390, t)); }), 0);
+  const Track hit = hiss(0.2);
+  EXPECT_EQ(loop_in([&](double t) {
+              const auto i = std::size_t(std::lround(t * kRate)) % hit.size();
+              return hit[i] * std::exp(-double(i) / 800);
+            }),
+            0);
+}
+
+TEST_F(Stream, TellsSteadyNoiseOfAnyColourFromSound) {
+  Track noise = hiss(3);
+  const Health white = health_of(noise);
+  EXPECT_LT(white.structure, 0.1);
+  EXPECT_LT(white.colour, 1);
+  for (std::size_t i = 1; i < noise.size(); ++i) noise[i] = 0.9F * noise[i - 1] + 0.3F * noise[i];
+  const Health dark = health_of(noise);
+  EXPECT_LT(dark.structure, 0.1);
+  EXPECT_GT(dark.colour, 15);
+  EXPECT_GT(health_of(medley(3)).structure, 0.5);
+  EXPECT_LT(health_of(hiss(0.1)).structure, 0);
+}
+
+TEST_F(Stream, PreviewsTheStretchAskedFor) {
+  const auto wave = [](double t) { return t > 7 && t < 7.5 ? 0.5 * sine_at(1000, t) : 0; };
+  const auto clip = temp.write("long", float_wav({track_of(10, wave, 8000)}, 8000));
+  const Preview preview = make_preview(clip, {6, 8});
+  EXPECT_NEAR(preview.start, 6, 1e-3);
+  EXPECT_NEAR(preview.seconds, 2, 1e-3);
+  ASSERT_EQ(preview.spectrogram.size(), preview.width * preview.height);
+  const auto brightest = [&](double share) {
+    return std::ranges::max(
+        std::span(preview.spectrogram).subspan(int(share * preview.width) * preview.height, preview.height));
+  };
+  EXPECT_EQ(brightest(0.45), 0);
+  EXPECT_GT(brightest(0.55), 250);
+  EXPECT_EQ(brightest(0.8), 0);
+
+  EXPECT_EQ(hear(preview.bytes).info.codec, "mp3");
+  const auto onset = std::ranges::find_if(recorder.samples, [](float sample) { return sample > 0.3F; });
+  EXPECT_NEAR(double(onset - recorder.samples.begin()) / kRate, 1, 0.06);
+
+  EXPECT_NEAR(make_preview(clip, {9, 12}).seconds, 1, 1e-3);
+  EXPECT_NEAR(make_preview(clip, {50, 52}).start, 8, 1e-3);
+}
+
+}  // namespace
+}  // namespace oddnote::audio

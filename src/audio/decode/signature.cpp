@@ -116,6 +116,7 @@ std::string describe_non_audio(std::string_view head) {
   for (const Signature& known : kOtherSignatures) {
     if (known.matches(head)) return fmt::format("it is {}, not audio", known.meaning);
   }
+  if (has_audio_signature(head)) return "its header is broken or cut short";
   if (is_web_page(head)) return "it is a web page, not audio";
   if (is_plain_text(head)) return "it is text, not audio";
   if (head.find_first_not_of('\0') == std::string_view::npos)

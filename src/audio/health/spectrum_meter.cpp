@@ -29,6 +29,18 @@ double find_cliff(std::span<const double> spectrum) {
   return kRate / 2.0;
 }
 
+// How far the sharpest note stands out of a sum of `frames` spectra, as a natural logarithm, beyond chance.
+double sharpest_peak(std::span<const double> spectrum, std::size_t frames) {
+  constexpr std::size_t kApart = 4;
+  constexpr std::size_t kLowest = 10;  // below it, dark noise is itself steep
+  double most = 1;
+  for (std::size_t bin = kLowest; bin + kApart < spectrum.size(); ++bin) {
+    most = std::max(
+        most, spectrum[bin] / (std::sqrt(spectrum[bin - kApart] * spectrum[bin + kApart]) + kTinyPower));
+  }
+  return std::log(most) - 4 / std::sqrt(double(frames));
+}
+
 }  // namespace
 
 void SpectrumMeter::push(std::span<const float> power) {
@@ -79,7 +91,9 @@ void SpectrumMeter::report(int rate, Health& health) const {
     plain += structure / double(energies.size());
     weighted += structure * energies[band] / total;
   }
-  health.structure = std::max(plain, weighted);
+  // Notes that come and go may vary as much as noise does, but they leave peaks.
+  const double peak = sharpest_peak(std::span(spectrum_).first(energies.size() * kBandBins), frames_);
+  health.structure = std::max({plain, weighted, peak / 3});
   const auto [weakest, strongest] = std::ranges::minmax(energies);
   health.colour = 10 * std::log10((strongest + kTinyPower) / (weakest + kTinyPower));
 }

@@ -55,6 +55,7 @@ TEST(Sheet, AnUnknownTokenIsListedAndItsLineKept) {
   const Piece piece = piece_in("C G Qx7 Am\n", ".txt");
   EXPECT_EQ(spelt(piece.sequence), "C:maj G:maj A:min");
   EXPECT_THAT(piece.notes, has_note("\"Qx7\" (line 1)"));
+  EXPECT_EQ(sheet("Am Em what\nA     dream\nAm I A\nI  AM\n"), "A:min E:min");
 }
 
 TEST(Sheet, ADashIsMinorOnlyWhereNothingElseIs) {
@@ -113,6 +114,11 @@ TEST(Lab, AsSpreadsheetsSaveIt) {
     EXPECT_EQ(spelt(chords), "C:maj D:min") << text;
     EXPECT_THAT(chords.places, ElementsAre(0, 1.5)) << text;
   }
+}
+
+TEST(Lab, ThousandsSeparators) {
+  EXPECT_THAT(piece_in("0\t1,200.5\tC\n1.200,5\t1.300,0\tG\n", ".lab").sequence.places,
+              ElementsAre(0, 1200.5));
 }
 
 TEST(Lab, OtherAnnotationsAreRefused) {

@@ -18,6 +18,7 @@ std::optional<double> take_time(Cursor& text, std::string_view separators) {
   ahead.eat("\"");
   std::string field(ahead.take(ahead.rest().find_first_of(separators)));
   std::ranges::replace(field, ',', '.');
+  if (const std::size_t first = field.find('.'); first != field.rfind('.')) field.erase(first, 1);  // 1,200.5
   const auto time = io::parse_number(field);
   ahead.take_all(separators);
   if (time) text = ahead;

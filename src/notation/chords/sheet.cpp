@@ -31,6 +31,7 @@ std::string without_markup(std::string_view text) {
       plain += rest.take(1);
     }
   }
+  std::ranges::replace(plain, '\0', ' ');
   return plain;
 }
 
@@ -147,9 +148,7 @@ std::vector<std::size_t> song_starts(std::span<const std::string_view> lines) {
 }  // namespace
 
 std::vector<Piece> read_sheet(std::string_view text, const ReadOptions& options) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error("binary data, not a score or a chord sheet");
-  }
+  if (is_binary(text)) throw Error("binary data, not a score or a chord sheet");
   const std::string plain = without_markup(text);
   std::vector<std::string_view> lines = io::split_lines(plain);
   hide_other_text(lines);

@@ -48,9 +48,10 @@ class WordTally {
         std::ranges::any_of(chords, [](const SheetChord& chord) { return !is_also_a_word(chord.word); });
     const std::size_t unknown = line_.unknown.size();
     if (unknown == 0) return sure || std::ranges::none_of(chords, is_rarely_a_chord);
-    if (!sure && !(spaced_ && unknown == 1 && !is_rarely_a_chord(chords.front()))) return false;
-    return chords.size() >= 2 * unknown || (spaced_ && chords.size() >= unknown) ||
-           (unknown == 1 && resembles_chord(line_.unknown.front()));
+    if (unknown == 1 && resembles_chord(line_.unknown.front())) return true;
+    if (!sure)
+      return unknown == 1 && line_.unknown.front() != "I" && chords.front().symbol != chords.back().symbol;
+    return chords.size() >= (spaced_ ? unknown : 2 * unknown);
   }
   SheetLine& line() { return line_; }
 

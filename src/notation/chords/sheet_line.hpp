@@ -26,6 +26,9 @@ SheetLine read_sheet_line(std::string_view line, const SheetStyle& style);
 /// The conventions under which the lines make most sense.
 SheetStyle guess_sheet_style(const std::vector<std::string_view>& lines);
 
+/// Whether a text has more control characters than a slip would leave.
+bool is_binary(std::string_view text);
+
 /// Whether the start of a text has several lines of chords.
 bool looks_like_sheet(std::string_view text);
 

@@ -47,26 +47,36 @@ SheetStyle guess_sheet_style(const std::vector<std::string_view>& lines) {
   constexpr std::size_t kFewestRoots = 2;       // "La La La" is not a song in solfège
   SheetStyle style;
   Yield yield = yield_of(lines, style);
-  if (Yield round = yield_of(lines, {.round_brackets = true}); round.chords > 2 * yield.chords) {
-    style.round_brackets = true;
-    yield = std::move(round);
-  }
-  const Yield solfege = yield_of(lines, {.naming = Naming::solfege, .round_brackets = style.round_brackets});
-  const Yield german = yield_of(lines, {.naming = Naming::german, .round_brackets = style.round_brackets});
-  if (solfege.chords > yield.chords && solfege.roots.size() >= kFewestRoots) {
-    style.naming = Naming::solfege;
-    yield = solfege;
-  } else if (german.german_roots > 0 || german.small_letters * kSmallLetterOneIn > german.chords) {
-    style.naming = Naming::german;
+  const auto adopt_if_better = [&](const SheetStyle& other) {
+    constexpr std::size_t kChordLineOneIn = 4;  // with that many, the style in hand is the right one
+    if (yield.lines * kChordLineOneIn > std::min(lines.size(), kLinesToJudgeBy)) return;
+    Yield others = yield_of(lines, other);
+    if (others.chords <= 2 * yield.chords || others.roots.size() < kFewestRoots) return;
+    style = other;
+    yield = std::move(others);
+  };
+  adopt_if_better({.round_brackets = true});
+  adopt_if_better({.naming = Naming::solfege});
+  if (style.naming == Naming::english) {
+    const Yield german = yield_of(lines, {.naming = Naming::german, .round_brackets = style.round_brackets});
+    if (german.german_roots > 0 || german.small_letters * kSmallLetterOneIn > german.chords)
+      style.naming = Naming::german;
   }
   style.dash_is_minor = yield.spelt_minor == 0;
   return style;
 }
 
+bool is_binary(std::string_view text) {
+  constexpr std::size_t kControlOneIn = 20;  // random bytes have one in ten
+  const auto controls =
+      std::ranges::count_if(text, [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); });
+  return static_cast<std::size_t>(controls) * kControlOneIn > text.size();
+}
+
 bool looks_like_sheet(std::string_view text) {
   constexpr std::size_t kFewestLines = 3;
   constexpr std::size_t kFewestChords = 6;
-  if (text.find('\0') != std::string_view::npos) return false;
+  if (is_binary(text)) return false;
   const std::vector<std::string_view> lines = io::split_lines(text);
   const Yield yield = yield_of(lines, guess_sheet_style(lines));
   return yield.lines >= kFewestLines && yield.chords >= kFewestChords && yield.roots.size() > 1;

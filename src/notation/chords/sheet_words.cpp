@@ -71,8 +71,8 @@ bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
 
 bool is_also_a_word(std::string_view chord) {
   return (is_lower(chord.front()) && std::ranges::all_of(chord, is_letter)) ||
-         is_among(chord, {"A",  "Am", "Ami", "E",  "Em", "Go", "Do", "Ao", "Bo", "Ab",
-                          "As", "Es", "Des", "Hm", "Ho", "La", "Mi", "Si", "N",  "X"});
+         is_among(chord, {"A",  "Am", "AM",  "Ami", "E",  "Em", "Go", "Do", "Ao", "Bo", "Ab",
+                          "As", "Es", "Des", "Hm",  "Ho", "La", "Mi", "Si", "N",  "X"});
 }
 
 std::optional<int> repeat_count(std::string_view word) {

@@ -16,6 +16,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # g++ 12 misreads 
 find_package(PkgConfig REQUIRED)
 include(cmake/Module.cmake)
 enable_testing()
+add_custom_target(generated)  # the sources that the build writes, which clang-tidy needs too
 
 # In order of level: a module links only those before it.
 foreach(folder
@@ -30,3 +31,7 @@ foreach(folder
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()

@@ -33,8 +33,11 @@ struct Dataset {
 
   Form form = Form::files;
   std::vector<Item> items;
-  Matrix features;                         ///< a row for each item
-  std::vector<std::string> feature_names;  ///< may be empty, unless the columns are probabilities
+  Matrix features;                           ///< a row for each item
+  std::vector<std::string> feature_names;    ///< may be empty, unless the columns are probabilities
+  std::vector<Sequence> sequences;           ///< one for each item, or empty to read `Item::sequence`
+  std::vector<std::string> vocabulary;       ///< of `sequences`
+  std::vector<std::vector<Symbol>> aligned;  ///< of aligned FASTA: `sequences` with their gaps
 
   std::string name;                             ///< what reports call it
   Source source;                                ///< where it was read from

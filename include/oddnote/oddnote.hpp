@@ -22,10 +22,13 @@ namespace oddnote {
 /// Lists a folder, a manifest, a table of sequences or features, a `.npy` matrix, FASTA, or a single file.
 Dataset read_dataset(const std::filesystem::path& input, const Options& options = {});
 
+/// The same for the bytes of a table. Its paths are relative to `folder`.
+Dataset parse_table(std::string bytes, const std::filesystem::path& folder, const Options& options = {});
+
 /// Runs every detector that applies.
 Report scan(Dataset dataset, const Options& options = {});
 
-/// The items that could be read, in order of id, and what went wrong with the others.
+/// The items that could be read, in the order of the input, and what went wrong with the others.
 struct Extracted {
   std::vector<Item> items;
   Matrix features;  ///< from `extract_features`: a row for each item

@@ -37,8 +37,8 @@ struct Options {
   std::string features;   ///< of audio: `rich`, `paper` or `mfcc`; empty picks the method's own
   std::string model;      ///< the name or file of a pretrained network, whose embedding joins the features
   bool versions = false;  ///< each label is one song, and its recordings are compared by their chords
-  bool play_repeats = false;
-  std::optional<int> track;  ///< the track, part or voice that holds the melody, from 1
+  bool play_repeats = false;  ///< in `extract_sequences`; a scan always plays repeats out
+  std::optional<int> track;   ///< the track, part or voice that holds the melody, from 1
   TableOptions table;
 
   int threads = 0;  ///< 0 uses all cores

@@ -26,12 +26,13 @@ struct ItemResult {
   std::optional<double> score;  ///< higher is worse; under `auto`, the probability of a wrong label
   bool flagged = false;
   std::string suggested_label;
-  std::string note;  ///< why there is no score
+  std::string note;     ///< why there is no score
+  std::string remarks;  ///< what its reader skipped or assumed
 
   Medium medium = Medium::none;
   std::string split;
   std::string artist;
-  std::size_t row = 0;         ///< its place in the input, from 1
+  std::vector<std::size_t> rows;  ///< its place in the input, from 1; several if it is listed again
   std::size_t cohort = 0;      ///< items tied by an artist or a repeat share a number; 0 is an item by itself
   std::filesystem::path file;  ///< absolute; empty for a row of a table
   std::string content;         ///< a hash of the item's content, in hexadecimal
@@ -101,7 +102,9 @@ Report read_report(const std::filesystem::path& file);
 /// Reads a `verdicts.csv`.
 std::vector<Verdict> read_verdicts(const std::filesystem::path& file);
 
-/// Adds to a `verdicts.csv`, which need not exist, the verdicts that it does not hold yet. Its rows all stay.
-void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::path& file);
+/// The verdicts that a report's folder keeps in its `verdicts.csv`, after adding those of `more`, which may
+/// be empty. No row of the kept file is ever removed: a later verdict overrides an earlier one.
+std::vector<Verdict> gather_verdicts(const std::filesystem::path& folder,
+                                     const std::filesystem::path& more = {});
 
 }  // namespace oddnote

@@ -17,6 +17,9 @@ Dataset read_folder(const std::filesystem::path& folder,
 /// A manifest, a sequence table or a feature table, told apart by its columns.
 Dataset read_table(const std::filesystem::path& file, const TableOptions& options);
 
+/// The same from its bytes. Paths are relative to `folder`, which is absolute.
+Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, const TableOptions& options);
+
 /// A `.npy` matrix, with labels from `options.labels`.
 Dataset read_matrix(const std::filesystem::path& file, const TableOptions& options);
 

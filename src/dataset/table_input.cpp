@@ -32,7 +32,7 @@ void require_header(const io::Table& table, const Columns& columns) {
 void resolve_files(const io::Table& table, std::size_t column, const std::filesystem::path& folder,
                    std::vector<Item>& items) {
   for (std::size_t row = 0; row < items.size(); ++row) {
-    const std::string_view cell = io::unguard(table.cell(row, column));
+    const std::string cell = io::unguard(table.cell(row, column));
     if (io::trim(cell).empty()) {
       items[row].fault = fmt::format("row {} names no file", row + 1);
     } else if (cell.find("://") != std::string_view::npos) {
@@ -53,8 +53,16 @@ bool any_file_exists(const std::vector<Item>& items) {
 
 Dataset read_table(const std::filesystem::path& file, const TableOptions& options) {
   std::string bytes = io::read_file(file, io::Table::kMaxBytes);
+  std::string hash = io::hash_bytes(bytes).hex();
+  Dataset dataset = table_dataset(std::move(bytes), file.parent_path(), options);
+  dataset.source.table_hash = std::move(hash);
+  if (dataset.form == Dataset::Form::files)
+    dataset.unlisted = unlisted_files(dataset.items, file.parent_path());
+  return dataset;
+}
+
+Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, const TableOptions& options) {
   Dataset dataset;
-  dataset.source.table_hash = io::hash_bytes(bytes).hex();
   const io::Table table(std::move(bytes));
   const Columns columns = find_columns(table, options);
   require_header(table, columns);
@@ -68,19 +76,18 @@ Dataset read_table(const std::filesystem::path& file, const TableOptions& option
   if (columns.sequence && options.path_column.empty()) {
     dataset.form = Dataset::Form::sequences;
     for (std::size_t row = 0; row < table.rows(); ++row)
-      dataset.items[row].sequence = table.cell(row, *columns.sequence);
+      dataset.items[row].sequence = io::unguard(table.cell(row, *columns.sequence));
     return dataset;
   }
   if (columns.path && !options.probabilities) {
     std::vector<Item> items = dataset.items;
-    resolve_files(table, *columns.path, file.parent_path(), items);
+    resolve_files(table, *columns.path, folder, items);
     const bool found = any_file_exists(items);
     if (found || !many_numbers || !options.path_column.empty()) {
       if (!found)
         dataset.notes.emplace_back("None of the files exists. Paths are read relative to the manifest.");
       dataset.items = std::move(items);
       dataset.source.path_column = columns.path;
-      dataset.unlisted = unlisted_files(dataset.items, file.parent_path());
       return dataset;
     }
     dataset.notes.push_back(

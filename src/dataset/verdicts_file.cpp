@@ -52,12 +52,6 @@ std::vector<Verdict> verdicts_in(const io::Table& table, const std::filesystem::
   return verdicts;
 }
 
-}  // namespace
-
-std::vector<Verdict> read_verdicts(const std::filesystem::path& file) {
-  return verdicts_in(io::Table::read(file), file);
-}
-
 void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::path& file) {
   const io::Table table =
       std::filesystem::exists(file) ? io::Table::read(file) : io::Table("id,label,verdict\n");
@@ -95,6 +89,18 @@ void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::p
     writer.end_row();
   }
   io::write_file(file, writer.str());
+}
+
+}  // namespace
+
+std::vector<Verdict> read_verdicts(const std::filesystem::path& file) {
+  return verdicts_in(io::Table::read(file), file);
+}
+
+std::vector<Verdict> gather_verdicts(const std::filesystem::path& folder, const std::filesystem::path& more) {
+  const std::filesystem::path kept = folder / "verdicts.csv";
+  if (!more.empty()) add_verdicts(read_verdicts(more), kept);
+  return std::filesystem::exists(kept) ? read_verdicts(kept) : std::vector<Verdict>();
 }
 
 }  // namespace oddnote

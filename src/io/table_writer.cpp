@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/text.hpp"
+
 namespace oddnote::io {
 namespace {
 
@@ -34,7 +36,7 @@ TableWriter& TableWriter::raw(std::string_view cell) {
 }
 
 TableWriter& TableWriter::text(std::string_view cell) {
-  return needs_guard(cell) ? raw("'" + std::string(cell)) : raw(cell);
+  return raw(needs_guard(cell) ? "'" + escape_bytes(cell) : escape_bytes(cell));
 }
 
 void TableWriter::end_row() {
@@ -47,8 +49,8 @@ void TableWriter::row(std::initializer_list<std::string_view> cells) {
   end_row();
 }
 
-std::string_view unguard(std::string_view cell) {
-  return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;
+std::string unguard(std::string_view cell) {
+  return unescape_bytes(cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell);
 }
 
 }  // namespace oddnote::io

@@ -13,7 +13,8 @@ class TableWriter {
 
   /// A cell exactly as given.
   TableWriter& raw(std::string_view cell);
-  /// A cell of users' text: what a spreadsheet would run as a formula gets an apostrophe in front.
+  /// A cell of users' text: what a spreadsheet would run as a formula gets an apostrophe in front, and
+  /// bytes that are not UTF-8 are escaped.
   TableWriter& text(std::string_view cell);
   void end_row();
   /// A whole row of `text` cells.
@@ -27,7 +28,7 @@ class TableWriter {
   std::string text_;
 };
 
-/// Undoes the apostrophe of `TableWriter::text`.
-std::string_view unguard(std::string_view cell);
+/// Undoes what `TableWriter::text` did to a cell.
+std::string unguard(std::string_view cell);
 
 }  // namespace oddnote::io

@@ -15,13 +15,14 @@ namespace oddnote::io {
 namespace {
 
 constexpr std::string_view kBlanks = " \t\r\n\v\f";
+constexpr UChar32 kStrayBytes = 0x10FF00;
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 // The code point at `at`, negative if the bytes there are not UTF-8; moves `at` past it.
 UChar32 next_code_point(std::string_view text, std::size_t& at) {
   UChar32 point = 0;
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  U8_NEXT(bytes, at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions)
+  U8_NEXT(bytes, at, text.size(), point);
   return point;
 }
 
@@ -97,6 +98,36 @@ std::string spelling_key(std::string_view text) {
   }
   std::string key;
   return kept.toUTF8String(key);
+}
+
+std::string escape_bytes(std::string_view bytes) {
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size();) {
+    const std::size_t start = at;
+    const bool valid = next_code_point(bytes, at) >= 0;
+    for (const char byte : bytes.substr(start, at - start)) {
+      if (valid) {
+        text += byte;
+      } else {
+        icu::UnicodeString(kStrayBytes + static_cast<unsigned char>(byte)).toUTF8String(text);
+      }
+    }
+  }
+  return text;
+}
+
+std::string unescape_bytes(std::string_view text) {
+  if (text.find('\xF4') == std::string_view::npos) return std::string(text);
+  std::string bytes;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    if (const UChar32 point = next_code_point(text, at); point >= kStrayBytes + 0x80) {
+      bytes += static_cast<char>(point - kStrayBytes);
+    } else {
+      bytes += text.substr(start, at - start);
+    }
+  }
+  return bytes;
 }
 
 std::string printable(std::string_view text) {

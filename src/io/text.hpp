@@ -28,6 +28,11 @@ std::optional<double> parse_number(std::string_view text);
 /// Only the letters and digits, case-folded and normalised: equal for `Hip-Hop` and `hiphop `.
 std::string spelling_key(std::string_view text);
 
+/// Valid UTF-8 that `unescape_bytes` turns back: each stray byte, as in a file name from an old system,
+/// becomes the private-use character U+10FF00 plus its value.
+std::string escape_bytes(std::string_view bytes);
+std::string unescape_bytes(std::string_view text);
+
 /// Safe for a terminal: control characters and invalid bytes are written as escapes.
 std::string printable(std::string_view text);
 

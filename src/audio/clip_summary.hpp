@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/fingerprint.hpp"
+#include "core/health.hpp"
+#include "core/stream_info.hpp"
+#include "oddnote/sequence.hpp"
+
+namespace oddnote::audio {
+
+/// All that a scan keeps of an audio file: the unit that is cached, and that a remote worker returns.
+struct ClipSummary {
+  std::string error;    ///< if not empty, why the file cannot be read
+  std::string content;  ///< the hash of its bytes
+  StreamInfo info;
+  Health health;
+  Fingerprint fingerprint;
+  std::vector<float> features;
+  Sequence chords;
+
+  std::string to_bytes() const;
+  /// Throws `Error` if the bytes are not from `to_bytes`.
+  static ClipSummary from_bytes(std::string_view bytes);
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(error, content, info, health, fingerprint, features, chords);
+  }
+};
+
+}  // namespace oddnote::audio

@@ -1,0 +1,58 @@
+#include "audio/summarize.hpp"
+
+#include <optional>
+
+#include "audio/chord_tracker.hpp"
+#include "audio/fingerprinter.hpp"
+#include "audio/paper_features.hpp"
+#include "audio/rich_features.hpp"
+#include "audio/stream.hpp"
+
+namespace oddnote::audio {
+namespace {
+
+// The columns of the paper's MFCC-only set, out of a row of its full set.
+template <class Value>
+std::vector<Value> only_mfcc(const std::vector<Value>& row) {
+  static const std::vector<std::string> names = PaperFeatures::names();
+  std::vector<Value> kept;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (names[i].starts_with("mfcc")) kept.push_back(row[i]);
+  }
+  return kept;
+}
+
+}  // namespace
+
+Summarizer::Summarizer(FeatureSet features) : features_(features) {}
+
+ClipSummary Summarizer::operator()(const std::filesystem::path& file) const {
+  Fingerprinter fingerprinter;
+  std::optional<RichFeatures> rich;
+  std::optional<PaperFeatures> paper;
+  std::optional<ChordTracker> chords;
+  std::vector<Analyser*> analysers = {&fingerprinter};
+  if (features_ == FeatureSet::rich) analysers.push_back(&rich.emplace());
+  if (features_ == FeatureSet::paper || features_ == FeatureSet::mfcc) analysers.push_back(&paper.emplace());
+  if (features_ == FeatureSet::chords) analysers.push_back(&chords.emplace());
+
+  Heard heard = stream_audio(file, analysers);
+
+  ClipSummary summary{.info = std::move(heard.info),
+                      .health = std::move(heard.health),
+                      .fingerprint = fingerprinter.finish()};
+  if (rich) summary.features = rich->finish();
+  if (paper) summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper->finish()) : paper->finish();
+  if (chords) summary.chords = chords->finish();
+  return summary;
+}
+
+std::vector<std::string> Summarizer::feature_names() const {
+  if (features_ == FeatureSet::chords) return {};
+  if (features_ == FeatureSet::rich) return RichFeatures::names();
+  return features_ == FeatureSet::mfcc ? only_mfcc(PaperFeatures::names()) : PaperFeatures::names();
+}
+
+std::string Summarizer::key() const { return std::to_string(static_cast<int>(features_)); }
+
+}  // namespace oddnote::audio

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "audio/clip_summary.hpp"
+
+namespace oddnote::audio {
+
+enum class FeatureSet : std::uint8_t { rich, paper, mfcc, chords };
+
+/// Takes everything that a scan needs from one decoding pass.
+class Summarizer {
+ public:
+  explicit Summarizer(FeatureSet features);
+
+  /// Throws `Error` if the file cannot be read. May be called from several threads.
+  ClipSummary operator()(const std::filesystem::path& file) const;
+
+  std::vector<std::string> feature_names() const;
+  /// Differs between summarizers that give different summaries.
+  std::string key() const;
+
+ private:
+  FeatureSet features_;
+};
+
+}  // namespace oddnote::audio

@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/wording.hpp"
+#include "scan/findings/findings.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+// "bars 9 to 12", as the source counts; or positions in the sequence, if it has no source.
+std::string passage(const Sequence& sequence, Span span) {
+  const auto within = [&](double at) {
+    return static_cast<std::size_t>(
+        std::clamp<double>(at, 0, static_cast<double>(sequence.symbols.size() - 1)));
+  };
+  const std::size_t first = within(span.start), last = within(span.end - 1);
+  if (sequence.places.empty()) return fmt::format("symbols {} to {}", first + 1, last + 1);
+  const auto [low, high] =
+      std::minmax_element(&sequence.places[first], &sequence.places[std::max(first, last)] + 1);
+  if (sequence.place_unit == PlaceUnit::second)
+    return fmt::format("{} to {}", clock_time(*low), clock_time(*high));
+  const char* unit = sequence.place_unit == PlaceUnit::bar ? "bar" : "line";
+  const long from = std::lround(std::floor(*low)), to = std::lround(std::floor(*high));
+  return from == to ? fmt::format("{} {}", unit, from) : fmt::format("{}s {} to {}", unit, from, to);
+}
+
+std::string claim_reason(const Part& part, const Finding& finding) {
+  if (finding.kind == Kind::mislabel) {
+    const char* verb = part.medium == Medium::audio ? "sounds like"
+                       : part.has_sequences()       ? "agrees better with"
+                                                    : "looks like";
+    return fmt::format("Filed under '{}', but it {} '{}'.", finding.label, verb, finding.other_label);
+  }
+  if (part.labels.size() == 1) return fmt::format("It is unlike the other items of '{}'.", finding.label);
+  return fmt::format("It is unlike the other items of '{}', and fits no other label well.", finding.label);
+}
+
+std::string claim_evidence(const Entry& entry, const Finding& finding) {
+  std::vector<std::string> labels, nearest;
+  for (const auto& [label, probability] : finding.suggestions) {
+    if (probability >= 0.005) labels.push_back(fmt::format("'{}' ({:.0f}%)", label, 100 * probability));
+  }
+  for (const Related& other : finding.related)
+    nearest.push_back(other.label.empty() ? other.id : fmt::format("{} ({})", other.id, other.label));
+  std::string evidence;
+  if (finding.span)
+    evidence += fmt::format("It departs from its group in {}. ", passage(entry.sequence, *finding.span));
+  if (!labels.empty()) evidence += fmt::format("Other labels: {}. ", listed(labels));
+  if (!nearest.empty()) evidence += fmt::format("Nearest: {}. ", listed(nearest));
+  return evidence.substr(0, evidence.size() - 1);
+}
+
+Finding claim_finding(const Collection& collection, const Part& part, const Claim& claim,
+                      const Judgement& judgement) {
+  const Entry& entry = collection.entries[part.entries[claim.item]];
+  const bool mislabel = judgement.fits_other && !judgement.suggestions.empty();
+  Finding finding{.kind = mislabel ? Kind::mislabel : Kind::outlier,
+                  .id = entry.item.id,
+                  .label = part.labels[claim.label],
+                  .other_label = mislabel ? part.labels[judgement.suggestions[0].label] : "",
+                  .cause = mislabel ? "fits-another" : "fits-none",
+                  .score = judgement.score.value_or(1),
+                  .span = part.has_sequences() ? judgement.mismatch : std::nullopt};
+  for (const auto& [label, probability] : judgement.suggestions)
+    finding.suggestions.push_back({part.labels[label], probability});
+  for (const auto& [item, similarity] : judgement.neighbours) {
+    const Entry& other = collection.entries[part.entries[item]];
+    finding.related.push_back({other.item.id, other.label(), similarity});
+  }
+  finding.reason = claim_reason(part, finding);
+  finding.evidence = claim_evidence(entry, finding);
+  return finding;
+}
+
+Finding label_finding(const Collection& collection, const Part& part, const LabelJudgement& judgement) {
+  Finding finding{.kind = judgement.kind,
+                  .label = part.labels[judgement.label],
+                  .evidence = sentence(judgement.evidence),
+                  .score = judgement.strength};
+  if (judgement.kind == Kind::label_overlap) {
+    finding.other_label = part.labels[judgement.other_label];
+    finding.cause = "overlap";
+    finding.reason =
+        fmt::format("The items of '{}' and '{}' can hardly be told apart: they may be one label.",
+                    finding.label, finding.other_label);
+    return finding;
+  }
+  std::vector<std::string> ids;
+  for (const std::size_t item : judgement.items)
+    ids.push_back(collection.entries[part.entries[item]].item.id);
+  std::sort(ids.begin(), ids.end());
+  for (const auto& id : ids) finding.related.push_back({id, finding.label, 1});
+  finding.cause = "cluster";
+  finding.reason =
+      fmt::format("{} items of '{}' are much alike, and unlike the rest of it.", ids.size(), finding.label);
+  finding.evidence += fmt::format("{}They are {}.", finding.evidence.empty() ? "" : " ", listed(ids, 8));
+  return finding;
+}
+
+// Of each claim among those of its label, from 1; 0 for one that was not judged.
+std::vector<int> typicality_ranks(const Part& part, const Judgements& judgements) {
+  std::vector<std::size_t> order(part.claims.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t c) { return judgements.claims[c].typicality; });
+  std::vector<int> ranks(order.size()), taken(part.labels.size());
+  for (const std::size_t c : order) ranks[c] = judgements.claims[c].score ? ++taken[part.claims[c].label] : 0;
+  return ranks;
+}
+
+}  // namespace
+
+ItemResult item_result(const Entry& entry, const std::string& label) {
+  ItemResult result{.id = entry.item.id,
+                    .label = label,
+                    .note = entry.unjudged.empty() && label.empty() ? "it has no label" : entry.unjudged,
+                    .remarks = entry.remarks,
+                    .medium = entry.medium,
+                    .split = entry.item.split,
+                    .artist = entry.item.artist,
+                    .rows = {entry.row},
+                    .cohort = entry.cohort,
+                    .file = entry.item.file,
+                    .content = entry.content,
+                    .seconds = entry.clip ? entry.clip->info.seconds : 0};
+  result.rows.insert(result.rows.end(), entry.more_rows.begin(), entry.more_rows.end());
+  if (entry.has_sequence()) result.sequence = entry.sequence;
+  return result;
+}
+
+void report_judgements(const Collection& collection, const Part& part, const Judgements& judgements,
+                       Report& report) {
+  const std::vector<int> ranks = typicality_ranks(part, judgements);
+  for (std::size_t c = 0; c < part.claims.size(); ++c) {
+    const Claim& claim = part.claims[c];
+    const Judgement& judgement = judgements.claims[c];
+    ItemResult& item = report.items.emplace_back(
+        item_result(collection.entries[part.entries[claim.item]], part.labels[claim.label]));
+    item.score = judgement.score;
+    item.note = judgement.unjudged;
+    item.flagged = judgement.flagged && !claim.confirmed;
+    item.key_shift = judgement.key_shift;
+    item.rank = ranks[c];
+    if (!judgements.map.empty()) item.position = judgements.map[claim.item];
+    if (item.flagged)
+      item.suggested_label =
+          report.findings.emplace_back(claim_finding(collection, part, claim, judgement)).other_label;
+  }
+  for (const LabelJudgement& judgement : judgements.labels)
+    report.findings.push_back(label_finding(collection, part, judgement));
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <set>
+
+#include "align/chord_key.hpp"
+#include "align/multiple.hpp"
+#include "core/disjoint_sets.hpp"
+#include "core/parallel.hpp"
+#include "scan/findings/findings.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+constexpr std::size_t kTypicalItems = 3;
+constexpr std::size_t kConsensusMembers = 9;  // more of them hardly change a majority
+
+// `claims` are unflagged, most typical first.
+Sequence consensus_of(const Part& part, const Judgements& judgements, std::span<const std::size_t> claims) {
+  std::vector<std::vector<Symbol>> members;
+  for (const std::size_t c : claims.first(std::min(claims.size(), kConsensusMembers))) {
+    const auto& symbols = part.sequences[part.claims[c].item].symbols;
+    members.push_back(
+        part.medium == Medium::chords ? align::transposed(symbols, judgements.claims[c].key_shift) : symbols);
+  }
+  const Sequence& first = part.sequences[part.claims[claims[0]].item];
+  return {.alphabet = first.alphabet,
+          .symbols = members.size() < 3
+                         ? members[0]
+                         : align::consensus(align::align_multiple(members, align::Aligner::progressive)),
+          .first_pitch = first.first_pitch};
+}
+
+}  // namespace
+
+void report_labels(const Collection& collection, const Part& part, const Judgements& judgements,
+                   Report& report) {
+  std::vector<std::vector<std::size_t>> claims_of(part.labels.size());
+  for (std::size_t c = 0; c < part.claims.size(); ++c) claims_of[part.claims[c].label].push_back(c);
+  DisjointSets copies(collection.entries.size());
+  for (const auto& match : collection.matches) copies.join(match.a, match.b);
+
+  std::vector<LabelResult> results(part.labels.size());
+  for (std::size_t label = 0; label < results.size() && part.has_sequences(); ++label) {
+    std::set<std::size_t> distinct;
+    for (const std::size_t c : claims_of[label])
+      distinct.insert(copies.find(part.entries[part.claims[c].item]));
+    results[label].equal_sequences = claims_of[label].size() - distinct.size();
+  }
+  parallel_for(results.size(), [&](std::size_t label) {
+    LabelResult& result = results[label];
+    std::vector<std::size_t>& claims = claims_of[label];
+    result.label = part.labels[label];
+    result.medium = part.medium;
+    result.items = claims.size();
+    result.flagged = std::erase_if(claims, [&](std::size_t c) { return judgements.claims[c].flagged; });
+    std::ranges::stable_sort(claims, std::greater{},
+                             [&](std::size_t c) { return judgements.claims[c].typicality; });
+    for (const std::size_t c : claims) {
+      const Entry& entry = collection.entries[part.entries[part.claims[c].item]];
+      if (!entry.damaged && result.typical.size() < kTypicalItems) result.typical.push_back(entry.item.id);
+    }
+    if (part.has_sequences() && !claims.empty()) result.consensus = consensus_of(part, judgements, claims);
+    if (judgements.confusion.empty()) return;
+    for (const auto& [other, share] : judgements.confusion[label])
+      result.confused_with.push_back({part.labels[other], share});
+  });
+  std::ranges::copy_if(results, std::back_inserter(report.labels),
+                       [](const LabelResult& result) { return result.items > 0; });
+}
+
+}  // namespace oddnote::scanning

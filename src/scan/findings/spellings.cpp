@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/wording.hpp"
+#include "io/text.hpp"
+#include "scan/findings/findings.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+// Case, blanks and punctuation rarely part two labels, except in short names (`Am`, `AM`), in numbers
+// (`1.5`, `15`) and where a sign carries meaning (`C major`, `C# major`).
+std::string likeness(std::string_view label) {
+  label = io::trim(label);
+  std::string key = io::spelling_key(label);
+  if (key.size() < 3 || io::parse_number(label)) return std::string(label);
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  for (std::size_t i = 0; i < label.size(); ++i) {
+    const bool ends_number = is_digit(label[i]) && (i + 1 == label.size() || !is_digit(label[i + 1]));
+    if (is_digit(label[i]) || label[i] == '#' || label[i] == '+') key += label[i];
+    if (ends_number) key += ' ';
+    if (label.substr(i).starts_with("♯") || label.substr(i).starts_with("♭")) key += label.substr(i, 3);
+  }
+  return key;
+}
+
+}  // namespace
+
+void report_spellings(const Collection& collection, Report& report) {
+  std::map<std::string_view, std::size_t> sizes;
+  for (const Entry& entry : collection.entries) {
+    for (const auto& label : entry.item.labels) sizes[label] += entry.dropped ? 0 : 1;
+  }
+  std::map<std::string, std::vector<std::string_view>> alike;
+  for (const auto& [label, size] : sizes) {
+    if (size > 0) alike[likeness(label)].push_back(label);
+  }
+  for (const auto& [key, labels] : alike) {
+    const std::string_view usual =
+        *std::ranges::max_element(labels, {}, [&](auto label) { return sizes[label]; });
+    for (const auto label : labels) {
+      if (label == usual) continue;
+      report.findings.push_back(
+          {.kind = Kind::label_spelling,
+           .label = std::string(label),
+           .other_label = std::string(usual),
+           .cause = "spelling",
+           .reason = fmt::format("'{}' and '{}' look like one label; they were not merged.", label, usual),
+           .evidence = fmt::format("'{}' has {} and '{}' has {}.", label, counted(sizes[label], "item"),
+                                   usual, sizes[usual])});
+    }
+  }
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "audio/summarize.hpp"
+#include "oddnote/options.hpp"
+
+namespace oddnote::scanning {
+
+struct Clips {
+  std::vector<audio::ClipSummary> summaries;  ///< one for each file; an unreadable one has an `error`
+  std::vector<std::string> feature_names;
+};
+
+/// Summarises audio files in parallel: from the cache, by decoding, or through `options.remote`.
+Clips read_clips(const std::vector<std::filesystem::path>& files, const Options& options);
+
+/// The features that the options ask for. Throws `Error` for an unknown name.
+audio::FeatureSet feature_set(const Options& options);
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,54 @@
+#include "scan/load/file_type.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "audio/stream.hpp"
+#include "io/file.hpp"
+#include "io/text.hpp"
+#include "notation/notation.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+bool is_one_of(std::string_view extension, std::initializer_list<std::string_view> extensions) {
+  return std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
+}
+
+}  // namespace
+
+std::string extension_of(const std::filesystem::path& file) { return io::lower(file.extension().native()); }
+
+FileType type_by_name(const std::filesystem::path& file, bool versions) {
+  const std::string extension = extension_of(file);
+  if (is_one_of(extension, {".wav", ".wave", ".w64", ".rf64", ".au",  ".snd", ".aif",  ".aiff", ".aifc",
+                            ".caf", ".flac", ".mp3", ".mp2",  ".ogg", ".oga", ".opus", ".m4a",  ".m4b",
+                            ".mp4", ".aac",  ".wma", ".wv",   ".ape", ".mka", ".webm"})) {
+    return FileType::audio;
+  }
+  if (notation::has_notation_extension(extension)) return FileType::notation;
+  return versions && is_one_of(extension, {".csv", ".tsv", ".npy"}) ? FileType::chroma : FileType::other;
+}
+
+FileType type_of(const std::filesystem::path& file, bool versions) {
+  if (const FileType named = type_by_name(file, versions); named != FileType::other) return named;
+  try {
+    if (notation::looks_like_notation(first_bytes(file))) return FileType::notation;
+    return audio::looks_like_audio(file) ? FileType::audio : FileType::other;
+  } catch (const Error&) {
+    return FileType::other;
+  }
+}
+
+bool has_general_extension(const std::filesystem::path& file) {
+  return is_one_of(extension_of(file), {".txt", ".xml", ".json", ".lab", ".csv", ".tsv", ".npy"});
+}
+
+std::string first_bytes(const std::filesystem::path& file) {
+  std::string bytes(4096, '\0');
+  bytes.resize(io::InputFile(file).read(0, bytes));
+  return bytes;
+}
+
+}  // namespace oddnote::scanning

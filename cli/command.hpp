@@ -1,0 +1,51 @@
+// Describes the commands as plain data, so that one file alone deals with the parser.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "oddnote/options.hpp"
+
+namespace oddnote::cli {
+
+struct Argument {
+  std::string name;   ///< `--out`, or `INPUT` for a positional one
+  std::string value;  ///< what the help calls its value; empty for a switch or a positional argument
+  std::string help;
+  std::variant<bool*, int*, std::uint64_t*, std::string*, std::filesystem::path*, std::optional<int>*,
+               std::optional<double>*, std::vector<std::string>*, std::vector<std::filesystem::path>*>
+      target;
+  bool required = false;
+  std::string group = "Options";
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Argument> arguments;
+  /// Returns the exit code. It owns what the arguments point to.
+  std::function<int()> run;
+
+  /// Adds the options that say how input is read: columns, notation, features, threads, cache.
+  void add_reading_options(Options& options);
+  /// Adds `--method`, `--threshold` and `--seed`.
+  void add_judging_options(Options& options);
+};
+
+Command scan_command();
+Command check_command();
+Command export_command();
+Command features_command();
+Command sequence_command();
+
+/// Fills in the arguments of the command that was asked for, and returns it; null after `--help` or
+/// `--version`. Throws `Error` for a wrong call.
+const Command* parse(const std::vector<Command>& commands, int argc, char** argv);
+
+}  // namespace oddnote::cli

@@ -1,0 +1,38 @@
+#include "cli/command.hpp"
+
+namespace oddnote::cli {
+
+void Command::add_reading_options(Options& options) {
+  const auto add = [&](const char* group, std::vector<Argument> more) {
+    for (Argument& argument : more) argument.group = group;
+    arguments.insert(arguments.end(), more.begin(), more.end());
+  };
+  add("Tables",
+      {{"--path-column", "NAME", "The column that names the files", &options.table.path_column},
+       {"--label-column", "NAME", "The column that holds the labels", &options.table.label_column},
+       {"--label-separator", "TEXT", "What parts several labels in one cell", &options.table.label_separator},
+       {"--labels", "FILE", "The labels of a .npy matrix: a table, or one to a line", &options.table.labels},
+       {"--probabilities", "", "The numbers are out-of-sample probabilities, a column per label",
+        &options.table.probabilities}});
+  add("Audio",
+      {{"--features", "SET", "rich (default), or the paper's: paper, mfcc", &options.features},
+       {"--model", "NAME_OR_FILE", "Add the embedding of a pretrained ONNX network", &options.model},
+       {"--versions", "", "Each label is one song: compare recordings by their chords", &options.versions}});
+  add("Scores",
+      {{"--play-repeats", "", "Play repeat signs out, as a scan always does", &options.play_repeats},
+       {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track}});
+  add("Resources",
+      {{"--threads", "N", "How many cores to use (default: all)", &options.threads},
+       {"--no-cache{false}", "", "Neither read nor write the cache of decoded audio", &options.cache}});
+}
+
+void Command::add_judging_options(Options& options) {
+  arguments.push_back({"--method", "NAME",
+                       "auto (default), robust-logit, ensemble, kmeans, knn, lof, or SCORER/RULE",
+                       &options.method});
+  arguments.push_back({"--threshold", "P", "Flag the scores from P up: higher gives a shorter, surer list",
+                       &options.threshold});
+  arguments.push_back({"--seed", "N", "The seed of all sampling (default: 0)", &options.seed});
+}
+
+}  // namespace oddnote::cli

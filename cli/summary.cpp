@@ -1,0 +1,84 @@
+#include "cli/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cli/terminal.hpp"
+#include "core/wording.hpp"
+#include "io/text.hpp"
+
+namespace oddnote::cli {
+namespace {
+
+constexpr std::size_t kShownPerKind = 3;
+
+std::string medium_count(Medium medium, std::size_t count) {
+  switch (medium) {
+    case Medium::audio:
+      return counted(count, "audio clip");
+    case Medium::features:
+      return counted(count, "row of features", "rows of features");
+    case Medium::melody:
+      return counted(count, "melody", "melodies");
+    case Medium::chords:
+      return counted(count, "chord sequence");
+    case Medium::tokens:
+      return counted(count, "sequence");
+    case Medium::none:
+      break;
+  }
+  return counted(count, "unusable item");
+}
+
+std::string what_was_read(const Report& report) {
+  std::map<Medium, std::size_t> counts;
+  std::set<std::string_view> labels;
+  for (std::size_t i = 0; i < report.items.size(); ++i) {
+    const ItemResult& item = report.items[i];
+    if (i == 0 || item.id != report.items[i - 1].id) ++counts[item.medium];
+    if (!item.label.empty()) labels.insert(item.label);
+  }
+  std::vector<std::string> parts;
+  for (const auto& [medium, count] : counts) parts.push_back(medium_count(medium, count));
+  if (counts.contains(Medium::none)) std::rotate(parts.begin(), parts.begin() + 1, parts.end());
+  return fmt::format("Read {} under {} from {}.\n", listed(parts), counted(labels.size(), "label"),
+                     io::printable(report.input));
+}
+
+std::string findings_of_a_kind(std::span<const Finding> findings) {
+  const Kind kind = findings[0].kind;
+  const Colour colour = kind <= Kind::outlier ? Colour::red : Colour::yellow;
+  std::string text = fmt::format("\n{} {}\n", painted(kind_name(kind), colour),
+                                 painted(fmt::format("({})", findings.size()), Colour::bold));
+  const std::size_t shown = std::min(findings.size(), kind <= Kind::outlier ? kShownPerKind : 1);
+  for (const Finding& finding : findings.first(shown)) {
+    const std::string name =
+        finding.id.empty() ? "" : painted(io::printable(finding.id), Colour::bold) + ": ";
+    text += fmt::format("  {}{}\n", name, io::printable(finding.reason));
+  }
+  if (shown < findings.size())
+    text += painted(fmt::format("  and {} more\n", findings.size() - shown), Colour::dim);
+  return text;
+}
+
+}  // namespace
+
+std::string scan_summary(const Report& report, const std::filesystem::path& folder) {
+  std::string text = what_was_read(report);
+  for (const auto& note : report.notes) text += painted(io::printable(note), Colour::dim) + '\n';
+  for (auto first = report.findings.begin(); first != report.findings.end();) {
+    const auto last = std::find_if(first, report.findings.end(),
+                                   [&](const Finding& finding) { return finding.kind != first->kind; });
+    text += findings_of_a_kind({first, last});
+    first = last;
+  }
+  const std::string total = report.findings.empty() ? painted("No findings.", Colour::green)
+                                                    : counted(report.findings.size(), "finding") + '.';
+  return text +
+         fmt::format("\n{} The report is {}\n", total, io::printable((folder / "report.html").native()));
+}
+
+}  // namespace oddnote::cli

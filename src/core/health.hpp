@@ -40,8 +40,9 @@ struct Health {
   double clipped_share = 0;  ///< of the samples that are not silent
   Span most_clipped;
 
-  Events pauses;            ///< stretches of digital silence with sound on both sides
+  Events pauses;            ///< stretches of digital silence inside the sound, with an abrupt edge
   Events dropouts;          ///< those among them that interrupt the sound in mid-flow
+  Events smeared_dropouts;  ///< those that seem to, with edges blurred as by lossy coding
   Span silent_tail;         ///< digital silence up to the end
   bool stops_dead = false;  ///< the sound is in mid-flow where that silence starts
   Events bursts;  ///< full-scale white noise, which is how foreign bytes sound in uncompressed audio
@@ -61,8 +62,8 @@ struct Health {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(sound_hash, open_end, level, dc_offset, non_finite, correlation, balance, clipped_share,
-            most_clipped, pauses, dropouts, silent_tail, stops_dead, bursts, loop, loop_period, structure,
-            colour, bandwidth);
+            most_clipped, pauses, dropouts, smeared_dropouts, silent_tail, stops_dead, bursts, loop,
+            loop_period, structure, colour, bandwidth);
   }
 };
 

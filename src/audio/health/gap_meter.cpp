@@ -16,10 +16,16 @@ constexpr std::int64_t kShortestGap = 32;
 constexpr double kEdgeSeconds = 0.0015;
 constexpr double kContextSeconds = 0.02;
 constexpr double kAbruptShare = 0.2;
+// Lossy coding spreads an edge's noise this far into a gap, at a level this much lower (-15 dB).
+constexpr double kLongestSmear = 0.08;
+constexpr double kSmearShare = 0.18;
 // A cut in sound below -60 dB is not heard, and cannot be told from a tail that rounds to zero.
 constexpr double kFaintestCut = 1e-3;
-// Music seldom changes by more (14 dB) across a short gap, while a new note after a rest does.
-constexpr double kMostLevelChange = 5;
+// After a rest, a new note is far louder than the end of the last. Across a dropout, sound seldom rises by
+// more than 14 dB, though it may die away.
+constexpr double kMostRise = 5;
+constexpr double kMostFall = 20;
+constexpr double kShortestLoneRest = 0.24;
 
 bool is_zero(float sample) { return std::abs(sample) <= kZeroLevel; }
 
@@ -36,24 +42,39 @@ bool has_few_steps(std::span<const float> samples) {
   return dsp::peak(samples) < 4 * smallest;
 }
 
-double level_at_cut(std::span<const float> edge, std::span<const float> context) {
-  const double level = level_of(context);
-  return level > kFaintestCut && level_of(edge) > kAbruptShare * level && !has_few_steps(context) ? level : 0;
-}
-
 // A synthesised note begins at phase 0: its first samples lie on an odd curve through the last zero. These
 // weights cancel such a curve up to the fifth power, and leave the height of any other.
 bool starts_from_rest(std::span<const float> after, double level) {
   return after.size() >= 4 &&
-         std::abs(14 * (after[0] - after[1]) + 6 * after[2] - after[3]) / 5 < 0.06 * level;
+         std::abs(14 * (after[0] - after[1]) + 6 * after[2] - after[3]) / 5 < 0.05 * level;
 }
 
 }  // namespace
 
-void GapMeter::follow(const Tape& tape) { scan(tape, tape.end() - tape.length_of(kContextSeconds)); }
+// `outward` is -1 at the start of a gap and 1 at its end.
+GapMeter::Edge GapMeter::find_edge(const Tape& tape, std::int64_t border, int outward) {
+  const auto beside = [&](std::int64_t at, double seconds) {
+    const std::int64_t other = at + outward * tape.length_of(seconds);
+    return tape.between(std::min(at, other), std::max(at, other));
+  };
+  const std::int64_t step = outward * tape.length_of(kEdgeSeconds);
+  for (std::int64_t at = border; std::abs(at - border) < tape.length_of(kLongestSmear); at += step) {
+    const auto context = beside(at, kContextSeconds);
+    const double level = level_of(context);
+    if (level < kFaintestCut || level_of(beside(at, kEdgeSeconds)) < kAbruptShare * level) continue;
+    if (at != border && level_of(beside(at, -kContextSeconds / 4)) > kSmearShare * level) continue;
+    return has_few_steps(context) ? Edge() : Edge{level, at != border};
+  }
+  return {};
+}
+
+void GapMeter::follow(const Tape& tape) {
+  scan(tape, tape.end() - tape.length_of(kLongestSmear + kContextSeconds));
+}
 
 // Outside a gap, one sample in `kShortestGap` is enough to look at.
 void GapMeter::scan(const Tape& tape, std::int64_t limit) {
+  const std::int64_t shortest = std::max(kShortestGap, tape.length_of(kEdgeSeconds));
   cursor_ = std::max(cursor_, tape.first());
   while (cursor_ < limit) {
     if (gap_) {
@@ -64,11 +85,8 @@ void GapMeter::scan(const Tape& tape, std::int64_t limit) {
     } else {
       std::int64_t first = cursor_;
       while (first > tape.first() && is_zero(tape[first - 1])) --first;
-      while (cursor_ < tape.end() && cursor_ - first < kShortestGap && is_zero(tape[cursor_])) ++cursor_;
-      if (cursor_ - first < kShortestGap && cursor_ < tape.end()) continue;
-      gap_ = {first, tape.time_of(first),
-              level_at_cut(tape.between(first - tape.length_of(kEdgeSeconds), first),
-                           tape.between(first - tape.length_of(kContextSeconds), first))};
+      while (cursor_ < tape.end() && cursor_ - first < shortest && is_zero(tape[cursor_])) ++cursor_;
+      if (cursor_ - first >= shortest) gap_ = {first, tape.time_of(first), find_edge(tape, first, -1)};
     }
   }
 }
@@ -76,24 +94,37 @@ void GapMeter::scan(const Tape& tape, std::int64_t limit) {
 void GapMeter::close(const Tape& tape, std::int64_t end) {
   const Gap gap = *gap_;
   gap_.reset();
-  if (gap.first == 0 || end - gap.first < std::max(kShortestGap, tape.length_of(kEdgeSeconds))) return;
+  const Edge before = gap.edge;
+  const Edge after = find_edge(tape, end, 1);
+  if (gap.first == 0 || (before.level == 0 && after.level == 0)) return;
   const Span span{gap.start, tape.time_of(end)};
+  const bool smeared = before.smeared || after.smeared;
+  if (smeared && span.end - span.start < kContextSeconds) return;  // a lull within the smear
   pauses_.add(span);
-  if (gap.level_before == 0) return;
-  const auto after = tape.between(end, end + tape.length_of(kContextSeconds));
-  const double level = level_at_cut(tape.between(end, end + tape.length_of(kEdgeSeconds)), after);
-  const bool goes_on =
-      level < gap.level_before * kMostLevelChange && gap.level_before < level * kMostLevelChange;
-  if (goes_on && !starts_from_rest(after, level)) dropouts_.add(span);
+  if (after.level > before.level * kMostRise ||
+      before.level > after.level * (smeared ? kMostRise : kMostFall))
+    return;
+  if (smeared) {
+    smeared_dropouts_.add(span);
+  } else if (starts_from_rest(tape.between(end, tape.end()), after.level)) {
+    before_notes_.add(span);
+  } else {
+    dropouts_.add(span);
+  }
 }
 
 void GapMeter::finish(const Tape& tape, Health& health) {
   scan(tape, tape.end());
+  // One dropout in ten ends at phase 0 by chance, while a player rests more than once, or for longer.
+  if (pauses_.count == 1 && before_notes_.count == 1 && before_notes_.seconds < kShortestLoneRest) {
+    dropouts_ = before_notes_;
+  }
   health.pauses = pauses_;
   health.dropouts = dropouts_;
+  health.smeared_dropouts = smeared_dropouts_;
   if (!gap_) return;
   health.silent_tail = {gap_->start, tape.time_of(tape.end())};
-  health.stops_dead = gap_->level_before > kAbruptShare * health.level;
+  health.stops_dead = !gap_->edge.smeared && gap_->edge.level > kAbruptShare * health.level;
 }
 
 }  // namespace oddnote::audio

@@ -16,12 +16,17 @@ class GapMeter {
   void finish(const Tape& tape, Health& health);
 
  private:
+  struct Edge {
+    double level = 0;      ///< of the sound beside it; 0 if that fades
+    bool smeared = false;  ///< faint noise lies between it and the zeros
+  };
   struct Gap {
     std::int64_t first = 0;
-    double start = 0;         ///< seconds
-    double level_before = 0;  ///< 0 unless the sound was cut off in mid-flow
+    double start = 0;  ///< seconds
+    Edge edge;
   };
 
+  static Edge find_edge(const Tape& tape, std::int64_t border, int outward);
   void scan(const Tape& tape, std::int64_t limit);
   void close(const Tape& tape, std::int64_t end);
 
@@ -29,6 +34,8 @@ class GapMeter {
   std::optional<Gap> gap_;
   Events pauses_;
   Events dropouts_;
+  Events smeared_dropouts_;
+  Events before_notes_;  ///< would be dropouts, but that a note seems to start after them
 };
 
 }  // namespace oddnote::audio

@@ -88,6 +88,11 @@ bool has_structure_below(Clip clip, double limit) {
   return clip.health.structure >= 0 && clip.health.structure < limit;
 }
 
+// Lossy coding gives white noise a little structure.
+bool is_steady_noise(Clip clip) {
+  return has_structure_below(clip, clip.health.colour < 2 * kWhiteColour ? 2.5 * kNoStructure : kNoStructure);
+}
+
 Symptom describe_noise(Clip clip) {
   return {"The clip holds only steady noise.",
           fmt::format("its spectrum {} and changes only by chance for {}",
@@ -96,15 +101,24 @@ Symptom describe_noise(Clip clip) {
           whole(clip), 0.9};
 }
 
-// Where most pauses are rests, or they fill half the clip, the abrupt ones are the music's own gating.
+// Lossy coding makes a dropout hard to tell from a producer's mute, so it takes several.
+const Events& dropouts_of(Clip clip) {
+  const Health& health = clip.health;
+  const bool lossless = clip.info.codec.starts_with("pcm_") || clip.info.codec == "flac";
+  const bool smeared =
+      !lossless && health.smeared_dropouts.count >= std::max<std::uint64_t>(3, health.dropouts.count);
+  return smeared ? health.smeared_dropouts : health.dropouts;
+}
+
+// Where most pauses are rests, or they fill much of the clip, the abrupt ones are the music's own gating.
 bool has_dropouts(Clip clip) {
-  const Events& gaps = clip.health.dropouts;
+  const Events& gaps = dropouts_of(clip);
   return gaps.count > 0 && 2 * gaps.count >= clip.health.pauses.count &&
-         (gaps.count == 1 || gaps.seconds < clip.info.seconds / 4);
+         (gaps.count == 1 || gaps.seconds < clip.info.seconds / 5);
 }
 
 Symptom describe_dropouts(Clip clip) {
-  const Events& gaps = clip.health.dropouts;
+  const Events& gaps = dropouts_of(clip);
   return {"The sound drops out abruptly into digital silence.", list_events(gaps, "gap"), gaps.first,
           0.95 - 0.2 / double(gaps.count)};
 }
@@ -178,11 +192,11 @@ constexpr auto kDamageChecks = std::to_array<Check>({
     {"only_noise", Excuse::common,
      [](Clip c) { return has_structure_below(c, kNoStructure) && c.health.colour < kWhiteColour; },
      [](Clip c) { return has_structure_below(c, 2 * kNoStructure); }, describe_noise, true},
-    {"only_noise", Excuse::common, [](Clip c) { return has_structure_below(c, kNoStructure); },
-     [](Clip c) { return has_structure_below(c, 1.5); }, describe_noise, true},
+    {"only_noise", Excuse::common, is_steady_noise, [](Clip c) { return has_structure_below(c, 1.5); },
+     describe_noise, true},
     {"overwritten", Excuse::common, is_overwritten, [](Clip c) { return c.health.bursts.count > 0; },
      describe_overwritten},
-    {"dropouts", Excuse::common, has_dropouts, [](Clip c) { return c.health.dropouts.count > 0; },
+    {"dropouts", Excuse::common, has_dropouts, [](Clip c) { return dropouts_of(c).count > 0; },
      describe_dropouts},
     {"stops_dead", Excuse::familiar, stops_dead, has_long_silent_tail, describe_stop},
     {"clipped", Excuse::common, is_clipped, [](Clip c) { return c.health.clipped_share > kLoudMastering; },

@@ -1,1 +1,2 @@
-oddnote_module(groups USES core stats align)
+pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
+oddnote_module(groups USES core stats align LIBRARIES PkgConfig::HWY)

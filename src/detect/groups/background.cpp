@@ -1,0 +1,123 @@
+#include "detect/groups/background.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace oddnote::detect {
+namespace {
+
+// Rough percentages in tonal music. They only have to carry a collection too small to speak for itself.
+constexpr CodeChances kUsualDegrees = {18, 0.5, 17, 0.5, 19, 10, 1, 17, 0.5, 11, 1, 6};
+constexpr CodeChances kUsualSteps = {0.2, 0.2, 0.3, 0.3, 1, 0.2, 2, 2,   5,   22,  8,  20,
+                                     6,   18,  5,   3,   3, 0.2, 1, 0.3, 0.4, 0.2, 0.2};
+constexpr CodeChances kUsualChords = {26, 0.5, 4,   1,   2, 18, 0.3, 20, 1,   2, 3,   0.5,
+                                      1,  0.3, 6.5, 0.3, 3, 1,  0.5, 1,  0.2, 9, 0.2, 1};
+constexpr CodeChances kUsualRootSteps = {1, 2, 13, 5, 3, 29, 1, 23, 4, 6, 9, 2};
+
+constexpr float kHabitWeight = 300;   // symbols that the percentages above count for
+constexpr float kContextWeight = 10;  // symbols that a shorter context counts for in a longer one
+constexpr std::size_t kContexts = kCodeCount + 1;  // a pitch, or the start
+
+constexpr double kDecoyEcho = 0.25;  // a decoy's chance to begin repeating itself, as music does
+constexpr double kDecoyEchoEnd = 0.15;
+
+/// Counts as chances, drawn towards `prior` as if that had been counted `weight` times.
+CodeChances smoothed(CodeChances counts, const CodeChances& prior, float weight) {
+  const float prior_total = std::reduce(prior.begin(), prior.end());
+  const float total = std::reduce(counts.begin(), counts.end()) + weight;
+  for (std::size_t c = 0; c < kCodeCount; ++c)
+    counts[c] = (counts[c] + weight * prior[c] / prior_total) / total;
+  return counts;
+}
+
+/// The nearest way from one degree to another.
+int step_between(int from, int to) { return (to - from + 18) % 12 - 6; }
+
+/// The chances after one pitch, if pitches and steps were independent.
+CodeChances habit_after(Alphabet alphabet, std::size_t pitch,
+                        const std::array<CodeChances, kChannels>& shares) {
+  CodeChances chances = shares[kPitch];
+  if (alphabet == Alphabet::tokens || pitch == kCodeCount) return chances;
+  for (std::size_t next = 0; next < kCodeCount; ++next) {
+    const std::size_t up = (next + 36 - pitch) % 12;
+    if (alphabet == Alphabet::chords) {
+      chances[next] *= next == pitch ? 0 : shares[kStep][up];
+    } else {
+      chances[next] *= shares[kStep][kWidestStep + up] + (up == 0 ? 0 : shares[kStep][up - 1]);
+    }
+  }
+  return chances;
+}
+
+Code drawn(const CodeChances& chances, Random& random) {
+  auto left = static_cast<float>(random.uniform());
+  Code last = 0;
+  for (Code code = 0; code < kCodeCount && left >= 0; ++code) {
+    if (chances[code] > 0) last = code;
+    left -= chances[code];
+  }
+  return last;
+}
+
+}  // namespace
+
+std::size_t Background::context_of(std::span<const Codes> before) {
+  const auto back = [&](std::size_t n) {
+    return before.size() < n ? kCodeCount : before[before.size() - n][kPitch];
+  };
+  return back(2) * kContexts + back(1);
+}
+
+Background::Background(Alphabet alphabet, std::span<const Strand> strands, const Filing& filing)
+    : alphabet_(alphabet), chain_(kContexts * kContexts) {
+  std::vector<CodeChances> after_one(kContexts);
+  for (std::size_t item = 0; item < strands.size(); ++item) {
+    const Strand& strand = strands[item];
+    const auto& claims = filing.of_item[item];
+    const std::size_t group = claims.empty() ? 1 : filing.of_label[filing.claims[claims[0]].label].size();
+    for (std::size_t i = 0; i < strand.codes.size(); ++i) {
+      const float weight = strand.weights[i] / static_cast<float>(group);
+      const std::size_t context = context_of(std::span(strand.codes).first(i));
+      chain_[context][strand.codes[i][kPitch]] += weight;
+      after_one[context % kContexts][strand.codes[i][kPitch]] += weight;
+      for (std::size_t c = 0; c < kChannels; ++c) shares_[c][strand.codes[i][c]] += weight;
+    }
+  }
+  // Tokens and rhythms have no habits known beforehand, so their own counts serve.
+  std::array<CodeChances, kChannels> habits = shares_;
+  if (alphabet == Alphabet::melody) habits = {kUsualDegrees, kUsualSteps, shares_[kRhythm]};
+  if (alphabet == Alphabet::chords) habits = {kUsualChords, kUsualRootSteps, shares_[kRhythm]};
+  for (std::size_t c = 0; c < kChannels; ++c) shares_[c] = smoothed(shares_[c], habits[c], kHabitWeight);
+  for (std::size_t pitch = 0; pitch < kContexts; ++pitch) {
+    after_one[pitch] = smoothed(after_one[pitch], habit_after(alphabet, pitch, shares_), 3 * kContextWeight);
+  }
+  for (std::size_t context = 0; context < chain_.size(); ++context) {
+    chain_[context] = smoothed(chain_[context], after_one[context % kContexts], kContextWeight);
+  }
+}
+
+Sequence Background::decoy(const Sequence& model, Random& random) const {
+  const std::size_t length = model.symbols.size();
+  const std::size_t lead = alphabet_ == Alphabet::melody ? 1 : 0;
+  std::vector<Codes> made;
+  std::size_t echo = 0;  // the position being repeated, or 0
+  while (made.size() < length + lead) {
+    if (echo != 0) {
+      echo = random.uniform() < kDecoyEchoEnd ? 0 : echo + 1;
+    } else if (made.size() > 2 && random.uniform() < kDecoyEcho) {
+      const auto from = made.begin() + static_cast<std::ptrdiff_t>(random.below(made.size() - 1));
+      const auto same = std::find(from, made.end() - 1, made.back());
+      if (same != made.end() - 1) echo = same - made.begin() + 1;
+    }
+    made.push_back(echo != 0 ? made[echo] : Codes{drawn(next_pitch(made), random)});
+  }
+  Sequence decoy{.alphabet = alphabet_, .durations = model.durations, .accents = model.accents};
+  for (std::size_t i = lead; i < made.size(); ++i) {
+    decoy.symbols.push_back(lead == 0 ? made[i][kPitch] : step_between(made[i - 1][kPitch], made[i][kPitch]));
+  }
+  std::ranges::reverse(decoy.durations);
+  std::ranges::reverse(decoy.accents);
+  return decoy;
+}
+
+}  // namespace oddnote::detect

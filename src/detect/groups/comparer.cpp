@@ -1,0 +1,140 @@
+#include "detect/groups/comparer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/parallel.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+// A longer query is judged by evenly spaced excerpts, so that a pair's cost grows with length, not its
+// square.
+constexpr std::size_t kExcerpts = 4;
+constexpr std::size_t kExcerptLength = 96;
+constexpr std::size_t kTargetsPerTask = 256;
+constexpr float kIdleSymbols = 3;  // added to each query's length, so that a scrap cannot score high
+constexpr float kWeakerWayShare = 0.65F;
+
+constexpr auto kTranspositions = [] {
+  std::array<OddsRow, 12> rows{};
+  for (int shift = 0; shift < 12; ++shift) {
+    for (Code code = 0; code < kCodeCount; ++code)
+      rows[shift][code] = code < 24 ? moved_up(code, shift) : code;
+  }
+  return rows;
+}();
+
+std::vector<Strand> strands_of(std::span<const Sequence> sequences) {
+  std::vector<Strand> strands(sequences.size());
+  parallel_for(sequences.size(), [&](std::size_t i) { strands[i] = strand_of(sequences[i]); });
+  return strands;
+}
+
+}  // namespace
+
+/// One way of one pair.
+struct Comparer::Direction {
+  std::uint32_t query = 0;
+  std::uint32_t target = 0;
+  float score = 0;
+};
+
+Comparer::Comparer(const LabelledSequences& data, const Filing& filing)
+    : alphabet_(data.sequences.front().alphabet),
+      strands_(strands_of(data.sequences)),
+      background_(alphabet_, strands_, filing),
+      odds_(alphabet_, background_),
+      progressions_(strands_.size()) {
+  parallel_for(strands_.size(), [&](std::size_t item) { add_progressions(item); });
+}
+
+void Comparer::add_progressions(std::size_t item) {
+  if (alphabet_ != Alphabet::tokens) progressions_[item] = progressions_of(strands_[item]);
+}
+
+std::size_t Comparer::add_decoy(const Sequence& model, Random& random) {
+  strands_.push_back(strand_of(background_.decoy(model, random)));
+  progressions_.emplace_back();
+  add_progressions(strands_.size() - 1);
+  return strands_.size() - 1;
+}
+
+std::vector<QuerySymbol> Comparer::excerpts(std::size_t item) const {
+  const std::size_t length = strands_[item].codes.size();
+  const std::size_t count = std::min(length, kExcerpts * kExcerptLength);
+  std::vector<QuerySymbol> query(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t skipped = i / kExcerptLength * (length - count) / (kExcerpts - 1);
+    query[i] = odds_.query_symbol(strands_[item], i + skipped);
+  }
+  return query;
+}
+
+Target Comparer::target_for(const KeyMatcher& query, std::size_t item) const {
+  return {strands_[item].codes, &kTranspositions[query.shift_of(progressions_[item])]};
+}
+
+void Comparer::explain(std::span<Direction> directions) const {
+  const std::vector<QuerySymbol> query = excerpts(directions[0].query);
+  const KeyMatcher matcher(progressions_[directions[0].query]);
+  std::vector<std::pair<std::size_t, std::size_t>> by_length;
+  for (std::size_t k = 0; k < directions.size(); ++k)
+    by_length.emplace_back(strands_[directions[k].target].codes.size(), k);
+  std::ranges::sort(by_length, std::greater());
+  std::vector<Target> targets;
+  for (const auto& [length, k] : by_length) targets.push_back(target_for(matcher, directions[k].target));
+  const std::vector<float> scores = forward_scores(query, targets, odds_.channels(), odds_.moves());
+  float weight = kIdleSymbols;
+  for (const QuerySymbol& symbol : query) weight += symbol.weight;
+  for (std::size_t k = 0; k < scores.size(); ++k) directions[by_length[k].second].score = scores[k] / weight;
+}
+
+std::vector<float> Comparer::similarities(std::string_view stage, std::span<const ItemPair> pairs) const {
+  // Both ways of all pairs, sorted by query and then by target, so that none is worked out twice.
+  std::vector<std::vector<Direction>> by_query(strands_.size());
+  for (const auto [a, b] : pairs) {
+    by_query[a].push_back({a, b});
+    by_query[b].push_back({b, a});
+  }
+  parallel_for(by_query.size(), [&](std::size_t query) {
+    auto& directions = by_query[query];
+    std::ranges::sort(directions, {}, &Direction::target);
+    directions.erase(std::ranges::unique(directions, {}, &Direction::target).begin(), directions.end());
+  });
+  std::vector<std::span<Direction>> tasks;
+  for (auto& directions : by_query) {
+    for (std::size_t first = 0; first < directions.size(); first += kTargetsPerTask) {
+      tasks.emplace_back(&directions[first], std::min(kTargetsPerTask, directions.size() - first));
+    }
+  }
+  parallel_for(stage, tasks.size(), [&](std::size_t task) { explain(tasks[task]); });
+
+  const auto score = [&](std::uint32_t query, std::uint32_t target) {
+    return std::ranges::lower_bound(by_query[query], target, {}, &Direction::target)->score;
+  };
+  std::vector<float> result;
+  result.reserve(pairs.size());
+  for (const auto [a, b] : pairs) {
+    const auto [weaker, stronger] = std::minmax({score(a, b), score(b, a)});
+    result.push_back(std::lerp(stronger, weaker, kWeakerWayShare));
+  }
+  return result;
+}
+
+std::vector<float> Comparer::gains(std::size_t item, std::size_t target) const {
+  std::vector<QuerySymbol> query(strands_[item].codes.size());
+  for (std::size_t i = 0; i < query.size(); ++i) query[i] = odds_.query_symbol(strands_[item], i);
+  auto gains = forward_gains(query, target_for(KeyMatcher(progressions_[item]), target), odds_.channels(),
+                             odds_.moves());
+  gains.pop_back();
+  return gains;
+}
+
+int Comparer::key_shift(std::size_t item, std::size_t model) const {
+  const int shift = KeyMatcher(progressions_[model]).shift_of(progressions_[item]);
+  return (shift + strands_[model].key - strands_[item].key + 17) % 12 - 5;
+}
+
+}  // namespace oddnote::detect

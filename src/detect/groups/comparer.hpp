@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "detect/groups/background.hpp"
+#include "detect/groups/odds.hpp"
+#include "detect/groups/transposition.hpp"
+
+namespace oddnote::detect {
+
+struct ItemPair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+
+  ItemPair(std::size_t first, std::size_t second)
+      : a(static_cast<std::uint32_t>(first)), b(static_cast<std::uint32_t>(second)) {}
+};
+
+/// Measures how alike the items of a collection are.
+class Comparer {
+ public:
+  Comparer(const LabelledSequences& data, const Filing& filing);
+  Comparer(const Comparer&) = delete;
+  Comparer& operator=(const Comparer&) = delete;
+
+  std::span<const Strand> strands() const { return strands_; }
+
+  /// Adds a made-up stranger in the style of the collection, and returns its number as an item.
+  std::size_t add_decoy(const Sequence& model, Random& random);
+
+  /// For each pair, the log odds per symbol with which each explains the other, averaged over both ways.
+  std::vector<float> similarities(std::string_view stage, std::span<const ItemPair> pairs) const;
+
+  /// The log odds that `target` earns on each symbol of the strand of `item`.
+  std::vector<float> gains(std::size_t item, std::size_t target) const;
+
+  /// The semitones, from -5 to 6, that move `item` to the key of `model`. Not for tokens.
+  int key_shift(std::size_t item, std::size_t model) const;
+
+ private:
+  struct Direction;
+
+  std::vector<QuerySymbol> excerpts(std::size_t item) const;
+  Target target_for(const KeyMatcher& query, std::size_t item) const;
+  void explain(std::span<Direction> directions) const;
+  void add_progressions(std::size_t item);
+
+  Alphabet alphabet_;
+  std::vector<Strand> strands_;
+  Background background_;
+  Odds odds_;
+  std::vector<std::vector<Progression>> progressions_;
+};
+
+}  // namespace oddnote::detect

@@ -1,0 +1,52 @@
+#include "detect/groups/evidence.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace oddnote::detect {
+namespace {
+
+constexpr std::size_t kShownNeighbours = 5;
+constexpr double kHalfSimilar = 4;  // the closeness that is shown as a similarity of one half
+constexpr std::size_t kExplainers = 2;
+constexpr float kExplainedGain = 0.9F;  // nats per symbol: between chance and a note-for-note match
+
+}  // namespace
+
+std::vector<Neighbour> nearest_items(const Tie& own, std::span<const Tie> rivals) {
+  std::vector<Link> links = own.links;
+  for (const Tie& rival : rivals) links.insert(links.end(), rival.links.begin(), rival.links.end());
+  std::ranges::stable_sort(links, std::greater(), &Link::closeness);
+  std::vector<Neighbour> nearest;
+  for (const Link& link : links) {
+    if (nearest.size() == kShownNeighbours) break;
+    if (std::ranges::find(nearest, link.item, &Neighbour::item) != nearest.end()) continue;
+    const double closeness = std::max(link.closeness, 0.0F);
+    nearest.push_back({link.item, closeness / (closeness + kHalfSimilar)});
+  }
+  return nearest;
+}
+
+std::optional<Span> unexplained_stretch(const Comparer& comparer, const Tie& own) {
+  const auto& origins = comparer.strands()[own.item].origins;
+  const auto mates = std::span(own.links).first(std::min(own.links.size(), kExplainers));
+  std::vector<float> shortfalls(origins.size());
+  for (const Link& mate : mates) {
+    const std::vector<float> gains = comparer.gains(own.item, mate.item);
+    for (std::size_t i = 0; i < gains.size(); ++i) shortfalls[i] += kExplainedGain - gains[i];
+  }
+  std::optional<Span> worst;
+  float most = 0;
+  float run = 0;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < shortfalls.size(); ++i) {
+    if (run <= 0) start = i;
+    run = std::max(run, 0.0F) + shortfalls[i];
+    if (run <= most) continue;
+    most = run;
+    worst = Span{static_cast<double>(origins[start]), origins[i] + 1.0};
+  }
+  return worst;
+}
+
+}  // namespace oddnote::detect

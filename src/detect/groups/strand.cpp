@@ -1,0 +1,135 @@
+#include "detect/groups/strand.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "align/chord_key.hpp"
+#include "core/random.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+constexpr std::size_t kShortestFold = 12;  // a shorter repeat is a motif, and part of the tune
+constexpr std::size_t kLongestFold = 512;
+constexpr std::size_t kPassage = 6;  // symbols that must recur together for the evidence to count as old
+
+/// How much each degree speaks for a major scale on 0.
+constexpr std::array<int, align::kPitchClasses> kScaleWeights = {10, 0, 8, 0, 10, 6, 0, 10, 0, 6, 1, 5};
+
+int scale_of(std::span<const Codes> notes) {
+  std::array<std::int64_t, align::kPitchClasses> fits{};
+  for (const Codes& note : notes) {
+    for (int key = 0; key < align::kPitchClasses; ++key) {
+      fits[key] += kScaleWeights[moved_up(note[kPitch], align::kPitchClasses - key)];
+    }
+  }
+  return static_cast<int>(std::ranges::max_element(fits) - fits.begin());
+}
+
+/// Pitches and steps, in the written key.
+std::vector<Codes> written_codes(const Sequence& sequence) {
+  std::vector<Codes> codes;
+  if (sequence.alphabet == Alphabet::melody) codes.push_back({0, kNoStep, kNoRhythm});
+  Symbol before = 0;
+  for (const Symbol symbol : sequence.symbols) {
+    std::uint64_t pitch = symbol % kCodeCount;
+    std::uint64_t step = Random::mix(Random::mix(before) + symbol) % kNoStep;
+    if (sequence.alphabet == Alphabet::melody) {
+      pitch = moved_up(codes.back()[kPitch], symbol + align::kPitchClasses);
+      step = symbol + kWidestStep;
+    } else if (sequence.alphabet == Alphabet::chords) {
+      step = (symbol - before + 2 * align::kPitchClasses) % align::kPitchClasses;
+    }
+    codes.push_back({static_cast<Code>(pitch), codes.empty() ? kNoStep : static_cast<Code>(step), kNoRhythm});
+    before = symbol;
+  }
+  return codes;
+}
+
+/// Durations count against their geometric mean, so tempo and the choice of note values drop out.
+void add_rhythm(const Sequence& sequence, std::span<Codes> codes) {
+  constexpr float kShortest = 1e-3F;
+  const auto doublings = [&](float value) {
+    return std::log2(value > kShortest ? std::min(value, 1 / kShortest) : kShortest);
+  };
+  float usual = 0;
+  for (const float duration : sequence.durations)
+    usual += doublings(duration) / static_cast<float>(codes.size());
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    long duration = kDurationClasses - 1;
+    long accent = kAccentClasses - 1;
+    if (!sequence.durations.empty()) {
+      duration =
+          std::clamp(std::lround(1.6F * (doublings(sequence.durations[i]) - usual)) + 2, 0L, duration - 1);
+    }
+    if (!sequence.accents.empty())
+      accent = std::clamp(std::lround(-doublings(sequence.accents[i])), 0L, accent - 1);
+    codes[i][kRhythm] = static_cast<Code>(accent * kDurationClasses + duration);
+  }
+}
+
+/// The positions that are left when each section that is played again at once is dropped.
+std::vector<std::uint32_t> unrepeated(std::span<const Symbol> pitches) {
+  std::vector<std::uint32_t> kept;
+  std::vector<Symbol> played;
+  for (std::size_t i = 0; i < pitches.size();) {
+    std::size_t period = std::min({played.size(), pitches.size() - i, kLongestFold});
+    const auto again = [&] {
+      const auto section = std::span(played).last(period);
+      return section[0] == pitches[i] && std::ranges::equal(section, pitches.subspan(i, period));
+    };
+    while (period >= kShortestFold && !again()) --period;
+    if (period >= kShortestFold) {
+      i += period;
+    } else {
+      kept.push_back(static_cast<std::uint32_t>(i));
+      played.push_back(pitches[i++]);
+    }
+  }
+  return kept;
+}
+
+std::vector<float> novelty(std::span<const Codes> codes) {
+  std::vector<std::uint64_t> passages;
+  std::uint64_t passage = 0;
+  for (const Codes& symbol : codes) {
+    passage = (passage << 6 | (symbol[kPitch] + 1U)) & ((std::uint64_t{1} << 6 * kPassage) - 1);
+    passages.push_back(passage);
+  }
+  std::vector<std::uint64_t> sorted = passages;
+  std::ranges::sort(sorted);
+  std::vector<float> weights;
+  weights.reserve(codes.size());
+  for (const std::uint64_t each : passages) {
+    weights.push_back(1 / static_cast<float>(std::ranges::equal_range(sorted, each).size()));
+  }
+  return weights;
+}
+
+}  // namespace
+
+Strand strand_of(const Sequence& sequence) {
+  const bool melody = sequence.alphabet == Alphabet::melody;
+  std::vector<Codes> written = written_codes(sequence);
+  add_rhythm(sequence, std::span(written).last(sequence.symbols.size()));
+  std::vector<Symbol> pitches = sequence.symbols;
+  if (melody) {
+    pitches.clear();
+    for (const Codes& note : written) pitches.push_back(note[kPitch]);
+  }
+
+  Strand strand{.origins = unrepeated(pitches)};
+  strand.codes.reserve(strand.origins.size());
+  for (std::uint32_t& origin : strand.origins) {
+    strand.codes.push_back(written[origin]);
+    if (melody && origin > 0) --origin;
+  }
+  strand.weights = novelty(strand.codes);
+  if (sequence.alphabet == Alphabet::tokens) return strand;
+  strand.key = melody ? scale_of(strand.codes) : align::key_of(sequence.symbols);
+  for (Codes& symbol : strand.codes)
+    symbol[kPitch] = moved_up(symbol[kPitch], align::kPitchClasses - strand.key);
+  return strand;
+}
+
+}  // namespace oddnote::detect

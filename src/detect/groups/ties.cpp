@@ -1,0 +1,95 @@
+#include "detect/groups/ties.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+constexpr std::size_t kCore = 24;
+constexpr std::size_t kCohesionSample = 12;
+constexpr float kLinkDecay =
+    0.65F;  // each link counts this much of the one before: a few close mates will do
+constexpr float kPlainCloseness = 4;  // above this a match is plain, and more counts for ever less
+constexpr float kUsualWeight = 0.5F;  // members that the collection's cohesion counts for in a group's
+
+float softened(float closeness) { return std::asinh(closeness / kPlainCloseness) * kPlainCloseness / 2; }
+
+float affinity_without(std::span<const Link> links, std::size_t item) {
+  float sum = 0;
+  float total = 0;
+  float weight = 1;
+  for (const Link& link : links.first(std::min(links.size(), kCohesionSample))) {
+    if (link.item == item) continue;
+    sum += weight * softened(link.closeness);
+    total += weight;
+    weight *= kLinkDecay;
+  }
+  return total > 0 ? sum / total : 0;
+}
+
+}  // namespace
+
+Ties::Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed)
+    : filing_(filing), yardstick_(yardstick), cores_(filing.of_label) {
+  Random random(seed, 1);
+  for (auto& core : cores_) {
+    random.shuffle(core);
+    std::ranges::stable_partition(core, [&](std::size_t c) { return filing.claims[c].confirmed; });
+    core.resize(std::min(core.size(), kCore));
+  }
+  for (const Claim& claim : filing.claims) own_.push_back({claim.item, claim.label});
+  link("comparing within groups", own_);
+
+  double sum = 0;
+  double linked = 0;
+  for (const Tie& tie : own_) {
+    sum += tie.affinity;
+    linked += tie.links.empty() ? 0 : 1;
+  }
+  usual_affinity_ = static_cast<float>(sum / std::max(linked, 1.0));
+  parallel_for(own_.size(),
+               [&](std::size_t c) { own_[c].cohesion = cohesion_without(own_[c].label, own_[c].item); });
+}
+
+void Ties::measure(std::span<Tie> ties) const {
+  link("comparing with other groups", ties);
+  parallel_for(ties.size(),
+               [&](std::size_t t) { ties[t].cohesion = cohesion_without(ties[t].label, ties[t].item); });
+}
+
+void Ties::link(std::string_view stage, std::span<Tie> ties) const {
+  std::vector<ItemPair> pairs;
+  std::vector<std::size_t> firsts = {0};
+  for (const Tie& tie : ties) {
+    for (const std::size_t c : cores_[tie.label]) {
+      if (filing_.claims[c].item != tie.item) pairs.emplace_back(tie.item, filing_.claims[c].item);
+    }
+    firsts.push_back(pairs.size());
+  }
+  const std::vector<float> closeness = yardstick_.closeness(stage, pairs);
+  parallel_for(ties.size(), [&](std::size_t t) {
+    Tie& tie = ties[t];
+    for (std::size_t k = firsts[t]; k < firsts[t + 1]; ++k) tie.links.push_back({pairs[k].b, closeness[k]});
+    std::ranges::stable_sort(tie.links, std::greater(), &Link::closeness);
+    tie.affinity = affinity_without(tie.links, tie.item);
+  });
+}
+
+float Ties::cohesion_without(std::size_t label, std::size_t item) const {
+  float sum = 0;
+  std::size_t mates = 0;
+  for (const std::size_t c : cores_[label]) {
+    if (own_[c].item == item) continue;
+    sum += affinity_without(own_[c].links, item);
+    if (++mates == kCohesionSample) break;
+  }
+  if (mates < 2) return usual_affinity_;
+  const auto count = static_cast<float>(mates);
+  const float usual_share = (1 - yardstick_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
+  return std::lerp(sum / count, usual_affinity_, usual_share);
+}
+
+}  // namespace oddnote::detect

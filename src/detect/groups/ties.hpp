@@ -1,0 +1,50 @@
+// How closely items are tied to groups.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "detect/groups/filing.hpp"
+#include "detect/groups/yardstick.hpp"
+
+namespace oddnote::detect {
+
+struct Link {
+  std::uint32_t item = 0;
+  float closeness = 0;  ///< as `Yardstick::closeness`
+};
+
+/// What is known of one item beside one group, of which it may or may not be a member.
+struct Tie {
+  std::size_t item = 0;
+  std::size_t label = 0;
+  std::vector<Link> links;  ///< to the group's core, without the item itself; the closest first
+  float affinity = 0;       ///< the links in one number: about 0.3 for a stranger, 2 to 5 for a member
+  float cohesion = 0;       ///< the affinity that the group's other members have for each other
+};
+
+/// Ties items to groups. A large group is stood for by its core: a sample that starts with confirmed members.
+class Ties {
+ public:
+  Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed);
+
+  /// Of each claim, to its own group.
+  std::span<const Tie> own() const { return own_; }
+
+  /// Fills in ties of which only `item` and `label` are set.
+  void measure(std::span<Tie> ties) const;
+
+ private:
+  void link(std::string_view stage, std::span<Tie> ties) const;
+  float cohesion_without(std::size_t label, std::size_t item) const;
+
+  const Filing& filing_;
+  const Yardstick& yardstick_;
+  std::vector<std::vector<std::size_t>> cores_;  // claims
+  std::vector<Tie> own_;
+  float usual_affinity_ = 0;
+};
+
+}  // namespace oddnote::detect

@@ -1,0 +1,175 @@
+#include "detect/groups/verdicts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace oddnote::detect {
+namespace {
+
+/// Evidence rises with an item's affinity, and falls with what the group has led one to expect.
+struct EvidenceCurve {
+  double affinity;
+  double cohesion;
+  double offset;
+
+  double at(const Tie& tie) const {
+    return affinity * tie.affinity - cohesion * std::log(std::max(tie.cohesion, 0.0F) + 0.5) + offset;
+  }
+};
+
+// Fitted to planted faults, as are the next four; see docs/groups.md.
+constexpr EvidenceCurve kAmongStrangers = {5.7, 6.1, -0.6};
+constexpr EvidenceCurve kAmongDecoys = {5.35, 3.6, -3.6};
+constexpr double kHalfTrustMates =
+    2.8;                             // a group with this many members gives half the evidence of a large one
+constexpr double kRivalPower = 1.9;  // a close stranger is rarer than a distant member
+constexpr double kRivalOffset = -1.8;
+constexpr double kRivalCeiling = 1800;  // two groups may hold one tune
+
+constexpr double kUnseenRivals = 0.2;  // the evidence for each group that was not worth a closer look
+
+constexpr double kUsualWrongShare = 0.075;
+constexpr double kUsualWrongWeight = 20;   // claims that the usual share counts for
+constexpr double kLeastWrongShare = 0.02;  // so that the only fault of a large collection is still found
+constexpr double kEvenSplitWeight = 7;     // wrong claims that "half belong to another group" counts for
+constexpr double kLeastSplit = 0.15;       // of either kind of wrong claim
+constexpr int kRateRounds = 8;
+constexpr std::size_t kMostSuggestions = 3;
+
+/// How many claims are wrong, and how many of those belong to another group.
+struct Rates {
+  double wrong = kUsualWrongShare;
+  double misfiled = 0.5;
+
+  /// The likelihood of a wrong claim, given the mean evidence of the other groups.
+  double elsewhere(double rivals) const { return 1 - misfiled + misfiled * rivals; }
+  double odds(double rivals) const { return wrong / (1 - wrong) * elsewhere(rivals); }
+};
+
+/// The likelihood ratios of a claim that can be judged.
+struct Case {
+  std::size_t claim = 0;
+  double own = 1;
+  double rivals = 1;
+  std::optional<double> only_mate_rivals;  ///< in a group of two, unless the other is confirmed
+
+  double chance_wrong(const Rates& rates) const {
+    // When two disagree, either may be the wrong one.
+    const double mate = only_mate_rivals ? rates.odds(*only_mate_rivals) : 0;
+    const double odds = rates.odds(rivals) * (1 + mate) / (own + mate);
+    return odds / (1 + odds);
+  }
+};
+
+Rates estimate_rates(std::span<const Case> cases) {
+  Rates rates;
+  for (int round = 0; round < kRateRounds; ++round) {
+    double wrong = 0;
+    double misfiled = 0;
+    for (const Case& each : cases) {
+      const double chance = each.chance_wrong(rates);
+      wrong += chance;
+      misfiled += chance * rates.misfiled * each.rivals / rates.elsewhere(each.rivals);
+    }
+    const double claims = static_cast<double>(cases.size()) + kUsualWrongWeight;
+    rates.wrong = std::clamp((wrong + kUsualWrongWeight * kUsualWrongShare) / claims, kLeastWrongShare, 0.5);
+    rates.misfiled = std::lerp(kLeastSplit, 1 - kLeastSplit,
+                               (misfiled + kEvenSplitWeight / 2) / (wrong + kEvenSplitWeight));
+  }
+  return rates;
+}
+
+class Weigher {
+ public:
+  Weigher(const Filing& filing, std::span<const std::vector<Tie>> rivals, float decoy_share)
+      : filing_(filing),
+        rivals_(rivals),
+        decoy_share_(decoy_share),
+        other_groups_(static_cast<double>(std::ranges::count_if(
+                          filing.of_label, [](const auto& claims) { return !claims.empty(); })) -
+                      1) {}
+
+  std::string why_unjudged(const Tie& own) const {
+    if (own.links.empty()) return "it is the only sequence of its label";
+    if (own.links.size() == 1 && other_groups_ == 0 && !mate_of(own).confirmed) {
+      return "its label has only 2 sequences, and there is no other label to compare them with";
+    }
+    return {};
+  }
+
+  Case case_of(std::size_t claim, const Tie& own) const {
+    Case result{claim, std::exp(membership_evidence(own, decoy_share_)), mean_rival(own.item)};
+    if (own.links.size() == 1 && !mate_of(own).confirmed)
+      result.only_mate_rivals = mean_rival(own.links[0].item);
+    return result;
+  }
+
+  void suggest(const Case& each, const Rates& rates, Judgement& judgement) const {
+    for (const Tie& tie : rivals_[filing_.claims[each.claim].item]) {
+      const double share = rates.misfiled * rival_ratio(tie) / other_groups_ / rates.elsewhere(each.rivals);
+      judgement.suggestions.push_back({tie.label, share * *judgement.score});
+      judgement.fits_other = judgement.fits_other || share > kMislabelShare;
+    }
+    std::ranges::stable_sort(judgement.suggestions, std::greater(), &LabelShare::probability);
+    judgement.suggestions.resize(std::min(judgement.suggestions.size(), kMostSuggestions));
+  }
+
+ private:
+  static constexpr double kMislabelShare = 0.4;
+
+  const Claim& mate_of(const Tie& own) const {
+    const auto& claims = filing_.of_label[own.label];
+    return filing_.claims[*std::ranges::find(claims, own.links[0].item,
+                                             [&](std::size_t c) { return filing_.claims[c].item; })];
+  }
+
+  double rival_ratio(const Tie& tie) const {
+    return 1 / (std::exp(-kRivalPower * membership_evidence(tie, decoy_share_) - kRivalOffset) +
+                1 / kRivalCeiling);
+  }
+
+  double mean_rival(std::size_t item) const {
+    if (other_groups_ == 0) return 1;
+    double sum = 0;
+    for (const Tie& tie : rivals_[item]) sum += rival_ratio(tie);
+    return sum / other_groups_ + kUnseenRivals;
+  }
+
+  const Filing& filing_;
+  std::span<const std::vector<Tie>> rivals_;
+  float decoy_share_;
+  double other_groups_;
+};
+
+}  // namespace
+
+double membership_evidence(const Tie& tie, float decoy_share) {
+  const double mates = std::max(2.0, static_cast<double>(tie.links.size()));
+  return std::lerp(kAmongStrangers.at(tie), kAmongDecoys.at(tie), double{decoy_share}) * mates /
+         (mates + kHalfTrustMates);
+}
+
+std::vector<Judgement> weigh_claims(const Filing& filing, std::span<const Tie> own,
+                                    std::span<const std::vector<Tie>> rivals, float decoy_share) {
+  const Weigher weigher(filing, rivals, decoy_share);
+  std::vector<Judgement> judgements(own.size());
+  std::vector<Case> cases;
+  for (std::size_t c = 0; c < own.size(); ++c) {
+    for (const Link& link : own[c].links)
+      judgements[c].typicality += link.closeness / static_cast<double>(own[c].links.size());
+    if (filing.claims[c].confirmed) {
+      judgements[c].score = 0;
+      continue;
+    }
+    judgements[c].unjudged = weigher.why_unjudged(own[c]);
+    if (judgements[c].unjudged.empty()) cases.push_back(weigher.case_of(c, own[c]));
+  }
+  const Rates rates = estimate_rates(cases);
+  for (const Case& each : cases) {
+    judgements[each.claim].score = each.chance_wrong(rates);
+    weigher.suggest(each, rates, judgements[each.claim]);
+  }
+  return judgements;
+}
+
+}  // namespace oddnote::detect

@@ -1,0 +1,154 @@
+#include "detect/groups/whole_labels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/disjoint_sets.hpp"
+#include "stats/summary.hpp"
+
+namespace oddnote::detect {
+namespace {
+
+constexpr float kPlainAffinity = 2;    // strangers hardly ever reach it
+constexpr float kTwinAffinity = 0.8F;  // of that at home
+constexpr double kTwinShare = 0.6;     // of each group's members
+
+constexpr double kLeastBond = 4;       // closeness that joins two members in a cluster
+constexpr double kBondShare = 0.4;     // or, if more, this much of the group's usual closest link
+constexpr double kTightCloseness = 7;  // mean, within a cluster and within the main body
+constexpr double kApartCloseness = 1;  // mean, between the two
+
+/// How many members of a label have an affinity to each other label of `factor` times that at home, or more.
+std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const Tie> own,
+                                         std::span<const std::vector<Tie>> rivals, float factor) {
+  std::map<std::size_t, double> counts;
+  for (const std::size_t c : claims) {
+    for (const Tie& rival : rivals[own[c].item]) {
+      if (rival.affinity >= std::max(kPlainAffinity, factor * own[c].affinity)) ++counts[rival.label];
+    }
+  }
+  return counts;
+}
+
+/// The members of one group that have links, in sets that are joined by close ones.
+class Clusters {
+ public:
+  Clusters(std::span<const std::size_t> claims, std::span<const Tie> own)
+      : claims_(claims), own_(own), sets_(claims.size()) {
+    std::vector<double> closest;
+    for (std::size_t m = 0; m < claims.size(); ++m) {
+      member_of_item_[own[claims[m]].item] = m;
+      for (const Link& link : std::span(own[claims[m]].links).first(1)) closest.push_back(link.closeness);
+    }
+    const double bond = std::max(kLeastBond, kBondShare * stats::median(closest));
+    for (std::size_t m = 0; m < claims.size(); ++m) {
+      for (const Link& link : own[claims[m]].links) {
+        if (link.closeness >= bond) sets_.join(m, member_of_item_[link.item]);
+      }
+    }
+  }
+
+  /// The claims of each cluster, by its name.
+  std::map<std::size_t, std::vector<std::size_t>> all() {
+    std::map<std::size_t, std::vector<std::size_t>> clusters;
+    for (std::size_t m = 0; m < claims_.size(); ++m) clusters[sets_.find(m)].push_back(claims_[m]);
+    return clusters;
+  }
+
+  double mean_closeness(std::span<const std::size_t> claims, std::size_t cluster) {
+    std::vector<double> values;
+    for (const std::size_t c : claims) {
+      for (const Link& link : own_[c].links) {
+        if (sets_.find(member_of_item_[link.item]) == cluster) values.push_back(link.closeness);
+      }
+    }
+    return stats::mean(values);
+  }
+
+ private:
+  std::span<const std::size_t> claims_;
+  std::span<const Tie> own_;
+  DisjointSets sets_;
+  std::map<std::size_t, std::size_t> member_of_item_;
+};
+
+void add_splits(const Filing& filing, std::span<const Tie> own, std::size_t label,
+                std::vector<LabelJudgement>& found) {
+  Clusters clusters(filing.of_label[label], own);
+  const auto all = clusters.all();
+  const auto confirmed = [&](const std::vector<std::size_t>& claims) {
+    return std::ranges::any_of(claims, [&](std::size_t c) { return filing.claims[c].confirmed; });
+  };
+  const auto& [main, body] = *std::ranges::max_element(all, {}, [&](const auto& cluster) {
+    return std::pair(confirmed(cluster.second), cluster.second.size());
+  });
+  if (!confirmed(body) && clusters.mean_closeness(body, main) < kLeastBond) return;
+  for (const auto& [name, claims] : all) {
+    if (name == main || confirmed(claims)) continue;
+    const double within = clusters.mean_closeness(claims, name);
+    const double between = clusters.mean_closeness(claims, main);
+    if (within < kTightCloseness || between > kApartCloseness) continue;
+    LabelJudgement split{
+        .kind = Kind::label_cluster, .label = label, .strength = 1 - kLeastBond / (within - between)};
+    for (const std::size_t c : claims) split.items.push_back(own[c].item);
+    split.evidence = fmt::format(
+        "these {} sequences are {:.0f} deviations closer to each other than strangers are, but only {:.1f} "
+        "closer to the main {} of the label",
+        claims.size(), within, std::max(between, 0.0), body.size());
+    found.push_back(std::move(split));
+  }
+}
+
+}  // namespace
+
+std::vector<LabelJudgement> find_twin_groups(const Filing& filing, std::span<const Tie> own,
+                                             std::span<const std::vector<Tie>> rivals) {
+  std::vector<std::map<std::size_t, double>> drawn;
+  for (const auto& claims : filing.of_label) drawn.push_back(drawn_away(claims, own, rivals, kTwinAffinity));
+  std::vector<LabelJudgement> found;
+  for (std::size_t a = 0; a < drawn.size(); ++a) {
+    for (const auto& [b, to_b] : drawn[a]) {
+      if (b < a || !drawn[b].contains(a)) continue;
+      const double to_a = drawn[b].at(a);
+      const auto size_a = static_cast<double>(filing.of_label[a].size());
+      const auto size_b = static_cast<double>(filing.of_label[b].size());
+      if (to_b < kTwinShare * size_a || to_a < kTwinShare * size_b) continue;
+      found.push_back({.kind = Kind::label_overlap,
+                       .label = a,
+                       .other_label = b,
+                       .strength = (to_a + to_b) / (size_a + size_b + 1),
+                       .evidence = fmt::format(
+                           "{} of their {} sequences are about as close to the other label as to their own",
+                           to_a + to_b, size_a + size_b)});
+    }
+  }
+  return found;
+}
+
+std::vector<LabelJudgement> find_split_groups(const Filing& filing, std::span<const Tie> own) {
+  std::vector<LabelJudgement> found;
+  for (std::size_t label = 0; label < filing.of_label.size(); ++label) {
+    const auto& claims = filing.of_label[label];
+    if (claims.size() >= 3 &&
+        std::ranges::none_of(claims, [&](std::size_t c) { return own[c].links.empty(); }))
+      add_splits(filing, own, label, found);
+  }
+  return found;
+}
+
+std::vector<std::vector<LabelShare>> group_confusion(const Filing& filing, std::span<const Tie> own,
+                                                     std::span<const std::vector<Tie>> rivals) {
+  std::vector<std::vector<LabelShare>> confusion;
+  for (const auto& claims : filing.of_label) {
+    auto& shares = confusion.emplace_back();
+    for (const auto& [label, count] : drawn_away(claims, own, rivals, 1)) {
+      shares.push_back({label, count / static_cast<double>(claims.size())});
+    }
+    std::ranges::stable_sort(shares, std::greater(), &LabelShare::probability);
+  }
+  return confusion;
+}
+
+}  // namespace oddnote::detect

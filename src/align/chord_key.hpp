@@ -18,4 +18,7 @@ int key_of(std::span<const Symbol> chords);
 /// The chords moved up by `semitones`, which may be negative.
 std::vector<Symbol> transposed(std::span<const Symbol> chords, int semitones);
 
+/// The move from -5 to 6 semitones that reaches the same key as `semitones`.
+constexpr int shortest_shift(int semitones) { return (semitones % kPitchClasses + 17) % kPitchClasses - 5; }
+
 }  // namespace oddnote::align

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "align/chord_key.hpp"
 #include "core/parallel.hpp"
 
 namespace oddnote::detect {
@@ -134,7 +135,7 @@ std::vector<float> Comparer::gains(std::size_t item, std::size_t target) const {
 
 int Comparer::key_shift(std::size_t item, std::size_t model) const {
   const int shift = KeyMatcher(progressions_[model]).shift_of(progressions_[item]);
-  return (shift + strands_[model].key - strands_[item].key + 17) % 12 - 5;
+  return align::shortest_shift(shift + strands_[model].key - strands_[item].key);
 }
 
 }  // namespace oddnote::detect

@@ -16,15 +16,15 @@ void check_encoding(bool fine) {
 }
 
 Owned<AVCodecContext> open_mp3_encoder(int rate) {
-  const AVCodec* kind = avcodec_find_encoder_by_name("libmp3lame");
+  const AVCodec* kind = ffmpeg().avcodec_find_encoder_by_name("libmp3lame");
   check_encoding(kind != nullptr);
-  auto encoder = own(avcodec_alloc_context3(kind));
+  auto encoder = own(ffmpeg().avcodec_alloc_context3(kind));
   encoder->sample_fmt = AV_SAMPLE_FMT_FLTP;
   encoder->sample_rate = rate;
   av_channel_layout_default(&encoder->ch_layout, 1);
   encoder->bit_rate = kMp3BitRate;
   encoder->compression_level = kFastestMp3Search;
-  check_encoding(avcodec_open2(encoder.get(), kind, nullptr) >= 0);
+  check_encoding(ffmpeg().avcodec_open2(encoder.get(), kind, nullptr) >= 0);
   return encoder;
 }
 
@@ -34,11 +34,11 @@ std::string encode_mp3(std::span<const float> samples, int rate) {
   const LogTrap quiet;
   const auto encoder = open_mp3_encoder(rate);
   const auto frame = own(av_frame_alloc());
-  const auto packet = own(av_packet_alloc());
+  const auto packet = own(ffmpeg().av_packet_alloc());
   std::string bytes;
   const auto send = [&](const AVFrame* input) {
-    check_encoding(avcodec_send_frame(encoder.get(), input) >= 0);
-    while (avcodec_receive_packet(encoder.get(), packet.get()) >= 0) {
+    check_encoding(ffmpeg().avcodec_send_frame(encoder.get(), input) >= 0);
+    while (ffmpeg().avcodec_receive_packet(encoder.get(), packet.get()) >= 0) {
       bytes.append(reinterpret_cast<const char*>(packet->data), packet->size);
     }
   };

@@ -2,10 +2,10 @@
 
 #include "audio/decode/decoder.hpp"
 #include "audio/decode/mixer.hpp"
+#include "audio/decode/rate_adapter.hpp"
 #include "audio/decode/signature.hpp"
 #include "audio/health/meter.hpp"
 #include "audio/health/spectrum_meter.hpp"
-#include "audio/decode/rate_adapter.hpp"
 #include "dsp/stft.hpp"
 #include "oddnote/error.hpp"
 
@@ -41,7 +41,7 @@ Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const>
   decoder.report(heard.info, heard.health);
   mixer.report(heard.health);
   meter.finish(heard.health);
-  spectrum.report(heard.info.sample_rate, heard.health);
+  spectrum.finish(heard.info.sample_rate, heard.health);
   return heard;
 }
 

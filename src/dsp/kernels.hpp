@@ -36,8 +36,12 @@ float peak(std::span<const float> values);
 std::array<std::size_t, 3> count_reaching(std::span<const float> values, const std::array<float, 3>& levels);
 
 inline constexpr std::size_t kPatternTaps = 12;
-/// out[i] = the sum over t below `kPatternTaps` of (values[i + t * stride] - pattern[t * stride])^2.
-void pattern_distances(const float* values, const float* pattern, std::size_t stride, std::span<float> out);
+/// The first i below `count` that minimises the sum, over t below `kPatternTaps`, of
+/// (values[i + t * stride] - pattern[t * stride])^2.
+std::size_t closest_match(const float* values, const float* pattern, std::size_t stride, std::size_t count);
+
+/// out[i] = the sum of the i-th run of `values.size() / out.size()` values, a multiple of 8.
+void sum_runs(std::span<const float> values, std::span<float> out);
 
 /// Turns the complex transform of N/2 sample pairs into bins 0 to N/2 of the real transform. `packed` holds
 /// N/2 + 1 interleaved values, the last equal to the first; `cosines` and `sines` are of 2 pi k / N.

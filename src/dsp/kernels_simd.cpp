@@ -115,16 +115,31 @@ void count_reaching_kernel(const float* values, std::size_t count, const float* 
   out[2] = over_c;
 }
 
-void pattern_kernel(const float* values, const float* pattern, std::size_t stride, float* HWY_RESTRICT out,
-                    std::size_t count) {
-  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
+std::size_t closest_match_kernel(const float* values, const float* pattern, std::size_t stride,
+                                 std::size_t count) {
+  float least = INFINITY;
+  std::size_t closest = 0;
+  for_lanes(count, [&](auto d, std::size_t i) HWY_ATTR {
     auto sum = hn::Zero(d);
     for (std::size_t t = 0; t < kPatternTaps; ++t) {
       const auto gap = hn::Sub(hn::LoadU(d, values + i + t * stride), hn::Set(d, pattern[t * stride]));
       sum = hn::MulAdd(gap, gap, sum);
     }
-    hn::StoreU(sum, d, out + i);
+    if (hn::AllFalse(d, hn::Lt(sum, hn::Set(d, least)))) return;
+    const auto smallest = hn::MinOfLanes(d, sum);
+    least = hn::GetLane(smallest);
+    closest = i + hn::FindFirstTrue(d, hn::Eq(sum, smallest));
   });
+  return closest;
+}
+
+void sum_runs_kernel(const float* values, std::size_t length, float* out, std::size_t count) {
+  const hn::CappedTag<float, 8> d;
+  for (std::size_t run = 0; run < count; ++run, values += length) {
+    auto sum = hn::Zero(d);
+    for (std::size_t i = 0; i < length; i += hn::Lanes(d)) sum = hn::Add(sum, hn::LoadU(d, values + i));
+    out[run] = hn::GetLane(hn::SumOfLanes(d, sum));
+  }
 }
 
 // Bins k and half - k come from the same two inputs, so each step writes both.
@@ -167,7 +182,8 @@ HWY_EXPORT(add_scaled_kernel);
 HWY_EXPORT(moments_kernel);
 HWY_EXPORT(peak_kernel);
 HWY_EXPORT(count_reaching_kernel);
-HWY_EXPORT(pattern_kernel);
+HWY_EXPORT(closest_match_kernel);
+HWY_EXPORT(sum_runs_kernel);
 HWY_EXPORT(unpack_kernel);
 
 void log(std::span<const float> values, float offset, std::span<float> out) {
@@ -209,8 +225,13 @@ std::array<std::size_t, 3> count_reaching(std::span<const float> values, const s
   return counts;
 }
 
-void pattern_distances(const float* values, const float* pattern, std::size_t stride, std::span<float> out) {
-  HWY_DYNAMIC_DISPATCH(pattern_kernel)(values, pattern, stride, out.data(), out.size());
+std::size_t closest_match(const float* values, const float* pattern, std::size_t stride, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(closest_match_kernel)(values, pattern, stride, count);
+}
+
+void sum_runs(std::span<const float> values, std::span<float> out) {
+  assert(values.size() % (8 * out.size()) == 0);
+  HWY_DYNAMIC_DISPATCH(sum_runs_kernel)(values.data(), values.size() / out.size(), out.data(), out.size());
 }
 
 void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,

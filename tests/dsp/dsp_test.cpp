@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -86,6 +87,36 @@ TEST(Kernels, EqualPlainArithmeticAtEveryLength) {
     }
     EXPECT_NEAR(dot(a, b), sum, 1e-5);
   }
+}
+
+TEST(Kernels, SummariesEqualPlainLoops) {
+  for (std::size_t count = 1; count < 70; ++count) {
+    const auto values = noise(count);
+    double sum = 0, squares = 0;
+    float largest = 0;
+    std::array<std::size_t, 3> reaching{};
+    const std::array levels{0.2F, std::abs(values[0]), 2.0F};
+    std::vector<float> tripled = values;
+    add_scaled(values, 2, tripled);
+    for (std::size_t i = 0; i < count; ++i) {
+      sum += values[i];
+      squares += values[i] * values[i];
+      largest = std::max(largest, std::abs(values[i]));
+      for (std::size_t k = 0; k < 3; ++k) reaching[k] += std::abs(values[i]) >= levels[k] ? 1 : 0;
+      EXPECT_FLOAT_EQ(tripled[i], 3 * values[i]);
+    }
+    EXPECT_NEAR(moments(values).sum, sum, 1e-5);
+    EXPECT_NEAR(moments(values).squares, squares, 1e-4);
+    EXPECT_EQ(peak(values), largest);
+    EXPECT_EQ(count_reaching(values, levels), reaching);
+  }
+  const auto values = noise(96);
+  std::array<float, 4> runs{};
+  sum_runs(values, runs);
+  for (std::size_t i = 0; i < 4; ++i) {
+    EXPECT_NEAR(runs[i], std::accumulate(values.data() + 24 * i, values.data() + 24 * (i + 1), 0.0), 1e-5);
+  }
+  for (std::size_t at = 0; at < 43; ++at) EXPECT_EQ(closest_match(values.data(), &values[at], 3, 43), at);
 }
 
 TEST(MelBank, FiltersHaveUnitAreaAndSitOnSlaneysScale) {

@@ -1,5 +1,8 @@
 #include "audio/decode/container.hpp"
 
+extern "C" {
+#include <libavutil/opt.h>
+}
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,7 +17,9 @@
 namespace oddnote::audio {
 namespace {
 
-constexpr int kReadBufferBytes = 1 << 16;
+constexpr int kReadBufferBytes = 1 << 15;
+// Larger than that buffer, so that samples go from the file straight into a packet.
+constexpr int kWavPacketBytes = 1 << 17;
 
 // Formats that hold their own sound. Playlists, scripts, pictures and synthesised music are left out.
 constexpr auto kFormats = std::to_array<std::string_view>(
@@ -35,9 +40,9 @@ Container::Container(const std::filesystem::path& path) : file_(path), start_(en
   if (start_ >= file_.size()) throw Error("it holds a tag but no audio");
   auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
   if (buffer == nullptr) throw std::bad_alloc();
-  io_ = own(avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
+  io_ = own(ffmpeg().avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
   open(probe());
-  first_packet_offset_ = avio_seek(io_.get(), 0, SEEK_CUR);
+  first_packet_offset_ = ffmpeg().avio_seek(io_.get(), 0, SEEK_CUR);
   choose_stream();
 }
 
@@ -51,7 +56,7 @@ std::string Container::describe() const {
 
 const AVInputFormat* Container::probe() {
   const AVInputFormat* format = nullptr;
-  const int score = av_probe_input_buffer2(io_.get(), &format, "", nullptr, 0, 0);
+  const int score = ffmpeg().av_probe_input_buffer2(io_.get(), &format, "", nullptr, 0, 0);
   check_disk();
   if (score < 0) throw Error(describe());
   name_ = format->name;
@@ -62,13 +67,14 @@ const AVInputFormat* Container::probe() {
 }
 
 void Container::open(const AVInputFormat* format) {
-  AVFormatContext* context = own(avformat_alloc_context()).release();
+  AVFormatContext* context = own(ffmpeg().avformat_alloc_context()).release();
   context->pb = io_.get();
   context->io_open = refuse_to_open;
   // FFmpeg would search the first 32 packets of a 16-bit WAV for a hidden codec, at thrice the cost of
   // decoding.
   if (name_ == "wav") context->max_probe_packets = 1;
-  const int code = avformat_open_input(&context, "", format, nullptr);  // frees the context if it fails
+  const int code =
+      ffmpeg().avformat_open_input(&context, "", format, nullptr);  // frees the context if it fails
   format_.reset(context);
   check_disk();
   if (code >= 0) return;
@@ -82,7 +88,7 @@ void Container::choose_stream() {
   // Reading ahead costs as much as a short clip, so it is kept for formats that list no streams up front.
   const bool listed =
       (format_->ctx_flags & AVFMTCTX_NOHEADER) == 0 && std::ranges::any_of(streams(), is_sound);
-  if (!listed) avformat_find_stream_info(format_.get(), nullptr);
+  if (!listed) ffmpeg().avformat_find_stream_info(format_.get(), nullptr);
   check_disk();
 
   const auto is_default = [](const AVStream* stream) { return stream->disposition & AV_DISPOSITION_DEFAULT; };
@@ -104,9 +110,11 @@ void Container::choose_stream() {
 
 int Container::read(AVPacket& packet) {
   for (;;) {
-    av_packet_unref(&packet);
-    const int code = av_read_frame(format_.get(), &packet);
+    ffmpeg().av_packet_unref(&packet);
+    const int code = ffmpeg().av_read_frame(format_.get(), &packet);
     check_disk();
+    // Only now, since FFmpeg searches all of the first packet for a hidden codec.
+    if (name_ == "wav") av_opt_set_int(format_->priv_data, "max_size", kWavPacketBytes, 0);
     if (code < 0 || packet.stream_index == stream_->index) return code;
     check_cancelled();
   }
@@ -114,7 +122,7 @@ int Container::read(AVPacket& packet) {
 
 bool Container::seek(double seconds) {
   const auto ticks = std::int64_t(std::min(seconds / av_q2d(stream_->time_base), 1e18));
-  return av_seek_frame(format_.get(), stream_->index, ticks, AVSEEK_FLAG_BACKWARD) >= 0;
+  return ffmpeg().av_seek_frame(format_.get(), stream_->index, ticks, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 void Container::check_disk() const {

@@ -38,16 +38,16 @@ void check_limits(int rate, int channels, double seconds) {
 
 Owned<AVCodecContext> open_codec(const Container& container) {
   const AVStream& stream = container.stream();
-  const AVCodec* kind = avcodec_find_decoder(stream.codecpar->codec_id);
+  const AVCodec* kind = ffmpeg().avcodec_find_decoder(stream.codecpar->codec_id);
   if (kind == nullptr) throw Error("its audio is in a codec that FFmpeg cannot decode");
-  auto codec = own(avcodec_alloc_context3(kind));
-  if (avcodec_parameters_to_context(codec.get(), stream.codecpar) < 0) throw std::bad_alloc();
+  auto codec = own(ffmpeg().avcodec_alloc_context3(kind));
+  if (ffmpeg().avcodec_parameters_to_context(codec.get(), stream.codecpar) < 0) throw std::bad_alloc();
   codec->pkt_timebase = stream.time_base;
   codec->thread_count = 1;
   // MP3 has checksums too, but well-known encoders wrote them wrongly.
   if (kind->id == AV_CODEC_ID_FLAC) codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
-  if (avcodec_open2(codec.get(), kind, nullptr) < 0) {
-    throw Error(fmt::format("its header describes no valid {} stream", avcodec_get_name(kind->id)));
+  if (ffmpeg().avcodec_open2(codec.get(), kind, nullptr) < 0) {
+    throw Error(fmt::format("its header describes no valid {} stream", ffmpeg().avcodec_get_name(kind->id)));
   }
   return codec;
 }
@@ -81,7 +81,7 @@ class Decoder::State {
     if (seconds <= 2 * kRunUpSeconds || !next_frame() || frame_->pts == AV_NOPTS_VALUE) return;
     const double origin = frame_time();
     if (!container_.seek(origin + seconds - kRunUpSeconds)) return;
-    avcodec_flush_buffers(codec_.get());
+    ffmpeg().avcodec_flush_buffers(codec_.get());
     if (!next_frame()) return;
     frame_start_ = frame_->pts != AV_NOPTS_VALUE ? frame_time() - origin : seconds - kRunUpSeconds;
     clock_start_ = frame_start_;
@@ -92,7 +92,7 @@ class Decoder::State {
     if (container_.guessed() && integrity_.mostly_junk()) throw Error(container_.describe());
     if (first_rate_ == 0) throw Error("it has a header, but no audio that can be decoded");
     info.container = container_.name();
-    info.codec = avcodec_get_name(codec_->codec_id);
+    info.codec = ffmpeg().avcodec_get_name(codec_->codec_id);
     info.sample_rate = first_rate_;
     info.channels = first_channels_;
     info.seconds = now();
@@ -106,7 +106,7 @@ class Decoder::State {
   bool next_frame() {
     used_ = 0;
     for (;;) {
-      const int code = avcodec_receive_frame(codec_.get(), frame_.get());
+      const int code = ffmpeg().avcodec_receive_frame(codec_.get(), frame_.get());
       if (code >= 0 && frame_->nb_samples > 0) break;
       if (code >= 0) continue;
       if (drained_) return false;
@@ -143,13 +143,13 @@ class Decoder::State {
       }
       if (packet_->size == 0) return;  // the decoder would take it for the end
       integrity_.packet_read(*packet_, log_.take_error(), now());
-      if (avcodec_send_packet(codec_.get(), packet_.get()) < 0) {
+      if (ffmpeg().avcodec_send_packet(codec_.get(), packet_.get()) < 0) {
         integrity_.packet_refused(*packet_, now());
         check_cancelled();
       }
       return;
     }
-    avcodec_send_packet(codec_.get(), nullptr);
+    ffmpeg().avcodec_send_packet(codec_.get(), nullptr);
     drained_ = true;
   }
 
@@ -157,7 +157,7 @@ class Decoder::State {
   Container container_;
   Owned<AVCodecContext> codec_;
   Integrity integrity_{container_};
-  Owned<AVPacket> packet_ = own(av_packet_alloc());
+  Owned<AVPacket> packet_ = own(ffmpeg().av_packet_alloc());
   Owned<AVFrame> frame_ = own(av_frame_alloc());
   int used_ = 0;  ///< samples of `frame_` already in a block
   double frame_start_ = 0;

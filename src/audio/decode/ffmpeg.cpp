@@ -1,6 +1,10 @@
 #include "audio/decode/ffmpeg.hpp"
 
+#include <dlfcn.h>
+#include <fmt/core.h>
+
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 
 namespace oddnote::audio {
@@ -8,15 +12,33 @@ namespace {
 
 thread_local LogTrap* current_trap = nullptr;
 
+void* check_loaded(void* address) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
+  if (address == nullptr) throw std::runtime_error(fmt::format("cannot load FFmpeg: {}", ::dlerror()));
+  return address;
+}
+
 }  // namespace
+
+// The version whose headers were compiled against. It brings in libavcodec.
+void* Ffmpeg::load() {
+  return check_loaded(::dlopen("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR), RTLD_LAZY));
+}
+
+void* Ffmpeg::find(void* library, const char* name) { return check_loaded(::dlsym(library, name)); }
+
+const Ffmpeg& ffmpeg() {
+  static const Ffmpeg functions;
+  return functions;
+}
 
 void FfmpegDeleter::operator()(AVIOContext* io) const {
   av_free(io->buffer);
-  avio_context_free(&io);
+  ffmpeg().avio_context_free(&io);
 }
-void FfmpegDeleter::operator()(AVFormatContext* format) const { avformat_close_input(&format); }
-void FfmpegDeleter::operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
-void FfmpegDeleter::operator()(AVPacket* packet) const { av_packet_free(&packet); }
+void FfmpegDeleter::operator()(AVFormatContext* format) const { ffmpeg().avformat_close_input(&format); }
+void FfmpegDeleter::operator()(AVCodecContext* codec) const { ffmpeg().avcodec_free_context(&codec); }
+void FfmpegDeleter::operator()(AVPacket* packet) const { ffmpeg().av_packet_free(&packet); }
 void FfmpegDeleter::operator()(AVFrame* frame) const { av_frame_free(&frame); }
 
 LogTrap::LogTrap() : outer_(std::exchange(current_trap, this)) {

@@ -10,6 +10,47 @@ extern "C" {
 
 namespace oddnote::audio {
 
+/// The functions of libavformat and libavcodec. With the hundred libraries behind them they take some 40 ms
+/// to load, so that waits for the first file to decode: tables, scores and cached scans never pay it.
+class Ffmpeg {
+  static void* load();
+  static void* find(void* library, const char* name);
+  void* library_ = load();
+
+ public:
+#define ODDNOTE_FFMPEG(name) \
+  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(library_, #name))
+  ODDNOTE_FFMPEG(av_probe_input_buffer2);
+  ODDNOTE_FFMPEG(av_read_frame);
+  ODDNOTE_FFMPEG(av_seek_frame);
+  ODDNOTE_FFMPEG(avformat_alloc_context);
+  ODDNOTE_FFMPEG(avformat_close_input);
+  ODDNOTE_FFMPEG(avformat_find_stream_info);
+  ODDNOTE_FFMPEG(avformat_open_input);
+  ODDNOTE_FFMPEG(avio_alloc_context);
+  ODDNOTE_FFMPEG(avio_context_free);
+  ODDNOTE_FFMPEG(avio_seek);
+  ODDNOTE_FFMPEG(av_packet_alloc);
+  ODDNOTE_FFMPEG(av_packet_free);
+  ODDNOTE_FFMPEG(av_packet_unref);
+  ODDNOTE_FFMPEG(avcodec_alloc_context3);
+  ODDNOTE_FFMPEG(avcodec_find_decoder);
+  ODDNOTE_FFMPEG(avcodec_find_encoder_by_name);
+  ODDNOTE_FFMPEG(avcodec_flush_buffers);
+  ODDNOTE_FFMPEG(avcodec_free_context);
+  ODDNOTE_FFMPEG(avcodec_get_name);
+  ODDNOTE_FFMPEG(avcodec_open2);
+  ODDNOTE_FFMPEG(avcodec_parameters_to_context);
+  ODDNOTE_FFMPEG(avcodec_receive_frame);
+  ODDNOTE_FFMPEG(avcodec_receive_packet);
+  ODDNOTE_FFMPEG(avcodec_send_frame);
+  ODDNOTE_FFMPEG(avcodec_send_packet);
+#undef ODDNOTE_FFMPEG
+};
+
+/// Throws `std::runtime_error` if the libraries are gone: unlike an `Error`, that is no fault of one file.
+const Ffmpeg& ffmpeg();
+
 struct FfmpegDeleter {
   void operator()(AVIOContext* io) const;
   void operator()(AVFormatContext* format) const;

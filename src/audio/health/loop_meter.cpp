@@ -121,9 +121,8 @@ void LoopMeter::search(const Tape& tape) {
     const auto other = tape.last(length, back);
     if (dsp::dot(other, other) > dsp::dot(pattern, pattern)) pattern = other;
   }
-  distances_.resize(longest / 2 + 1);
-  dsp::pattern_distances(pattern.data() - longest, pattern.data(), stride, distances_);
-  const std::int64_t lag = longest - (std::ranges::min_element(distances_) - distances_.begin());
+  const auto lag = longest - std::int64_t(dsp::closest_match(pattern.data() - longest, pattern.data(), stride,
+                                                             longest / 2 + 1));
   if (mismatch(tape, lag, lag) > kMostMismatch) return;
 
   std::int64_t length_matched = lag;

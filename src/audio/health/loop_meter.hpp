@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "audio/health/tape.hpp"
 #include "core/health.hpp"
@@ -32,7 +31,6 @@ class LoopMeter {
   std::int64_t next_search_ = 0;
   std::optional<Run> run_;
   Run longest_;
-  std::vector<float> distances_;
 };
 
 }  // namespace oddnote::audio

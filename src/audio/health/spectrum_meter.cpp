@@ -13,6 +13,8 @@ constexpr double kHertzPerBin = double(kRate) / kFrameSize;
 // The first frame and the last two are padded with zeros, which would look like change.
 constexpr std::size_t kPaddedFrames = 3;
 constexpr std::size_t kFewestWholeFrames = 8;
+// A longer sum would lose precision.
+constexpr std::size_t kFramesInFloats = 256;
 constexpr double kTinyPower = 1e-30;
 
 // The lowest frequency above which everything is 30 dB below the sound just beneath: the mark of a filter.
@@ -44,16 +46,19 @@ double sharpest_peak(std::span<const double> spectrum, std::size_t frames) {
 }  // namespace
 
 void SpectrumMeter::push(std::span<const float> power) {
-  for (std::size_t bin = 0; bin < kBins; ++bin) spectrum_[bin] += power[bin];
   Bands& held = held_[frames_ % 2];
-  for (std::size_t band = 0; band < kBands; ++band) {
-    if (frames_ >= kPaddedFrames) {
-      sums_[band] += held[band];
-      squares_[band] += double(held[band]) * held[band];
-    }
-    held[band] = dsp::moments(power.subspan(kFirstBin + band * kBandBins, kBandBins)).sum;
+  for (std::size_t band = 0; frames_ >= kPaddedFrames && band < kBands; ++band) {
+    sums_[band] += held[band];
+    squares_[band] += double(held[band]) * held[band];
   }
-  ++frames_;
+  dsp::sum_runs(power.subspan(kFirstBin, kBands * kBandBins), held);
+  dsp::add_scaled(power, 1, recent_);
+  if (++frames_ % kFramesInFloats == 0) settle();
+}
+
+void SpectrumMeter::settle() {
+  for (std::size_t bin = 0; bin < kBins; ++bin) spectrum_[bin] += recent_[bin];
+  recent_.fill(0);
 }
 
 // In steady noise the power of each bin is exponentially distributed, so the mean spectrum predicts how much
@@ -75,7 +80,8 @@ double SpectrumMeter::band_structure(std::size_t band, std::span<const double> s
   return std::max(std::abs(std::log(std::max(seen / expected, 1e-3))) - by_chance, 0.0);
 }
 
-void SpectrumMeter::report(int rate, Health& health) const {
+void SpectrumMeter::finish(int rate, Health& health) {
+  settle();
   constexpr double kUnfilteredShare = 0.88;  // of the bandwidth, which resamplers and codecs leave alone
   health.bandwidth = std::min(find_cliff(spectrum_), rate / 2.0);
   if (frames_ < kPaddedFrames + kFewestWholeFrames) return;

@@ -18,6 +18,7 @@ class Tape {
   void append(const Block& block, std::span<const float> mono) {
     rate_ = block.rate;
     const auto keep = length_of(kSeconds);
+    if (std::ssize(samples_) > keep / 4) samples_.reserve(3 * keep + Block::kFrames);  // not for a drum hit
     if (std::ssize(samples_) > 3 * keep) {
       first_ = end() - keep;
       samples_.erase(samples_.begin(), samples_.end() - keep);

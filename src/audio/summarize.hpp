@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "audio/clip_summary.hpp"
+#include "audio/embedding/model.hpp"
 
 namespace oddnote::audio {
 
@@ -14,7 +16,9 @@ enum class FeatureSet : std::uint8_t { rich, paper, mfcc, chords };
 /// Takes everything that a scan needs from one decoding pass.
 class Summarizer {
  public:
-  explicit Summarizer(FeatureSet features);
+  /// The embedding of `model`, unless that is empty, follows the features. Throws `Error` if it cannot be
+  /// loaded.
+  Summarizer(FeatureSet features, const std::string& model);
 
   /// Throws `Error` if the file cannot be read. May be called from several threads.
   ClipSummary operator()(const std::filesystem::path& file) const;
@@ -25,6 +29,7 @@ class Summarizer {
 
  private:
   FeatureSet features_;
+  std::optional<Model> model_;
 };
 
 }  // namespace oddnote::audio

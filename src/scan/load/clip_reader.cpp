@@ -78,7 +78,7 @@ audio::FeatureSet feature_set(const Options& options) {
 
 Clips read_clips(const std::vector<std::filesystem::path>& files, const Options& options) {
   if (files.empty()) return {};
-  const audio::Summarizer summarizer(feature_set(options));
+  const audio::Summarizer summarizer(feature_set(options), options.model);
   Clips clips{std::vector<audio::ClipSummary>(files.size()), summarizer.feature_names()};
   if (options.remote) {
     read_remotely(files, options, summary_stamp(summarizer), clips.summaries);
@@ -93,7 +93,7 @@ Clips read_clips(const std::vector<std::filesystem::path>& files, const Options&
 
 std::vector<std::string> summarize_files(std::span<const std::filesystem::path> files,
                                          const Options& options) {
-  const audio::Summarizer summarizer(scanning::feature_set(options));
+  const audio::Summarizer summarizer(scanning::feature_set(options), options.model);
   scanning::LocalReader reader(summarizer, options.cache);
   std::vector<std::string> summaries(files.size(), scanning::summary_stamp(summarizer));
   run_with(options.threads, options.monitor, [&] {

@@ -1,0 +1,2 @@
+add_executable(bench_kernel EXCLUDE_FROM_ALL kernel.cpp)
+target_link_libraries(bench_kernel PRIVATE oddnote_align oddnote_io)

@@ -1,0 +1,164 @@
+"""Times oddnote beside its peers, and at scale. Prints Markdown table rows."""
+
+import argparse
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import inputs
+import peers
+from timing import BUILD, Cost, measure, peer, planted_f1, python_scan, scan
+
+WORK = BUILD.parent / "bench"
+OUT = WORK / "report"
+
+
+def made(name: str, make: Callable[..., None], *arguments: object) -> Path:
+    """An input, made once and kept in the build folder."""
+    path, mark = WORK / name, WORK / f"{name}.made"
+    if not mark.exists() or mark.read_text() != repr(arguments):
+        make(path, *arguments)
+        mark.write_text(repr(arguments))
+    return path
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def versus(job: str, name: str, theirs: Cost, ours: Cost, python: Cost | None = None) -> None:
+    through_python = f"{python.seconds:.3g} s ({theirs.seconds / python.seconds:.1f})" if python else ""
+    row(job, f"{name}: {theirs.seconds:.3g} s", ours, f"{theirs.seconds / ours.seconds:.2f}", through_python)
+
+
+def audio(args: argparse.Namespace) -> None:
+    wavs = made("wav", inputs.wav_clips, args.audio.resolve())
+    mp3s = made("mp3", inputs.mp3_clips, wavs)
+    count = len(list(wavs.glob("*/*")))
+    cold = scan(wavs, OUT, "--no-cache")
+    versus(
+        f"{count} WAV clips",
+        "librosa + cleanlab",
+        peer("librosa_cleanlab", wavs),
+        cold,
+        python_scan(wavs, OUT),
+    )
+    versus(f"{count // 5} MP3 clips", "decoding alone", peer("decoding", mp3s), scan(mp3s, OUT, "--no-cache"))
+    scan(wavs, OUT, XDG_CACHE_HOME=str(WORK / "cache"))
+    versus(
+        "The WAV clips, warm cache",
+        "the cold scan",
+        cold,
+        scan(wavs, OUT, XDG_CACHE_HOME=str(WORK / "cache")),
+    )
+    ours = measure(BUILD / "oddnote", "features", wavs, "--features", "paper", "--threads", 1, "--no-cache")
+    for name in ("essentia", "audioflux"):
+        versus("The paper's features, one core", name, peer(name, wavs), ours)
+    row(
+        "A three-hour recording",
+        "",
+        scan(made("long.wav", inputs.long_recording, wavs), OUT, "--no-cache"),
+        "",
+        "",
+    )
+
+
+def features(args: argparse.Namespace) -> None:
+    table = args.features or made("features.csv", inputs.feature_table, 1000, 10)
+    versus(table.name, "cleanlab", peer("cleanlab", table), scan(table, OUT), python_scan(table, OUT))
+
+
+def sequence_tables(args: argparse.Namespace) -> list[Path]:
+    return args.sequences or [made("tunes.tsv", inputs.sequence_table, 400)]
+
+
+def sequences(args: argparse.Namespace) -> None:
+    table = sequence_tables(args)[0]
+    theirs = peer("mafft_hmmer", table)
+    for method in ("auto", "ensemble"):
+        ours = scan(table, OUT, "--method", method)
+        versus(f"{table.name}, `{method}`", "MAFFT + HMMER", theirs, ours, python_scan(table, OUT, method))
+
+
+def kernel(args: argparse.Namespace) -> None:
+    """parasail's time is that of its fastest mode with the right scores, less the cost of calling it."""
+    import parasail
+
+    letters = "ABCDEFGHIJKLMNOPQRSTUVWX"
+    matrix = parasail.matrix_create(letters, 10, -10)
+
+    def all_pairs(align: Callable[..., parasail.Result], texts: list[str]) -> tuple[float, int]:
+        start, total = time.perf_counter(), 0
+        for i, query in enumerate(texts):
+            profile = parasail.profile_create_16(query, matrix)
+            total += sum(align(profile, target, 8, 4).score for target in texts[:i])
+        return time.perf_counter() - start, total
+
+    for table in sequence_tables(args):
+        texts = [text for _, text in peers.lettered(table, letters)][:400]
+        (WORK / "letters.txt").write_text("\n".join(texts))
+        ours, total = map(
+            float, subprocess.check_output([BUILD / "bench/bench_kernel", WORK / "letters.txt"]).split()
+        )
+        calls = all_pairs(parasail.nw_scan_profile_16, ["A"] * len(texts))[0]
+        modes = [
+            all_pairs(mode, texts) for mode in (parasail.nw_scan_profile_16, parasail.nw_striped_profile_16)
+        ]
+        theirs = min(seconds for seconds, score in modes if score == total) - calls
+        row(
+            f"Alignment kernel, {table.name}",
+            f"parasail: {theirs:.3g} s",
+            f"{ours:.3g} s",
+            f"{theirs / ours:.2f}",
+            "",
+        )
+
+
+def scale(_: argparse.Namespace) -> None:
+    makers: dict[str, Callable[[int], Path]] = {
+        "Rows of 160 features, 10 labels": lambda n: made(f"few{n}.csv", inputs.feature_table, n, 10),
+        "Rows of 160 features, 20 to a label": lambda n: made(
+            f"many{n}.csv", inputs.feature_table, n, n // 20
+        ),
+        "Melodies, 10 to a label": lambda n: made(f"tunes{n}.tsv", inputs.sequence_table, n),
+        "Clips of 0.25 s, 20 labels": lambda n: made(f"hits{n}.csv", inputs.short_clips, n),
+    }
+    for job, make in makers.items():
+        runs = [(scan(make(n), OUT, "--no-cache"), planted_f1(OUT)) for n in (1000, 10_000, 100_000)]
+        row(
+            job,
+            *(f"{cost}, F1 {f1:.2f}" for cost, f1 in runs),
+            f"{runs[2][0].seconds / runs[1][0].seconds:.1f}",
+        )
+
+
+def extremes(_: argparse.Namespace) -> None:
+    for job, shape in {
+        "One group of 5,000": (5000, 5000, 60),
+        "50 of 10,000 symbols": (50, 10, 10_000),
+    }.items():
+        cost = scan(made(f"shape{shape[0]}.tsv", inputs.sequence_table, *shape), OUT)
+        row(job, f"{cost}, F1 {planted_f1(OUT):.2f}")
+
+
+def main() -> None:
+    jobs = {job.__name__: job for job in (audio, features, sequences, kernel, scale, extremes)}
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(jobs)} (default: all)")
+    parser.add_argument("--audio", type=Path, help="a labelled folder of 30 s clips; the audio job needs it")
+    parser.add_argument("--features", type=Path, help="a CSV of id, label and numbers (default: generated)")
+    parser.add_argument(
+        "--sequences", type=Path, action="append", help="a TSV; may repeat (default: generated)"
+    )
+    args = parser.parse_args()
+    chosen = args.jobs or [name for name in jobs if name != "audio" or args.audio]
+    if set(chosen) - set(jobs) or ("audio" in chosen and not args.audio):
+        parser.error("name known jobs, and give --audio for the audio job")
+    WORK.mkdir(exist_ok=True)
+    for name in chosen:
+        jobs[name](args)
+
+
+if __name__ == "__main__":
+    main()

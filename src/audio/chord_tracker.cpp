@@ -20,7 +20,7 @@ constexpr double kLowestPartial = 60;
 constexpr double kHighestPartial = 2000;
 // Higher partials are mostly overtones, which follow the instrument and not the chord.
 constexpr double kPartialRollOff = 700;
-constexpr float kFifthShare = 0.2F;
+constexpr float kFifthShare = 0.3F;
 constexpr double kMiddleC = 261.6256;
 constexpr float kPartialRange = 1e-3F;     // power, against the frame's strongest: side lobes lie below it
 constexpr float kQuietestPartial = 0.01F;  // the power of a sine at -80 dBFS

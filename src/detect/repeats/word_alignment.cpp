@@ -13,8 +13,8 @@ namespace {
 constexpr std::ptrdiff_t kSeedRadius = 12;
 constexpr double kSeedErrors = 0.33;
 constexpr double kHopelessErrors = 0.42;
-constexpr double kCopyErrors = 0.24;
-constexpr double kErrorsPerSpeed = 1.2;  // a speed change moves the partials across the bands
+constexpr double kCopyErrors = 0.2;  // one backing track under two voices at half its amplitude gives 0.25
+constexpr double kErrorsPerSpeed = 1.8;  // a speed change moves the partials across the bands
 // Over n words the rate between unrelated clips deviates by about 0.15 / sqrt(n). This is ten deviations.
 constexpr double kChanceMargin = 1.5;
 // Decays and drones have words that hardly change, and agree at any lag. A copy must do clearly better

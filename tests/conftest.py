@@ -4,8 +4,10 @@ import csv
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,3 +77,13 @@ def scan(run, tmp_path_factory):
         return Scan(out, run("scan", source, "--out", out, *options, code=code).stdout)
 
     return scan
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo collection's `folder`, to be read only, and its planted `faults`."""
+    folder = tmp_path_factory.mktemp("collection") / "demo"
+    listed = subprocess.check_output(
+        [sys.executable, ROOT / "scripts/make_demo.py", folder, "--list"], text=True
+    )
+    return SimpleNamespace(folder=folder, faults=list(csv.DictReader(listed.splitlines())))

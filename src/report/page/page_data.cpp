@@ -24,6 +24,14 @@ bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
 }
 
+// Names may hold any bytes. Escaped as in the CSV files, they still join when a verdict comes back.
+void escape_strings(PageJson& value) {
+  if (auto* text = value.get_ptr<std::string*>(); text != nullptr && !is_ascii(*text))
+    *text = io::escape_bytes(*text);
+  if (value.is_structured())
+    for (PageJson& element : value) escape_strings(element);
+}
+
 // Four decimals are more than the page shows, and keep it small.
 double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 
@@ -93,6 +101,7 @@ PageJson item_columns(const std::vector<ItemResult>& items, const std::string& r
   columns["flagged"] = each(items, [](Row item) { return item.flagged ? 1 : 0; });
   columns["suggested"] = each(items, &ItemResult::suggested_label);
   columns["note"] = each(items, &ItemResult::note);
+  columns["remarks"] = each(items, &ItemResult::remarks);
   columns["split"] = each(items, &ItemResult::split);
   columns["artist"] = each(items, &ItemResult::artist);
   columns["file"] = each(items, [&](Row item) { return file_cell(item, root); });
@@ -143,6 +152,17 @@ PageJson verdict_row(const Verdict& verdict) {
           {"verdict", action_name(verdict.action)},
           {"new_label", verdict.new_label},
           {"content", verdict.content}};
+}
+
+PageJson preview_row(const ItemPreview& made) {
+  const audio::Preview& preview = made.preview;
+  const auto& levels = preview.spectrogram;
+  return {{"id", made.item->id},
+          {"range", range_of({preview.start, preview.start + preview.seconds})},
+          {"url", data_url(preview.mime, preview.bytes)},
+          {"pictured", range_of(preview.spectrogram_span)},
+          {"bands", preview.height},
+          {"levels", base64({reinterpret_cast<const char*>(levels.data()), levels.size()})}};
 }
 
 const char* alphabet_word(Alphabet alphabet) {
@@ -199,10 +219,11 @@ std::string page_data(const Report& report) {
   data["findings"] = finding_rows(report, alignments);
   data["labels"] = label_rows(catalogue, alignments);
   data["verdicts"] = each(report.verdicts, verdict_row);
-  data["previews"] = PageJson::array();
+  data["previews"] = each(make_previews(catalogue), preview_row);
   data["alignments"] = each(alignments.all, alignment_row);
   data["sequences"] = sequence_rows(catalogue, alignments);
-  return data.dump(-1, ' ', false, PageJson::error_handler_t::replace);
+  escape_strings(data);
+  return data.dump();
 }
 
 }  // namespace oddnote::report

@@ -34,7 +34,7 @@ function go(view) {
 function showProgress() {
   const decided = decidable.filter(verdictOn).length;
   fill(byId("progress"), decidable.length > 0 && `${number(decided)} of ${number(decidable.length)} decided`);
-  byId("download").disabled = allVerdicts().length === 0 && report.verdicts.length === 0;
+  byId("download").disabled = allVerdicts().length === 0;
 }
 
 document.title = `${report.name} · oddnote`;

@@ -1,6 +1,6 @@
 // The controls that decide on an entry.
 import { button, h } from "./dom.js";
-import { decide, recordedVerdict, verdictOn } from "./verdicts.js";
+import { canUndo, decide, undo, verdictOn } from "./verdicts.js";
 
 const TONES = { keep: "green", drop: "red", relabel: "amber" };
 
@@ -52,11 +52,12 @@ function choices({ item, finding }, move) {
   ];
 }
 
-/** `move(rows)` goes on in the queue. A verdict on an item that has gone can still be taken back. */
+/** `move(rows)` goes on in the queue. */
 export function verdictBar(entry, move) {
-  const undo = () => {
-    decide(entry, null);
+  const { item } = entry;
+  const onclick = () => {
+    undo(item);
     move(0);
   };
-  return [entry.item && choices(entry, move), recordedVerdict(entry) && keyed("Undo", { onclick: undo })];
+  return item && [choices(entry, move), canUndo(item) && keyed("Undo", { onclick })];
 }

@@ -8,7 +8,7 @@ import { byId } from "./dom.js";
 const PREFIX = `oddnote/${report.collection}/`;
 const keyOf = ({ id, label }) => PREFIX + JSON.stringify([id, label]);
 const given = new Map(report.verdicts.map((verdict) => [keyOf(verdict), verdict]));
-const decisions = new Map(); // key to { verdict or null, replaces, downloaded, time }
+const decisions = new Map(); // key to { verdict, replaces, downloaded, time }
 const listeners = [];
 
 function withStorage(action) {
@@ -20,6 +20,7 @@ function withStorage(action) {
 }
 
 function load(storage) {
+  decisions.clear();
   for (const key of Object.keys(storage).filter((name) => name.startsWith(PREFIX))) {
     const decision = JSON.parse(storage.getItem(key));
     const edited = given.has(key) && JSON.stringify(given.get(key)) !== decision.replaces;
@@ -40,23 +41,28 @@ export function onVerdicts(listener) {
   listeners.push(listener);
 }
 
-/** The verdict under an item's id and label, even if the item has changed since. */
-export function recordedVerdict(subject) {
-  const key = keyOf(subject);
-  return decisions.has(key) ? decisions.get(key).verdict : given.get(key);
-}
-
 /** The verdict that holds for an item as it is now. */
 export function verdictOn(item) {
-  const verdict = item && recordedVerdict(item);
+  const verdict = item && (decisions.get(keyOf(item))?.verdict ?? given.get(keyOf(item)));
   return verdict && (!verdict.content || verdict.content === item.content) ? verdict : undefined;
 }
 
-/** `action` is keep, drop or relabel; null takes the verdict back. */
+/** `action` is keep, drop or relabel. */
 export function decide({ id, label, content }, action, newLabel = "") {
   const key = keyOf({ id, label });
-  const verdict = action && { id, label, verdict: action, new_label: newLabel, content };
+  const verdict = { id, label, verdict: action, new_label: newLabel, content };
   store(key, { verdict, replaces: JSON.stringify(given.get(key)), downloaded: false, time: Date.now() });
+  announce();
+}
+
+/** A verdict that a scan was given stays in its folder, so it can be replaced but not undone. */
+export function canUndo(item) {
+  return decisions.has(keyOf(item));
+}
+
+export function undo(item) {
+  decisions.delete(keyOf(item));
+  withStorage((storage) => storage.removeItem(keyOf(item)));
   announce();
 }
 
@@ -64,7 +70,7 @@ export function decide({ id, label, content }, action, newLabel = "") {
 export function allVerdicts() {
   const old = [...given].filter(([key]) => !decisions.has(key)).map(([, verdict]) => verdict);
   const made = [...decisions.values()].sort((a, b) => a.time - b.time);
-  return old.concat(made.map((decision) => decision.verdict).filter(Boolean));
+  return old.concat(made.map((decision) => decision.verdict));
 }
 
 export function markDownloaded() {

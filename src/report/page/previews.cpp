@@ -1,0 +1,105 @@
+#include "report/page/previews.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "core/parallel.hpp"
+#include "io/text.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::report {
+namespace {
+
+constexpr double kExcerptSeconds = 8;
+constexpr double kLeadInSeconds = 2;  // heard before a marked span
+// The page plays other clips from their files. Where no browser can, a preview is the only way to listen,
+// so it is charged a quarter.
+constexpr int kPreviewBudget = 128;
+constexpr int kPlayableCharge = 4;
+constexpr std::array<std::string_view, 8> kPlayableExtensions = {".wav", ".mp3",  ".flac", ".ogg",
+                                                                 ".oga", ".opus", ".m4a",  ".webm"};
+
+Span excerpt_from(const ItemResult& item, double second) {
+  const double start = std::clamp(second, 0.0, std::max(0.0, item.seconds - kExcerptSeconds));
+  return {start, start + kExcerptSeconds};
+}
+
+Span middle_excerpt(const ItemResult& item) {
+  return excerpt_from(item, (item.seconds - kExcerptSeconds) / 2);
+}
+
+// Collects excerpts to make, until the budget is spent.
+class PreviewPlan {
+ public:
+  explicit PreviewPlan(const Catalogue& catalogue) : catalogue_(&catalogue) {}
+
+  bool full() const { return budget_ <= 0; }
+  const std::vector<std::pair<const ItemResult*, Span>>& excerpts() const { return excerpts_; }
+
+  void add_subject(const Finding& finding) {
+    const ItemResult* item = clip(finding.id, finding.label);
+    if (item == nullptr) return;
+    const double lead_in = finding.offset ? 0 : kLeadInSeconds;
+    const Span excerpt =
+        finding.span ? excerpt_from(*item, finding.span->start - lead_in) : middle_excerpt(*item);
+    add(*item, excerpt);
+    if (const ItemResult* other = clip(finding.other_id))
+      add(*other,
+          finding.offset ? excerpt_from(*other, excerpt.start + *finding.offset) : middle_excerpt(*other));
+  }
+
+  void add_examples(const Finding& finding, std::size_t per_label) {
+    if (finding.kind != Kind::mislabel && finding.kind != Kind::outlier) return;
+    for (const std::string* label : {&finding.label, &finding.other_label})
+      for (const ItemResult* item : catalogue_->examples(Medium::audio, *label, per_label))
+        add(*item, middle_excerpt(*item));
+  }
+
+ private:
+  const ItemResult* clip(std::string_view id, std::string_view label = {}) const {
+    const ItemResult* item = catalogue_->item(id, label);
+    return item != nullptr && item->seconds > 0 ? item : nullptr;
+  }
+
+  void add(const ItemResult& item, Span excerpt) {
+    if (!taken_.insert(item.id).second) return;
+    excerpts_.emplace_back(&item, excerpt);
+    const bool playable =
+        std::ranges::count(kPlayableExtensions, io::lower(item.file.extension().string())) > 0;
+    budget_ -= playable ? kPlayableCharge : 1;
+  }
+
+  const Catalogue* catalogue_;
+  int budget_ = kPreviewBudget;
+  std::unordered_set<std::string_view> taken_;
+  std::vector<std::pair<const ItemResult*, Span>> excerpts_;
+};
+
+}  // namespace
+
+std::vector<ItemPreview> make_previews(const Catalogue& catalogue) {
+  const auto& findings = catalogue.report().findings;
+  PreviewPlan plan(catalogue);
+  for (const std::size_t index : catalogue.by_priority()) {
+    if (plan.full()) break;
+    plan.add_subject(findings[index]);
+    plan.add_examples(findings[index], 1);
+  }
+  for (const std::size_t index : catalogue.by_priority())
+    if (!plan.full()) plan.add_examples(findings[index], kExamplesPerLabel);
+
+  std::vector<ItemPreview> previews(plan.excerpts().size());
+  parallel_for(previews.size(), [&](std::size_t i) {
+    const auto& [item, excerpt] = plan.excerpts()[i];
+    try {
+      previews[i] = {item, audio::make_preview(item->file, excerpt)};
+    } catch (const Error&) {
+      previews[i] = {};  // the file has changed since the scan, or this stretch does not decode: it is linked
+    }
+  });
+  std::erase_if(previews, [](const ItemPreview& made) { return made.item == nullptr; });
+  return previews;
+}
+
+}  // namespace oddnote::report

@@ -18,7 +18,9 @@ constexpr const char* kOverview = R"(Examples:
 template <class Value>
 CLI::Option* add_argument(CLI::App& app, const Argument& argument, Value& value) {
   if constexpr (std::is_same_v<Value, bool>) {
-    return app.add_flag(argument.name, value, argument.help);
+    const bool turns_on = !argument.name.starts_with("--no-");
+    return app.add_flag_callback(
+        argument.name, [&value, turns_on] { value = turns_on; }, argument.help);
   } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
     return app.add_option(argument.name, value, argument.help)->delimiter(',')->allow_extra_args(false);
   } else if constexpr (std::is_same_v<Value, std::uint64_t>) {

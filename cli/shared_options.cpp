@@ -21,9 +21,8 @@ void Command::add_reading_options(Options& options) {
   add("Scores",
       {{"--play-repeats", "", "Play repeat signs out, as a scan always does", &options.play_repeats},
        {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track}});
-  add("Resources",
-      {{"--threads", "N", "How many cores to use (default: all)", &options.threads},
-       {"--no-cache{false}", "", "Neither read nor write the cache of decoded audio", &options.cache}});
+  add("Resources", {{"--threads", "N", "How many cores to use (default: all)", &options.threads},
+                    {"--no-cache", "", "Neither read nor write the cache of decoded audio", &options.cache}});
 }
 
 void Command::add_judging_options(Options& options) {

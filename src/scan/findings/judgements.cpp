@@ -75,6 +75,14 @@ Finding claim_finding(const Collection& collection, const Part& part, const Clai
   return finding;
 }
 
+// A sequence that is too far from every group to be called a member may still have one likely relative.
+std::string suggested_label(const Part& part, const Finding& finding) {
+  constexpr double kLikely = 0.1;
+  const bool has_relative =
+      part.has_sequences() && !finding.suggestions.empty() && finding.suggestions[0].probability >= kLikely;
+  return has_relative ? finding.suggestions[0].label : finding.other_label;
+}
+
 Finding label_finding(const Collection& collection, const Part& part, const LabelJudgement& judgement) {
   Finding finding{.kind = judgement.kind,
                   .label = part.labels[judgement.label],
@@ -145,9 +153,9 @@ void report_judgements(const Collection& collection, const Part& part, const Jud
     item.key_shift = judgement.key_shift;
     item.rank = ranks[c];
     if (!judgements.map.empty()) item.position = judgements.map[claim.item];
-    if (item.flagged)
-      item.suggested_label =
-          report.findings.emplace_back(claim_finding(collection, part, claim, judgement)).other_label;
+    if (!item.flagged) continue;
+    item.suggested_label = suggested_label(
+        part, report.findings.emplace_back(claim_finding(collection, part, claim, judgement)));
   }
   for (const LabelJudgement& judgement : judgements.labels)
     report.findings.push_back(label_finding(collection, part, judgement));

@@ -10,8 +10,8 @@ namespace oddnote::cli {
 
 int run(int argc, char** argv) {
   try {
-    const std::vector<Command> commands = {scan_command(), export_command(), check_command(),
-                                           features_command(), sequence_command()};
+    const std::vector<Command> commands = {scan_command(),     export_command(),   check_command(),
+                                           features_command(), sequence_command(), align_command()};
     const Command* command = parse(commands, argc, argv);
     if (command == nullptr) return 0;
     catch_interrupts();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
 
@@ -60,13 +61,19 @@ double Solutions::entropy(const Ensemble& ensemble) const {
 }
 
 Ensemble Solutions::most_diverse(EnsembleShape shape, Random& random) const {
+  std::vector<std::size_t> deck(kind_of_.size());
+  std::iota(deck.begin(), deck.end(), 0);
+  Ensemble ensemble(shape.size);
   Ensemble best;
   double highest = -1;
   for (std::size_t k = 0; k < shape.count; ++k) {
-    Ensemble ensemble = random.sample(kind_of_.size(), shape.size);
+    for (std::size_t place = 0; place < shape.size; ++place) {  // shuffles only as far as it deals
+      std::swap(deck[place], deck[place + random.below(deck.size() - place)]);
+      ensemble[place] = deck[place];
+    }
     if (const double diversity = entropy(ensemble); diversity > highest) {
       highest = diversity;
-      best = std::move(ensemble);
+      best = ensemble;
     }
   }
   return best;

@@ -18,13 +18,14 @@ using Ensemble = std::vector<std::size_t>;
 
 /// By default, the paper's.
 struct EnsembleShape {
-  std::size_t size = 25;   ///< settings in an ensemble
+  std::size_t size = 25;   ///< different settings in an ensemble; no more than the pool has
   std::size_t count = 50;  ///< random ensembles to choose among
 };
 
 /// What each setting of the pool flags in one group.
 class Solutions {
  public:
+  Solutions() = default;
   explicit Solutions(const SimilarityTable& table);
 
   const std::vector<bool>& flags(std::size_t setting) const { return distinct_[kind_of_[setting]]; }

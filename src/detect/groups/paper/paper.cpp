@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "align/chord_key.hpp"
+#include "align/key_shift.hpp"
 #include "core/parallel.hpp"
 #include "detect/groups/paper/ensemble.hpp"
 
@@ -131,9 +131,7 @@ class PaperJudge {
         std::ranges::max(claims, {}, [&](std::size_t claim) { return result_.claims[claim].typicality; });
     const int key = align::key_of(sequence(typical).symbols);
     for (const std::size_t claim : claims) {
-      const int up =
-          (key - align::key_of(sequence(claim).symbols) + align::kPitchClasses) % align::kPitchClasses;
-      result_.claims[claim].key_shift = 2 * up > align::kPitchClasses ? up - align::kPitchClasses : up;
+      result_.claims[claim].key_shift = align::shortest_shift(key - align::key_of(sequence(claim).symbols));
     }
   }
 

@@ -1,1 +1,1 @@
-oddnote_module(evaluate USES io stats)
+oddnote_module(evaluate USES io stats scan)

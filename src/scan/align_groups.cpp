@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "align/key_shift.hpp"
+#include "align/chord_key.hpp"
 #include "align/multiple.hpp"
 #include "align/pairwise.hpp"
 #include "core/parallel.hpp"

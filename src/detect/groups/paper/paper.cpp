@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "align/key_shift.hpp"
+#include "align/chord_key.hpp"
 #include "core/parallel.hpp"
 #include "detect/groups/paper/ensemble.hpp"
 

@@ -53,7 +53,7 @@ bool Table::split(std::string_view text, char delimiter, bool padded) {
 // cells, so that decimal commas do not win over semicolons.
 char Table::guess_delimiter(std::string_view text) {
   char best = '\t';
-  std::size_t most = 0;
+  double most = 0;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
     Table sample;
     sample.split(text.substr(0, kSampleBytes), delimiter, true);
@@ -62,9 +62,10 @@ char Table::guess_delimiter(std::string_view text) {
     for (std::size_t row = 0; row < rows; ++row) ++rows_of_width[sample.width(row)];
     const std::size_t single = rows_of_width[1];
     for (const auto& [width, count] : rows_of_width) {
-      if (width > 1 && count > most && count >= std::min<std::size_t>(single, 2) && 3 * count >= single) {
+      const double share = static_cast<double>(count) / static_cast<double>(rows);
+      if (width > 1 && share > most && count >= std::min<std::size_t>(single, 2) && 3 * count >= single) {
         best = delimiter;
-        most = count;
+        most = share;
       }
     }
   }
@@ -110,7 +111,8 @@ Table::Table(std::string bytes) {
     throw Error("it is a workbook or an archive; save the table as CSV");
   }
   bytes = decode_text(std::move(bytes));
-  if (bytes.find('\0') != std::string::npos) throw Error("it is not a text table: it holds zero bytes");
+  if (bytes.find('\0') != std::string::npos)
+    throw Error("it holds zero bytes, so it is no text table, or UTF-16 without its byte-order mark");
   const char delimiter = guess_delimiter(bytes);
   if (!split(bytes, delimiter, is_padded(bytes, delimiter))) {
     throw Error(fmt::format("a quote that opens in row {} is never closed", rows() + 1));

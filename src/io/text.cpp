@@ -1,15 +1,15 @@
 #include "io/text.hpp"
 
 #include <fmt/core.h>
-#include <uchardet.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
+#include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <charconv>
-#include <memory>
 
 namespace oddnote::io {
 namespace {
@@ -28,14 +28,18 @@ UChar32 next_code_point(std::string_view text, std::size_t& at) {
 
 }  // namespace
 
+// Not by a statistical detector: uchardet and ICU's both take UTF-8 with few accents for a legacy encoding.
 std::string decode_text(std::string bytes) {
-  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
-  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
-  uchardet_data_end(detector.get());
-  const icu::UnicodeString text(bytes.data(), static_cast<int>(bytes.size()),
-                                uchardet_get_charset(detector.get()));
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
+  if (marked == nullptr) u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), size, &status);
+  if (marked == nullptr && status != U_INVALID_CHAR_FOUND) return bytes;
+  const icu::UnicodeString text(bytes.data() + mark, size - mark,
+                                marked == nullptr ? "windows-1252" : marked);
   bytes.clear();
-  return text.tempSubString(text.startsWith(u"\uFEFF", 1) ? 1 : 0).toUTF8String(bytes);
+  return text.toUTF8String(bytes);
 }
 
 std::string_view trim(std::string_view text) {

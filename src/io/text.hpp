@@ -7,7 +7,7 @@
 
 namespace oddnote::io {
 
-/// Bytes of any common encoding as valid UTF-8, without a byte-order mark.
+/// Bytes in UTF-8, in Windows-1252 or under any byte-order mark, as valid UTF-8 without that mark.
 std::string decode_text(std::string bytes);
 
 /// Without the blanks at either end, no-break spaces included.

@@ -45,7 +45,7 @@ TEST(Table, OneColumnIsNotSplitAtItsCommas) {
 
 TEST(Text, ShortUtf8IsNotTakenForAnotherEncoding) {
   for (const std::string text :
-       {"id,label\n1,é\n", "B♭ F△ C°\n", "path\nStraße 曲.wav\n", "x,Ω\n", "x,it’s\n"}) {
+       {"id,label\n1,é\n", "B♭ F△ C°\n", "path\nStraße 曲.wav\n", "x,Ω\n", "x,blués\n", "x,it’s\n"}) {
     EXPECT_EQ(decode_text(text), text);
   }
 }

@@ -29,8 +29,7 @@ int shift_towards(const Sequence& chords, const std::vector<Symbol>& reference) 
   const std::vector<align::Symbols> targets(keys.begin(), keys.end());
   const align::Symbols query(reference);
   const auto scores = align::score_table({&query, 1}, targets, {.mode = align::Mode::local});
-  const auto shift = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
-  return shift > align::kPitchClasses / 2 ? shift - align::kPitchClasses : shift;
+  return align::shortest_shift(static_cast<int>(std::ranges::max_element(scores) - scores.begin()));
 }
 
 // A row under the first row's label stands in the key that the scan chose; any other, in the key that fits.

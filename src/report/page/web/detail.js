@@ -1,19 +1,27 @@
 // One entry of the queue with its reason and evidence. `visit(item)` selects another item.
 import { audioEvidence, clipList } from "./audio_evidence.js";
-import { fileOf, findItem, findingsById } from "./data.js";
+import { fileOf, findItem, findingsById, items } from "./data.js";
 import { button, h, section } from "./dom.js";
 import { clock, labelName, percent } from "./format.js";
 import { kindBadge } from "./kinds.js";
+import { map } from "./map.js";
 import { sequenceEvidence } from "./sequence_evidence.js";
 
 const MOST_RELATED = 20;
+const MOST_MAPPED = 20_000; // more would slow down each step through the queue
 
-function facts({ label, item, finding }) {
+function itemLink(id, label, visit) {
+  const item = findItem(id, label);
+  return item ? button(".link", { onclick: () => visit(item), title: id }, id) : id;
+}
+
+function facts({ label, item, finding }, visit) {
   const file = item && fileOf(item);
   const pairs = [
     ["Label", labelName(label)],
     [finding?.kind === "mislabel" ? "Suggested" : "Other label", finding?.other_label],
-    ["Score", item?.score?.toFixed(2)],
+    ["Other item", finding?.other_id && itemLink(finding.other_id, "", visit)],
+    ["Label misfit", item?.score?.toFixed(2)],
     ["Not judged", item?.score === null && item.note],
     ["Rank in its label", item?.rank > 0 && String(item.rank)],
     ["Length", item?.seconds > 0 && clock(item.seconds)],
@@ -46,8 +54,7 @@ function meters(title, rows) {
 
 function relations({ id, finding }, visit) {
   const related = finding.related.slice(0, MOST_RELATED).map((other) => {
-    const item = findItem(other.id, other.label);
-    const name = item ? button(".link", { onclick: () => visit(item), title: other.id }, other.id) : other.id;
+    const name = itemLink(other.id, other.label, visit);
     return [[name, " ", h("span.hint", {}, other.label)], other.similarity];
   });
   const suggested = finding.suggestions.map(({ label, probability }) => [label, probability]);
@@ -61,11 +68,14 @@ function relations({ id, finding }, visit) {
 
 export function detail(entry, visit) {
   const { id, label, item, finding } = entry;
+  const evidence = finding?.evidence && h("p.hint", {}, finding.evidence);
+  const listsRelated = id && finding?.related.length > 0; // long, and said better by the panels
   return [
     h("header", {}, finding && kindBadge(finding.kind), h("h1", {}, id || labelName(label))),
-    finding && [h("p.reason", {}, finding.reason), finding.evidence && h("p.hint", {}, finding.evidence)],
+    finding && h("p.reason", {}, finding.reason),
+    !listsRelated && evidence,
     otherFindings(entry),
-    facts(entry),
+    facts(entry, visit),
     item?.remarks && h("p.hint", {}, item.remarks),
     item?.medium === "audio" && audioEvidence(item, finding),
     item && sequenceEvidence(item, finding),
@@ -75,5 +85,7 @@ export function detail(entry, visit) {
         finding.related.map((other) => findItem(other.id)),
       ),
     finding && relations(entry, visit),
+    item?.medium === "features" && items.length <= MOST_MAPPED && map(items, visit, item),
+    listsRelated && h("div", {}, evidence),
   ];
 }

@@ -45,7 +45,6 @@ function row({ label, sizes, found, total }, open) {
 }
 
 export function labelHealth(labels, items, open) {
-  if (labels.length === 0) return null;
   const members = groupBy(items, (item) => item.label);
   const tallies = labels.map((label) => tally(label, members.get(label.label) ?? []));
   tallies.sort((a, b) => b.found * a.total - a.found * b.total);

@@ -1,6 +1,6 @@
 // A scatter plot of one medium, where near means alike.
 import { labelColour } from "./colours.js";
-import { findingsById, groupBy } from "./data.js";
+import { groupBy } from "./data.js";
 import { fill, h, section } from "./dom.js";
 import { labelName } from "./format.js";
 
@@ -16,7 +16,7 @@ function scale(values, size) {
   return values.map((value) => MARGIN + (range > 0 ? (value - low) / range : 0.5) * (size - 2 * MARGIN));
 }
 
-function draw(context, dots) {
+function draw(context, dots, ringed) {
   const radius = Math.min(9, Math.max(1.2, 160 / Math.sqrt(dots.length)));
   const circle = ({ x, y }, size) => {
     context.beginPath();
@@ -30,9 +30,9 @@ function draw(context, dots) {
       context.fill();
     }
   }
-  Object.assign(context, { globalAlpha: 1, strokeStyle: RING, lineWidth: radius / 3 });
-  for (const dot of dots.filter(({ item }) => item.flagged)) {
-    circle(dot, 1.8 * radius);
+  Object.assign(context, { globalAlpha: 1, strokeStyle: RING, lineWidth: 3 });
+  for (const dot of dots.filter(({ item }) => ringed(item))) {
+    circle(dot, radius + 7);
     context.stroke();
   }
 }
@@ -48,7 +48,8 @@ function nearest(dots, event) {
   return best;
 }
 
-export function map(items, open) {
+/** `visit(item)` hears of a click. The rings are round `subject` if there is one, or else round flagged items. */
+export function map(items, visit, subject) {
   const located = items.filter((item) => item.x !== null);
   if (located.length === 0) return null;
   const xs = scale(
@@ -74,14 +75,10 @@ export function map(items, open) {
     },
     onclick: (event) => {
       const item = nearest(dots, event);
-      if (item) open({ kind: findingsById.has(item.id) ? "" : "items" }, item);
+      if (item) visit(item);
     },
   });
-  draw(canvas.getContext("2d"), dots);
-  return section(
-    "Map",
-    "Near means alike. A ring marks an item that does not fit its label.",
-    canvas,
-    caption,
-  );
+  draw(canvas.getContext("2d"), dots, (item) => (subject ? item === subject : item.flagged));
+  const ring = subject ? "this item" : "an item that does not fit its label";
+  return section("Map", `Near means alike. A ring marks ${ring}.`, canvas, caption);
 }

@@ -51,12 +51,18 @@ function kindCards(open) {
 /** Each medium is judged by itself, so each has its own labels and map. */
 function mediumPanels(open) {
   const media = [...groupBy(items, (item) => item.medium)].filter(([medium]) => medium);
-  const panels = h("div.panels");
+  const panels = h("div.panels.medium");
   const tabs = media.map(([medium, members]) => {
     const onclick = () => {
       for (const other of tabs) other.setAttribute("aria-pressed", other === tab);
       const labels = report.labels.filter((label) => label.medium === medium);
-      fill(panels, labelHealth(labels, members, open), map(members, open), confusion(labels, open));
+      const tables =
+        labels.length > 0 && h("div.stack", {}, labelHealth(labels, members, open), confusion(labels, open));
+      fill(
+        panels,
+        tables,
+        map(members, (item) => open({}, item)),
+      );
     };
     const tab = button("", { onclick }, MEDIA[medium], " ", h("span.hint", {}, number(members.length)));
     return tab;

@@ -1,5 +1,5 @@
 // What the queue holds. An entry is `{ id, label, item, finding }`, and may lack either of the last two.
-import { findItem, findingsById, items, report } from "./data.js";
+import { findItem, findingsById, items, labelNames, report } from "./data.js";
 import { verdictOn } from "./verdicts.js";
 
 const findingEntries = report.findings.map((finding) => {
@@ -30,7 +30,10 @@ export function entries({ kind, label, text, open }) {
   const words = text.toLowerCase().split(" ").filter(Boolean);
   const tests = [
     kind && kind !== "items" && ((entry) => entry.finding.kind === kind),
-    label && ((entry) => entry.label === label),
+    label &&
+      (labelNames.includes(label)
+        ? (entry) => entry.label === label
+        : (entry) => entry.label.startsWith(label)),
     words.length > 0 && ((entry) => words.every((word) => searchText(entry).includes(word))),
     open && ((entry) => !verdictOn(entry.item)),
   ].filter(Boolean);

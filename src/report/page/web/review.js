@@ -52,8 +52,9 @@ export class Review {
 
   /** Sets the filters, and selects `item` or else the first entry. */
   open({ kind = "", label = "" }, item) {
+    const unremarked = item && !findingsById.has(item.id);
     byId("filters").reset();
-    this.#fields.kind.value = kind;
+    this.#fields.kind.value = unremarked ? "items" : kind;
     this.#fields.label.value = label;
     this.#filter(item);
   }
@@ -88,7 +89,7 @@ export class Review {
   #select(index) {
     stop();
     this.#list.select(index);
-    const visit = (item) => this.open({ kind: findingsById.has(item.id) ? "" : "items" }, item);
+    const visit = (item) => this.open({}, item);
     const content = this.#entry
       ? detail(this.#entry, visit)
       : h("p.empty", {}, "Nothing matches these filters.");

@@ -2,7 +2,7 @@
 import { alignmentTable, mismatches, symbolCell } from "./alignment.js";
 import { findLabel, report, sequenceOf } from "./data.js";
 import { h, section } from "./dom.js";
-import { number } from "./format.js";
+import { number, percent } from "./format.js";
 import { pianoRoll } from "./piano_roll.js";
 import { sequenceButton } from "./synth.js";
 
@@ -25,9 +25,13 @@ function itself(sequence, alignment) {
 function aligned(alignment, id) {
   const differs = mismatches(alignment, id);
   const agreeing = differs.filter((different) => !different).length;
-  const hint = differs.length > 0 && `${number(agreeing)} of its ${number(differs.length)} symbols agree.`;
+  const width = alignment.consensus.filter((symbol) => symbol !== null).length;
+  const covered = `${percent(agreeing / (width || 1))} of the consensus`;
+  const hint =
+    differs.length > 0 && `${number(agreeing)} of its ${number(differs.length)} symbols agree: ${covered}.`;
   const title = differs.length > 0 ? `Aligned with ${alignment.title}` : `Typical of ${alignment.title}`;
-  return section(title, hint, alignmentTable(alignment, id));
+  const parts = differs.map((different) => h("i", { "data-tone": different ? "red" : "green" }));
+  return section(title, hint, hint && h("div.agreement", {}, parts), alignmentTable(alignment, id));
 }
 
 export function sequenceEvidence(item, finding) {

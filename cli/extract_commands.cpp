@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "oddnote/align.hpp"
 #include "oddnote/oddnote.hpp"
 #include "report/tables.hpp"
 
@@ -14,7 +15,20 @@ namespace {
 struct ExtractCall {
   std::filesystem::path input;
   Options options;
+  bool fasta = false;
 };
+
+// FASTA is written as an alignment without gaps, with each item in a group of its own.
+std::string unaligned_fasta(const Extracted& extracted) {
+  Alignments rows{.vocabulary = extracted.vocabulary};
+  for (std::size_t i = 0; i < extracted.items.size(); ++i) {
+    const Item& item = extracted.items[i];
+    const Sequence& sequence = extracted.sequences[i];
+    rows.groups.push_back(
+        {item.labels.empty() ? "" : item.labels[0], sequence.alphabet, {{item.id, sequence.symbols}}});
+  }
+  return alignment_fasta(rows, false);
+}
 
 using Extractor = Extracted (*)(Dataset, const Options&);
 
@@ -25,13 +39,16 @@ int run_extract(ExtractCall& call, Extractor extract) {
   for (const Finding& finding : extracted.findings) {
     if (finding.kind != Kind::unlisted) print_message(fmt::format("{}: {}", finding.id, finding.reason));
   }
-  print(report::extracted_table(extracted, call.options.table.label_separator));
+  print(call.fasta ? unaligned_fasta(extracted)
+                   : report::extracted_table(extracted, call.options.table.label_separator));
   return 0;
 }
 
 Command extract_command(Command command, Extractor extract) {
   const auto call = std::make_shared<ExtractCall>();
   command.arguments = {{"INPUT", "", "A folder, a manifest, a table or one file", &call->input, true}};
+  if (extract == extract_sequences)
+    command.arguments.push_back({"--fasta", "", "Print FASTA, as aligners read it", &call->fasta});
   command.add_reading_options(call->options);
   command.run = [call, extract] { return run_extract(*call, extract); };
   return command;

@@ -223,3 +223,9 @@ def test_a_file_name_that_is_not_utf8_survives_an_export(run, scan, tmp_path):
     run("export", scan(tmp_path / "in").folder, "--flags", "--out", tmp_path / "clean.csv")
     again = scan(tmp_path / "clean.csv")
     assert again.items["tune1/caf\U0010ffe9.abc"]["score"] and not again.findings("missing")
+
+
+def test_sequences_survive_a_trip_through_fasta(run, tmp_path):
+    table = tables.write(tmp_path / "a.tsv", tables.sequence_rows())
+    (tmp_path / "a.fasta").write_text(run("sequence", table, "--fasta").stdout)
+    assert run("sequence", tmp_path / "a.fasta").stdout == table.read_text()

@@ -13,8 +13,14 @@ namespace oddnote::dataset {
 std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view cell) {
   std::string tidy(io::trim(cell));
   std::replace(tidy.begin(), tidy.end(), '\\', '/');
-  std::error_code ignored;
-  return folder / (tidy != cell && std::filesystem::exists(folder / cell, ignored) ? cell : tidy);
+  const bool ascii = std::all_of(cell.begin(), cell.end(), [](unsigned char c) { return c < 0x80; });
+  if (ascii && tidy == cell) return folder / cell;
+  // macOS stores an accent as a character of its own, and most programs type it as part of the letter.
+  for (const auto& name : {std::string(cell), tidy, io::normalised(tidy, io::Form::composed),
+                           io::normalised(tidy, io::Form::decomposed)}) {
+    if (std::error_code ignored; std::filesystem::exists(folder / name, ignored)) return folder / name;
+  }
+  return folder / tidy;
 }
 
 std::vector<std::filesystem::path> unlisted_files(const std::vector<Item>& items,

@@ -43,6 +43,15 @@ void resolve_files(const io::Table& table, std::size_t column, const std::filesy
   }
 }
 
+// A spreadsheet's last row of sums would be a far outlier that bends every scale.
+void mark_totals(const io::Table& table, const Columns& columns, Item& last) {
+  const std::string first = io::spelling_key(table.cell(table.rows() - 1, 0));
+  const bool named =
+      first == "total" || first == "totals" || first == "sum" || first == "mean" || first == "average";
+  if (named && columns.label != 0U && last.labels.empty())
+    last.fault = "it looks like a row of totals, not an item";
+}
+
 bool any_file_exists(const std::vector<Item>& items) {
   std::error_code ignored;
   return std::any_of(items.begin(), items.end(),
@@ -100,6 +109,7 @@ Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, co
         listed(table.header())));
   }
   dataset.form = Dataset::Form::features;
+  mark_totals(table, columns, dataset.items.back());
   read_numbers(table, kinds, dataset);
   return dataset;
 }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "io/file.hpp"
+#include "io/formatted_number.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t kSampleBytes = 1 << 18;
 constexpr std::size_t kSampleRows = 50;
+constexpr std::size_t kLongestNumber = 64;
 
 }  // namespace
 
@@ -140,15 +142,7 @@ std::string_view Table::cell(std::size_t row, std::size_t column) const {
 std::optional<double> Table::number(std::size_t row, std::size_t column) const {
   const std::string_view text = cell(row, column);
   if (const auto value = parse_number(text)) return value;
-  // Of a comma and a point, the later is the decimal mark and the other groups thousands.
-  const std::size_t comma = text.rfind(','), point = text.rfind('.');
-  if (comma == std::string_view::npos) return std::nullopt;
-  const bool grouped = comma + 4 == trim(text).size() && (delimiter_ == ',' || text.find(',') != comma);
-  const bool decimal_comma = point == std::string_view::npos ? !grouped : comma > point;
-  std::string plain(text);
-  std::erase(plain, decimal_comma ? '.' : ',');
-  std::replace(plain.begin(), plain.end(), ',', '.');
-  return parse_number(plain);
+  return text.size() > kLongestNumber ? std::nullopt : parse_formatted_number(text, delimiter_ == ',');
 }
 
 std::vector<std::size_t> Table::columns_named(std::span<const std::string_view> names) const {

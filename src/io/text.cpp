@@ -91,6 +91,15 @@ std::optional<double> parse_number(std::string_view text) {
   return whole() ? std::optional(value) : std::nullopt;
 }
 
+std::string normalised(std::string_view text, Form form) {
+  UErrorCode status = U_ZERO_ERROR;
+  const auto* normalizer =
+      icu::Normalizer2::getInstance(nullptr, form == Form::compatible ? "nfkc" : "nfc",
+                                    form == Form::decomposed ? UNORM2_DECOMPOSE : UNORM2_COMPOSE, status);
+  std::string result;
+  return normalizer->normalize(icu::UnicodeString::fromUTF8(text), status).toUTF8String(result);
+}
+
 std::string spelling_key(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const auto folded = icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,11 @@ std::vector<std::string_view> split_words(std::string_view text);
 
 /// The number that is the whole of `text`, blanks aside.
 std::optional<double> parse_number(std::string_view text);
+
+enum class Form : std::uint8_t { composed, decomposed, compatible };
+
+/// In Unicode's NFC, NFD or NFKC.
+std::string normalised(std::string_view text, Form form);
 
 /// Only the letters and digits, case-folded and normalised: equal for `Hip-Hop` and `hiphop `.
 std::string spelling_key(std::string_view text);

@@ -14,12 +14,25 @@ namespace {
 
 using Decisions = std::map<std::string_view, Decision>;
 
+bool means_all_labels(const std::string& label, const Decision& decision) {
+  return label.empty() || label == fmt::format("{}", fmt::join(decision.labels, ", "));
+}
+
 void change_label(Decision& decision, const std::string& from, const std::string& to) {
   auto& labels = decision.labels;
-  if (from.empty() || from == fmt::format("{}", fmt::join(labels, ", "))) labels.clear();
+  if (means_all_labels(from, decision)) labels.clear();
   std::erase(labels, from);
   if (std::ranges::find(labels, to) == labels.end()) labels.push_back(to);
   decision.relabelled = true;
+}
+
+bool still_applies(const Verdict& verdict, const Decision& decision) {
+  if (!verdict.content.empty() && verdict.content != decision.item->content) return false;
+  const auto has = [&](const std::string& label) {
+    return std::ranges::find(decision.labels, label) != decision.labels.end();
+  };
+  return verdict.action == Verdict::Action::drop || means_all_labels(verdict.label, decision) ||
+         has(verdict.label) || has(verdict.new_label);
 }
 
 void follow_verdicts(const Report& report, const ExportOptions& options, Decisions& decisions,
@@ -31,8 +44,7 @@ void follow_verdicts(const Report& report, const ExportOptions& options, Decisio
   std::vector<std::string> stale;
   for (const auto& [key, verdict] : latest) {
     const auto found = decisions.find(verdict->id);
-    if (found == decisions.end() ||
-        (!verdict->content.empty() && verdict->content != found->second.item->content)) {
+    if (found == decisions.end() || !still_applies(*verdict, found->second)) {
       stale.push_back(verdict->id);
       continue;
     }

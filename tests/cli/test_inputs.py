@@ -229,3 +229,15 @@ def test_sequences_survive_a_trip_through_fasta(run, tmp_path):
     table = tables.write(tmp_path / "a.tsv", tables.sequence_rows())
     (tmp_path / "a.fasta").write_text(run("sequence", table, "--fasta").stdout)
     assert run("sequence", tmp_path / "a.fasta").stdout == table.read_text()
+
+
+def test_a_row_of_totals_is_not_an_item(scan, tmp_path):
+    rows = tables.feature_rows()
+    totals = {name: 999 for name in rows[0]} | {"id": "Total", "label": ""}
+    assert "totals" in scan(tables.write(tmp_path / "a.csv", [*rows, totals])).items["Total"]["note"]
+
+
+def test_a_manifest_finds_a_name_whose_accent_is_stored_apart(run, tmp_path):
+    (tmp_path / "cafe\u0301.abc").write_text(tables.abc_tune("2 2 1"))
+    manifest = tables.write(tmp_path / "a.csv", [{"path": "caf\u00e9.abc", "label": "a"}])
+    assert "2 2 1" in run("sequence", manifest).stdout

@@ -37,6 +37,14 @@ TEST(Table, ReadsNumbersOfEitherConvention) {
     EXPECT_EQ(table.number(0, column), expected[column]);
 }
 
+TEST(Table, ReadsNumbersAsSpreadsheetsShowThem) {
+  const Table table("a;b;c;d;e;f;g;h\n−1,5;(2.5);3-;1 234,5;１２;50%;1 2;1,2,3\n");
+  const std::vector<std::optional<double>> expected = {-1.5, -2.5, -3,           1234.5,
+                                                       12,   0.5,  std::nullopt, std::nullopt};
+  for (std::size_t column = 0; column < expected.size(); ++column)
+    EXPECT_EQ(table.number(0, column), expected[column]);
+}
+
 TEST(Table, OneColumnIsNotSplitAtItsCommas) {
   const Table table("path\na, b.wav\nc.wav\nd.wav\n");
   ASSERT_EQ(table.rows(), 3U);

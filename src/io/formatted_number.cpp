@@ -1,0 +1,53 @@
+#include "io/formatted_number.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "io/text.hpp"
+
+namespace oddnote::io {
+namespace {
+
+constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+constexpr std::string_view kDigits = "0123456789";
+
+// Whether exactly three digits follow the mark at `at`.
+bool starts_group(std::string_view text, std::size_t at) {
+  return std::min(text.find_first_not_of(kDigits, at + 1), text.size()) == at + 4;
+}
+
+std::optional<double> parse_with_marks(std::string_view text, bool comma_groups) {
+  // Of a comma and a point, the later is the decimal mark and the other groups thousands.
+  const std::size_t comma = text.rfind(','), point = text.rfind('.');
+  const bool grouped = text.find(',') != comma || (comma_groups && starts_group(text, comma));
+  const bool decimal_comma = comma != text.npos && (point == text.npos ? !grouped : comma > point);
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool groups = text[at] == ' ' || text[at] == '\'' || text[at] == (decimal_comma ? '.' : ',');
+    if (groups && !starts_group(text, at)) return std::nullopt;
+    if (!groups) plain += text[at] == ',' ? '.' : text[at];
+  }
+  return parse_number(plain);
+}
+
+}  // namespace
+
+std::optional<double> parse_formatted_number(std::string_view text, bool comma_groups) {
+  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+  std::string plain = ascii ? std::string(text) : normalised(text, Form::compatible);
+  for (std::size_t at = 0; (at = plain.find(kMinusSign)) != plain.npos;)
+    plain.replace(at, kMinusSign.size(), 1, '-');
+  text = trim(plain);
+  double factor = 1;
+  if (text.ends_with('%') || text.ends_with('-')) {
+    factor = text.ends_with('%') ? 0.01 : -1;
+    text.remove_suffix(1);
+  } else if (text.starts_with('(') && text.ends_with(')')) {
+    factor = -1;
+    text = text.substr(1, text.size() - 2);
+  }
+  const auto value = parse_with_marks(trim(text), comma_groups);
+  return value ? std::optional(factor * *value) : std::nullopt;
+}
+
+}  // namespace oddnote::io

@@ -22,7 +22,7 @@ struct AlignCall {
   std::string label;
   std::optional<int> width;
   bool fasta = false;
-  bool no_consensus = false;
+  bool consensus = true;
 };
 
 int terminal_width() {
@@ -34,7 +34,7 @@ int terminal_width() {
 int run_align(AlignCall& call) {
   const int width = call.width.value_or(terminal_width());
   if (width < kNarrowestView) throw Error(fmt::format("--width must be at least {}", kNarrowestView));
-  if (call.no_consensus && !call.fasta) throw Error("--no-consensus goes with --fasta");
+  if (!call.consensus && !call.fasta) throw Error("--no-consensus goes with --fasta");
   if (!call.label.empty()) call.options.label = call.label;
   call.options.reading.monitor = terminal_monitor();
   const Alignments alignments = align_groups(read_dataset(call.input, call.options.reading), call.options);
@@ -42,7 +42,7 @@ int run_align(AlignCall& call) {
     if (finding.kind != Kind::unlisted) print_message(fmt::format("{}: {}", finding.id, finding.reason));
   }
   if (call.fasta) {
-    print(alignment_fasta(alignments, !call.no_consensus));
+    print(alignment_fasta(alignments, call.consensus));
     return 0;
   }
   for (const GroupAlignment& group : alignments.groups) {
@@ -64,7 +64,7 @@ Command align_command() {
       {"--label", "LABEL", "The label to align (default: each in turn)", &call->label},
       {"--aligner", "NAME", "mafft (default) or progressive", &call->options.aligner},
       {"--fasta", "", "Print aligned FASTA", &call->fasta},
-      {"--no-consensus", "", "Leave the consensus out of the FASTA", &call->no_consensus},
+      {"--no-consensus", "", "Leave the consensus out of the FASTA", &call->consensus},
       {"--width", "N", "Wrap at N characters (default: the terminal's width)", &call->width}};
   command.add_reading_options(call->options.reading);
   command.run = [call] { return run_align(*call); };

@@ -83,7 +83,10 @@ def test_alignment_agrees_with_mafft(run, tmp_path):
     mafft = subprocess.run(["mafft", "--quiet", "--text", plain], capture_output=True, text=True, check=True)
     theirs = matched_pairs(records(mafft.stdout))
     ours = matched_pairs(records(run("align", plain, "--fasta", "--no-consensus").stdout))
-    assert len(ours & theirs) > 0.95 * len(theirs)
+    assert len(ours) >= 0.99 * len(theirs)
+    assert len(ours & theirs) > 0.85 * len(
+        theirs
+    )  # a gap beside equal symbols has several equally good places
 
 
 def test_view_wraps_and_loses_nothing(run, tunes):

@@ -17,6 +17,7 @@ constexpr std::size_t kMostAlignments = 600;
 // The work allowed, in cells of dynamic programming. It grows with the collection, as the scan's time does.
 constexpr std::size_t kBaseCells = 4'000'000;
 constexpr std::size_t kCellsPerItem = 10'000;
+constexpr std::size_t kLabelBudgetDivisor = 3;  // a label with no finding is seldom looked at
 
 bool alignable(const ItemResult* item) {
   return item != nullptr && item->sequence && item->sequence->symbols.size() <= kLongestAligned;
@@ -60,6 +61,7 @@ class AlignmentPlan {
       : catalogue_(&catalogue), cells_left_(kBaseCells + kCellsPerItem * catalogue.report().items.size()) {}
 
   bool full() const { return cells_left_ == 0 || planned_.all.size() >= kMostAlignments; }
+  void divide_budget(std::size_t divisor) { cells_left_ /= divisor; }
   Alignments take() { return std::move(planned_); }
 
   void add_finding(std::size_t index) {
@@ -108,6 +110,7 @@ Alignments make_alignments(const Catalogue& catalogue) {
   AlignmentPlan plan(catalogue);
   for (const std::size_t index : catalogue.by_priority())
     if (!plan.full()) plan.add_finding(index);
+  plan.divide_budget(kLabelBudgetDivisor);
   for (std::size_t index = 0; index < catalogue.report().labels.size(); ++index)
     if (!plan.full()) plan.add_label(index);
 

@@ -1,0 +1,268 @@
+"""Drives report.html in headless Chromium, opened from disk."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+HOSTILE = [
+    "</script><script>window.hacked=1</script>",
+    '"><img src=x onerror=hacked=1>',
+    "=1+1",
+    "a;b\n'c'",
+    "<!--",
+]
+SOUNDING = "#detail .play[aria-pressed=true]"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page with fresh storage, which fails the test on a script error or a request to the network."""
+    context = browser.new_context(offline=True)
+    context.set_default_timeout(60_000)
+    expect.set_options(timeout=30_000)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or faults.append(sent.url)
+    )
+    yield page
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def demo_scan(demo, scan):
+    return scan(demo.folder, "--no-cache")
+
+
+def visit(page, scanned, view="review"):
+    page.goto("about:blank")
+    page.goto(f"{(scanned.folder / 'report.html').as_uri()}#{view}")
+
+
+def select(page, text):
+    page.get_by_label("Search").fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator("#detail h1")).to_contain_text(text)
+
+
+def download(page, path):
+    with page.expect_download() as event:
+        page.get_by_role("button", name="Download verdicts").click()
+    assert event.value.suggested_filename == "verdicts.csv"
+    event.value.save_as(path)
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def panel(page, title):
+    return page.locator("section.panel", has=page.get_by_role("heading", name=title))
+
+
+def write_table(path, rows, header=("id", "label", "x", "y")):
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
+
+
+def test_overview_counts_the_findings_and_leads_to_them(page, demo_scan):
+    visit(page, demo_scan, "overview")
+    expect(page.locator("#overview h1")).to_have_text(
+        f"{len(demo_scan.findings())} findings in {len(demo_scan.items)} items"
+    )
+    expect(panel(page, "Labels").locator("tbody tr")).to_have_count(4)
+    expect(panel(page, "Map").locator("canvas")).to_be_visible()
+    page.get_by_role("button", name="Melodies").click()
+    expect(panel(page, "Labels")).to_contain_text("ferry-reel")
+    page.locator(".card", has_text="Mislabel").click()
+    expect(page.locator("#list .row b")).to_have_text([row["id"] for row in demo_scan.findings("mislabel")])
+    page.go_back()
+    expect(page.locator("#overview")).to_be_visible()
+
+
+def test_a_mislabelled_clip_plays_beside_both_labels(page, demo_scan):
+    visit(page, demo_scan)
+    select(page, "ambient/take-13")
+    for label in ("ambient", "chiptune"):
+        expect(panel(page, f"Typical of {label}").locator(".clip .name a")).to_have_text(
+            [re.compile(label)] * 2
+        )
+    page.keyboard.press("Space")
+    page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+    page.keyboard.press("3")
+    expect(page.locator(SOUNDING)).to_have_attribute("aria-label", re.compile("chiptune/"))
+
+
+def test_damage_is_marked_where_the_scan_found_it(page, demo_scan):
+    visit(page, demo_scan)
+    select(page, "ambient/take-14")
+    [finding] = [row for row in demo_scan.findings("damage") if row["id"] == "ambient/take-14.wav"]
+    picture, mark = (page.locator(f".large {part}").bounding_box() for part in ("canvas", ".span"))
+    assert 6 * (mark["x"] - picture["x"]) / picture["width"] == pytest.approx(
+        float(finding["start"]), abs=0.1
+    )
+
+
+def test_repeats_stand_at_their_offset(page, demo_scan):
+    visit(page, demo_scan)
+    select(page, "music-box/take-14")
+    excerpt, whole = (canvas.bounding_box() for canvas in panel(page, "Side by side").locator("canvas").all())
+    assert 6 * (excerpt["x"] - whole["x"]) / whole["width"] == pytest.approx(1.2, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "item, own, suggested",
+    [
+        ("ferry-reel/variant-8", "ferry-reel", "millers-march"),
+        ("blue-door/version-7", "blue-door", "night-bus"),
+    ],
+)
+def test_a_misfiled_sequence_lines_up_with_the_suggested_group_and_plays(
+    page, demo_scan, item, own, suggested
+):
+    visit(page, demo_scan)
+    select(page, item)
+    rows = [panel(page, f"Aligned with {label}").locator(".subject") for label in (own, suggested)]
+    at_home, elsewhere = (row.locator(".symbol.differs").count() for row in rows)
+    assert at_home > 2 * elsewhere
+    page.keyboard.press("Space")
+    expect(page.locator(".sequence .sounding")).to_have_count(1)
+
+
+@pytest.mark.parametrize("extension", ["au", "aiff", "flac", "mp3", "ogg", "opus", "m4a"])
+def test_every_format_plays_from_its_preview_after_the_files_have_gone(page, demo, scan, tmp_path, extension):
+    clip = tmp_path / f"one.{extension}"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", demo.folder / "chiptune/take-01.wav", clip], check=True)
+    shutil.copy(clip, tmp_path / f"two.{extension}")
+    scanned = scan(tmp_path)
+    shutil.rmtree(tmp_path)
+    visit(page, scanned)
+    page.keyboard.press("Space")
+    page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+
+
+def test_a_clip_without_a_preview_plays_from_its_file_whatever_its_name(page, demo, scan, tmp_path):
+    shutil.copy(demo.folder / "chiptune/take-01.wav", tmp_path / "100% #1?.wav")
+    shutil.copy(demo.folder / "ambient/take-01.wav", tmp_path / os.fsdecode(b"caf\xe9.wav"))
+    visit(page, scan(tmp_path))
+    for name in ("100%", "caf"):
+        select(page, name)
+        expect(page.locator("#detail canvas")).to_have_count(0)
+        page.keyboard.press("Space")
+        page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+
+
+def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, scan, tmp_path):
+    first = scan(demo.folder, out=tmp_path / "report")
+    visit(page, first)
+    for item, keys in [
+        ("chiptune/take-13", "k"),
+        ("chiptune/take-14", "d"),
+        ("ambient/take-13", "r"),
+        ("ambient/take-14", "du"),
+    ]:
+        select(page, item)
+        for key in keys:
+            page.keyboard.press(key)
+    select(page, "ferry-reel/variant-8")
+    page.keyboard.press("l")
+    page.keyboard.type("harvest-air\n")
+    page.reload()
+    expect(page.locator("#progress")).to_contain_text("4 of")
+    rows = download(page, tmp_path / "verdicts.csv")
+    assert [(row["id"], row["verdict"], row["new_label"], row["format"]) for row in rows] == [
+        ("chiptune/take-13.wav", "keep", "", "1"),
+        ("chiptune/take-14.mp3", "drop", "", "1"),
+        ("ambient/take-13.wav", "relabel", "chiptune", "1"),
+        ("ferry-reel/variant-8.abc", "relabel", "harvest-air", "1"),
+    ]
+
+    select(page, "breakbeat/take-14")
+    page.keyboard.press("d")
+    second = scan(demo.folder, "--verdicts", tmp_path / "verdicts.csv", out=first.folder)
+    assert not {row["id"] for row in rows[:3]} & {row["id"] for row in second.findings()}
+    visit(page, second)
+    assert len(download(page, tmp_path / "with-the-undownloaded.csv")) == 5
+
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    assert sorted(download(page, tmp_path / "given.csv"), key=str) == sorted(rows, key=str)
+
+
+def test_another_collection_in_the_same_folder_starts_with_no_verdicts(page, scan, tmp_path):
+    rows = [(f"item-{i}", "a", i, i % 3) for i in range(5)]
+    visit(page, scan(write_table(tmp_path / "one.csv", rows), out=tmp_path / "report"))
+    page.keyboard.press("d")
+    expect(page.locator("#list .verdict")).to_have_count(1)
+    visit(page, scan(write_table(tmp_path / "two.csv", rows), out=tmp_path / "report"))
+    expect(page.locator("#list .row")).to_have_count(5)
+    expect(page.locator("#list .verdict")).to_have_count(0)
+
+
+def test_hostile_names_stay_text_and_their_verdicts_join_back(page, scan, tmp_path):
+    rows = [(name, name, i, -i) for i, name in enumerate(HOSTILE + ["-x", "-x(y)", "@z"])]
+    table = write_table(tmp_path / "<b>.csv", rows)
+    scanned = scan(table)
+    visit(page, scanned, "overview")
+    expect(panel(page, "Labels")).to_contain_text(HOSTILE[0])
+    visit(page, scanned)
+    page.get_by_label("Kind").select_option("items")
+    page.locator("#list").focus()
+    for _ in rows:
+        page.keyboard.press("k")
+    assert page.evaluate("window.hacked") is None
+    expect(page.locator("img")).to_have_count(0)
+
+    verdicts = download(page, tmp_path / "verdicts.csv")
+    assert {(row["id"], row["label"]) for row in verdicts} == {
+        (row["id"], row["label"]) for row in scanned.rows
+    }
+    assert "'=1+1" in {row["id"] for row in verdicts}
+    assert scan(table, "--verdicts", tmp_path / "verdicts.csv").findings("stale-verdict") == []
+
+
+def test_a_verdict_on_a_name_that_is_not_utf8_joins_back(page, scan, tmp_path):
+    folder = tmp_path / "clips" / os.fsdecode(b"caf\xe9")
+    folder.mkdir(parents=True)
+    (folder / os.fsdecode(b"\xff<i>.wav")).touch()
+    visit(page, scan(folder.parent))
+    page.keyboard.press("d")
+    download(page, tmp_path / "verdicts.csv")
+    assert scan(folder.parent, "--verdicts", tmp_path / "verdicts.csv").findings() == []
+
+
+def test_the_queue_holds_100000_items_with_a_screenful_of_elements(page, scan, tmp_path):
+    rows = [(f"item-{i:06}", i, i * i % 1009) for i in range(100_000)]
+    visit(page, scan(write_table(tmp_path / "large.csv", rows, header=("id", "x", "y"))))
+    expect(page.locator("#count")).to_have_text("100,000 items")
+    page.keyboard.press("End")
+    expect(page.locator(".row[aria-selected=true]")).to_contain_text("item-099999")
+    assert page.locator("#list .row").count() < 40
+    select(page, "item-0777")
+    expect(page.locator("#count")).to_have_text("100 items")
+
+
+def test_a_narrow_screen_needs_no_sideways_scrolling(page, demo_scan):
+    page.set_viewport_size({"width": 375, "height": 700})
+    fits = "[document.body, ...document.querySelectorAll('main, #detail')].every(e => e.scrollWidth <= 375)"
+    visit(page, demo_scan, "overview")
+    assert page.evaluate(fits)
+    visit(page, demo_scan)
+    for _ in demo_scan.findings():
+        assert page.evaluate(fits)
+        page.keyboard.press("n")

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,12 +21,20 @@ struct Ballot {
 
   std::size_t width = 0;
   std::vector<std::uint32_t> labels;  ///< `width` for each example
-  Matrix stands_for;  ///< how many labels a slot counts as: 0 if it repeats one, or the item has that label too
+  Matrix
+      stands_for;  ///< how many labels a slot counts as: 0 if it repeats one, or the item has that label too
 
   std::size_t label(std::size_t example, std::size_t slot) const { return labels[example * width + slot]; }
   /// True for a slot that names one other label, which can therefore be suggested.
   bool is_rival(std::size_t example, std::size_t slot) const {
     return slot > 0 && stands_for(example, slot) == 1;
+  }
+  /// The slot that names `rival`, if one does.
+  std::optional<std::size_t> slot_of(std::size_t example, std::size_t rival) const {
+    for (std::size_t slot = 1; slot < width; ++slot) {
+      if (label(example, slot) == rival && is_rival(example, slot)) return slot;
+    }
+    return std::nullopt;
   }
 };
 
@@ -33,6 +42,7 @@ struct Ballot {
 Ballot make_ballot(const Examples& examples, std::span<const Near> rivals, std::uint64_t seed);
 
 /// The ballot whose rivals are the labels with the nearest centres.
-Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres, std::uint64_t seed);
+Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres,
+                   std::uint64_t seed);
 
 }  // namespace oddnote::detect::labels

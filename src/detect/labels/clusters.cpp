@@ -6,35 +6,76 @@
 
 #include "core/parallel.hpp"
 #include "detect/labels/whole_labels.hpp"
+#include "stats/summary.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr std::size_t kSmallestCluster = 5;
+constexpr std::size_t kSmallestCluster = 6;
 constexpr double kSmallestClusterShare = 0.02;
 constexpr double kLargestClusterShare = 0.35;
-// In squared distance from the centre of the rest, against the rest's own. Exceeded by the nearest member.
-constexpr double kLeastApartness = 2.5;
-constexpr double kLoosestCluster = 1.0;  // its spread against that of the rest
+constexpr double kLeastApartness =
+    1.7;  // mean squared distance from the rest's centre, against the rest's own
+constexpr double kLoosestCluster = 1.5;  // its own mean squared spread, against the same
+constexpr double kLeastGap = 6.0;   // deviations between the centres; halving one normal cloud gives about 3
+constexpr double kGapDoubt = 20.0;  // more, over the cluster's size: a few points fall apart by chance
 constexpr std::size_t kClusterSeeds = 4;
-constexpr int kClusterRounds = 5;
+constexpr int kClusterRounds = 6;
 
-// A part of a label, and the squared distance from its mean to each item of the label.
+// A part of a label, and the squared distance to each item of the label from the part's mean without it.
 struct Side {
   Indices rows;
-  std::vector<float> distances;
+  std::vector<double> distances;
 
   Side(const Matrix& points, Indices part) : rows(std::move(part)) {
     const std::vector<float> mean = mean_of_rows(points, rows);
     for (std::size_t r = 0; r < points.rows; ++r) distances.push_back(squared_distance(points.row(r), mean));
+    const double size = rows.size();
+    for (const std::size_t r : rows) distances[r] *= size > 1 ? std::pow(size / (size - 1), 2) : 1;
+    for (double& distance : distances) distance /= 1 + 1 / size;  // the mean of a few is itself off the mark
   }
 
-  double spread() const {
+  double mean_distance(const Indices& some) const {
     double sum = 0;
-    for (const std::size_t r : rows) sum += distances[r];
-    return sum / (rows.size() - 1);
+    for (const std::size_t r : some) sum += distances[r];
+    return sum / some.size();
   }
 };
+
+// How far apart the two sides lie along the line through their means, in deviations along that line.
+double gap_between(const Side& cluster, const Side& rest) {
+  const auto places = [&](const Indices& rows) {
+    std::vector<double> along;
+    for (const std::size_t r : rows) along.push_back(rest.distances[r] - cluster.distances[r]);
+    return along;
+  };
+  const std::vector<double> inside = places(cluster.rows);
+  const std::vector<double> outside = places(rest.rows);
+  return 2 * (stats::mean(inside) - stats::mean(outside)) /
+         (stats::deviation(inside) + stats::deviation(outside) + 1e-9);
+}
+
+std::optional<LabelJudgement> judge_cluster(const Side& cluster, const Side& rest) {
+  const std::size_t size = cluster.rows.size();
+  const std::size_t total = size + rest.rows.size();
+  if (size < kSmallestCluster || size < kSmallestClusterShare * total) return std::nullopt;
+  const double usual = rest.mean_distance(rest.rows);
+  const double apart = rest.mean_distance(cluster.rows);
+  const double gap = gap_between(cluster, rest);
+  if (apart <= kLeastApartness * usual || cluster.mean_distance(cluster.rows) > kLoosestCluster * usual ||
+      gap < kLeastGap + kGapDoubt / size) {
+    return std::nullopt;
+  }
+  return LabelJudgement{
+      Kind::label_cluster,
+      0,
+      0,
+      cluster.rows,
+      1 - usual / apart,
+      fmt::format("{} of its {} items lie close together, apart from the others, which are only "
+                  "{:.0f}% as far from their own centre",
+                  size, total, 100 * std::sqrt(usual / apart))};
+}
 
 // Two-means, started from one far item against all.
 std::optional<LabelJudgement> grow_cluster(const Matrix& points, const Side& all, std::size_t seed) {
@@ -43,29 +84,17 @@ std::optional<LabelJudgement> grow_cluster(const Matrix& points, const Side& all
   for (int round = 0; round < kClusterRounds; ++round) {
     Indices inside;
     Indices outside;
+    // From a single item the allowance for error is large, so the first round takes in the nearest only.
+    const double reach = round == 0 ? 2 : 1;
     for (std::size_t r = 0; r < points.rows; ++r) {
-      (cluster.distances[r] < rest.distances[r] ? inside : outside).push_back(r);
+      (reach * cluster.distances[r] < rest.distances[r] ? inside : outside).push_back(r);
     }
     if (inside.empty() || inside.size() > kLargestClusterShare * points.rows) return std::nullopt;
     if (inside == cluster.rows) break;
     cluster = Side(points, std::move(inside));
     rest = Side(points, std::move(outside));
   }
-  const std::size_t size = cluster.rows.size();
-  if (size < kSmallestCluster || size < kSmallestClusterShare * points.rows) return std::nullopt;
-  float nearest = rest.distances[cluster.rows[0]];
-  for (const std::size_t r : cluster.rows) nearest = std::min(nearest, rest.distances[r]);
-  std::size_t as_far = 0;  // a tail of the rest reaches as far as its tip, and is no cluster
-  for (const std::size_t r : rest.rows) as_far += rest.distances[r] * 1.25F > nearest ? 1 : 0;
-  if (nearest <= kLeastApartness * rest.spread() || cluster.spread() > kLoosestCluster * rest.spread() ||
-      as_far > size / 4) {
-    return std::nullopt;
-  }
-  const double closeness = std::sqrt(rest.spread() / nearest);
-  return LabelJudgement{Kind::label_cluster, 0, 0, cluster.rows, 1 - closeness * closeness,
-                        fmt::format("{} of its {} items lie close together, and the others are on average only "
-                                    "{:.0f}% as far from their own centre as the nearest of these",
-                                    size, points.rows, 100 * closeness)};
+  return judge_cluster(cluster, rest);
 }
 
 std::optional<LabelJudgement> cluster_of(const Matrix& points) {
@@ -73,7 +102,7 @@ std::optional<LabelJudgement> cluster_of(const Matrix& points) {
   const Side all(points, all_below(points.rows));
   Indices order = all.rows;
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t r) { return all.distances[r]; });
-  // The very farthest items may be lone strays, so the seeds step inwards: ranks 0, 2, 4 and so on.
+  // The very farthest items may be lone strays, so the seeds step inwards.
   const std::size_t step = std::max<std::size_t>(2, points.rows / 50);
   for (std::size_t k = 0; k < kClusterSeeds; ++k) {
     if (auto cluster = grow_cluster(points, all, order[k * step])) return cluster;

@@ -18,7 +18,7 @@ struct Examples {
   std::vector<bool> confirmed;
 
   Indices given_label;                  ///< per label: the caller's number for it
-  std::vector<Indices> members;         ///< per label: its examples
+  std::vector<Indices> members;         ///< per label: its examples, which are consecutive
   std::vector<Indices> labels_of_item;  ///< per item
 
   std::size_t size() const { return claim.size(); }
@@ -28,8 +28,8 @@ struct Examples {
 
 /// Keeps the claims whose label has at least `smallest_label` of them. `cohorts` is per item, or empty.
 /// A cohort that makes up most of a label is broken into its items: too little would be left to judge it by.
-Examples make_examples(std::span<const Claim> claims, std::size_t item_count, std::span<const std::size_t> cohorts,
-                       std::size_t smallest_label);
+Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
+                       std::span<const std::size_t> cohorts, std::size_t smallest_label);
 
 /// Calls `body` in parallel on batches of whole cohorts, each cohort being a list of examples.
 void for_cohorts(const Examples& examples, const std::function<void(std::span<const Indices>)>& body);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "detect/labels/labels.hpp"
 #include "detect/labels/map.hpp"
 #include "detect/labels/opinions.hpp"
@@ -17,10 +18,11 @@ namespace labels {
 namespace {
 
 constexpr std::size_t kSmallestLabel = 3;  // of two that disagree, nothing says which is wrong
-constexpr float kLeastTrust = 0.02F;
+constexpr float kLeastTrust = 0.05F;
+
 constexpr double kCentreWeight = 2.5;
 constexpr double kNeighbourWeight = 3.5;
-constexpr double kRegressionWeight = 5.0;
+constexpr double kRegressionWeight = 7.5;
 
 struct Hearing {
   Matrix points;
@@ -30,33 +32,33 @@ struct Hearing {
 
 std::vector<float> trust_after(const Examples& examples, const Hearing* earlier) {
   std::vector<float> trust(examples.size(), 1);
-  for (std::size_t e = 0; earlier != nullptr && e < trust.size(); ++e) {
-    if (!examples.confirmed[e]) trust[e] = std::max<float>(kLeastTrust, 1 - earlier->opinions.doubt(e));
-  }
+  if (earlier == nullptr) return trust;
+  parallel_for(trust.size(), [&](std::size_t e) {
+    trust[e] = std::max(kLeastTrust, static_cast<float>(1 - earlier->opinions.doubt(e)));
+  });
   return trust;
 }
 
 // The first hearing trusts every claim, and serves only to say which ones the second should not learn from.
 // It does without the regression, the one costly witness.
-Hearing hear(const Matrix& normal, const Examples& examples, const Hearing* earlier, std::uint64_t seed) {
+Hearing hear(const Matrix& normal, const Examples& examples, const Strangeness& strangeness,
+             const Hearing* earlier, std::uint64_t seed) {
   const std::vector<float> trust = trust_after(examples, earlier);
-  Hearing hearing{whiten(normal, examples, trust)};
-  const Centres centres = label_centres(hearing.points, examples, trust);
-  const Ballot& ballot = hearing.opinions.ballot = make_ballot(examples, hearing.points, centres, seed);
-  const Scene scene{examples, hearing.points, trust, ballot};
+  Matrix points = whiten(normal, examples, trust);
+  const Centres centres = label_centres(points, examples, trust);
+  Ballot ballot = make_ballot(examples, points, centres, seed);
+  const Scene scene{examples, points, trust, ballot};
 
   const Matrix by_centre = centre_fit(scene, centres);
-  hearing.neighbourhood = neighbour_fit(scene, earlier == nullptr ? nullptr : &earlier->neighbourhood);
-  const Matrix& by_neighbours = hearing.neighbourhood.fit;
-  std::vector<Witness> witnesses = {{by_centre, kCentreWeight}, {by_neighbours, kNeighbourWeight}};
+  Neighbourhood neighbourhood = neighbour_fit(scene, earlier == nullptr ? nullptr : &earlier->neighbourhood);
+  std::vector<Witness> witnesses = {{by_centre, kCentreWeight}, {neighbourhood.fit, kNeighbourWeight}};
   Matrix by_regression;
   if (earlier != nullptr && examples.label_count() > 1) {
     by_regression = regression_fit(scene, seed);
     witnesses.push_back({by_regression, kRegressionWeight});
   }
-  hearing.opinions.beliefs = weigh_witnesses(examples, ballot, witnesses);
-  hearing.opinions.strangeness = strangeness(examples, ballot, by_centre, by_neighbours);
-  return hearing;
+  Opinions opinions(examples, std::move(ballot), witnesses, &strangeness);
+  return {std::move(points), std::move(neighbourhood), std::move(opinions)};
 }
 
 void add_neighbours(const Examples& examples, const Neighbourhood& neighbourhood, Judgements& result) {
@@ -85,13 +87,15 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
     result.map = draw_map(whiten(normal, examples, {}), options.seed);
     return result;
   }
-  Hearing hearing = hear(normal, examples, nullptr, options.seed);
+  const Strangeness strangeness(rows.features, examples, options.seed);
+  Hearing hearing = hear(normal, examples, strangeness, nullptr, options.seed);
   hearing.points = {};
-  hearing = hear(normal, examples, &hearing, options.seed);
+  hearing = hear(normal, examples, strangeness, &hearing, options.seed);
 
-  deliver(examples, hearing.opinions, options, result);
+  hearing.opinions.deliver(options, result);
   add_neighbours(examples, hearing.neighbourhood, result);
-  for (LabelJudgement& cluster : find_clusters(examples, hearing.points)) result.labels.push_back(std::move(cluster));
+  for (LabelJudgement& cluster : find_clusters(examples, hearing.points))
+    result.labels.push_back(std::move(cluster));
   result.map = draw_map(hearing.points, options.seed);
   return result;
 }
@@ -100,7 +104,8 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
 }  // namespace labels
 
 Judgements judge_labels(const LabelledRows& rows, const JudgeOptions& options) {
-  return options.method == "auto" ? labels::judge_automatically(rows, options) : judge_by_paper(rows, options);
+  return options.method == "auto" ? labels::judge_automatically(rows, options)
+                                  : judge_by_paper(rows, options);
 }
 
 }  // namespace oddnote::detect

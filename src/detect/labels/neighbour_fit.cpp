@@ -7,7 +7,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr std::size_t kVoters = 3;  // per label: one twin alone cannot carry an example
+constexpr std::size_t kVoters = 4;  // per label: one twin alone cannot carry an example
 constexpr std::size_t kVoterBudget = 192;
 constexpr float kVoterTrust = 0.5F;
 constexpr float kNeighbourFloor = 0.02F;  // an exact copy is no stronger a witness than a close relative
@@ -43,7 +43,8 @@ Indices voters_of(const Scene& scene, std::size_t label) {
 std::vector<Near> nearest_voters(const Scene& scene, std::span<const float> scales) {
   const Examples& examples = scene.examples;
   std::vector<Indices> slots_of_label(examples.label_count());
-  for (std::size_t s = 0; s < scene.ballot.labels.size(); ++s) slots_of_label[scene.ballot.labels[s]].push_back(s);
+  for (std::size_t s = 0; s < scene.ballot.labels.size(); ++s)
+    slots_of_label[scene.ballot.labels[s]].push_back(s);
 
   std::vector<Near> nearest(scene.ballot.labels.size() * kVoters);
   parallel_for(examples.label_count(), [&](std::size_t label) {
@@ -56,11 +57,12 @@ std::vector<Near> nearest_voters(const Scene& scene, std::span<const float> scal
     const auto apart = [&](std::size_t query, std::size_t voter) {
       return examples.cohort[askers[query]] != examples.cohort[voters[voter]];
     };
-    const std::vector<Near> found = NearestIndex(gather(scene.points, examples.items_of(voters)), voter_scales)
-                                        .find(scene.points, examples.items_of(askers), {kVoters, kVoterBudget, apart});
+    const std::vector<Near> found =
+        NearestIndex(gather(scene.points, examples.items_of(voters)), voter_scales)
+            .find(scene.points, examples.items_of(askers), {kVoters, kVoterBudget, apart});
     for (std::size_t k = 0; k < found.size(); ++k) {
-      nearest[slots[k / kVoters] * kVoters + k % kVoters] = {static_cast<std::uint32_t>(voters[found[k].index]),
-                                                            found[k].distance};
+      nearest[slots[k / kVoters] * kVoters + k % kVoters] = {
+          static_cast<std::uint32_t>(voters[found[k].index]), found[k].distance};
     }
   });
   return nearest;
@@ -76,7 +78,8 @@ Neighbourhood neighbour_fit(const Scene& scene, const Neighbourhood* earlier) {
   Neighbourhood result{Matrix(count, width), std::vector<Near>(count * Neighbourhood::kListed)};
   for_tiles(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t e = begin; e < end; ++e) {
-      const auto listed = std::span(result.nearest).subspan(e * Neighbourhood::kListed, Neighbourhood::kListed);
+      const auto listed =
+          std::span(result.nearest).subspan(e * Neighbourhood::kListed, Neighbourhood::kListed);
       for (std::size_t slot = 0; slot < width; ++slot) {
         const auto list = std::span(voters).subspan((e * width + slot) * kVoters, kVoters);
         result.fit(e, slot) = -std::log(kNeighbourFloor + mean_distance(list));

@@ -16,10 +16,15 @@ constexpr double kLowestErrorRate = 1e-4;
 constexpr double kHighestErrorRate = 0.45;  // beyond a half, the labels would no longer mean their names
 constexpr double kPairStrength = 10.0;      // claims per true label that errors at random count as
 constexpr double kPairStartRate = 0.3;      // from a low rate the fit stays with a vague classifier instead
-// The log-likelihood by which errors between pairs must beat errors at random, in all and per claim.
-constexpr double kPairGain = 6.0;
-constexpr double kPairGainPerClaim = 0.006;
+// Errors between pairs must predict the claims better by this log-likelihood, and must uncover this many
+// times as many errors. A slight misfit of the softmax can pass the first test in a large collection, but not
+// both.
+constexpr double kPairGain = 5.0;
+constexpr double kPairYield = 1.6;
+constexpr double kConfusedRate = 0.4;  // that the `kPairStrength` claims have, once pairs are shown to matter
+
 constexpr int kMostRounds = 30;
+
 constexpr double kSettledGain = 2e-5;  // per claim and round
 
 struct Fit {
@@ -119,11 +124,19 @@ Beliefs weigh_witnesses(const Examples& examples, const Ballot& ballot, std::spa
 
   Fit in_pairs = at_random;
   update_beliefs(in_pairs, random_errors(examples, ballot, kPairStartRate));
-  settle(in_pairs, [&] { return pair_errors(examples, ballot, in_pairs); });
+  settle(in_pairs, [&] {
+    in_pairs.error_rate = error_rate_of(in_pairs.beliefs.told, kErrorRateStrength);
+    return pair_errors(examples, ballot, in_pairs);
+  });
 
   const double gain = in_pairs.log_likelihood - unbound.log_likelihood;
-  const bool pairs_matter = gain > std::max(kPairGain, kPairGainPerClaim * examples.size());
-  return std::move(pairs_matter ? in_pairs.beliefs : at_random.beliefs);
+  const bool pairs_matter = gain > kPairGain && in_pairs.error_rate > kPairYield * at_random.error_rate;
+  if (!pairs_matter) return std::move(at_random.beliefs);
+  // The fitted rate is then only a lower bound: errors that look like their label leave no trace in the
+  // likelihood.
+  in_pairs.error_rate = std::max(in_pairs.error_rate, kConfusedRate);
+  settle(in_pairs, [&] { return pair_errors(examples, ballot, in_pairs); });
+  return std::move(in_pairs.beliefs);
 }
 
 }  // namespace oddnote::detect::labels

@@ -3,63 +3,101 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
-#include "detect/labels/strangeness.hpp"
-#include "detect/labels/whole_labels.hpp"
+#include "core/parallel.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
-// F1 peaks at a cut of half its own value when scores are true probabilities, and it is usually near 0.7.
+// F1 peaks at a cut of half its own value when scores are true probabilities, and it is usually 0.6 to 0.9.
 constexpr double kDefaultCut = 0.35;
 constexpr std::size_t kSuggestions = 3;
-constexpr float kStrangestFit = 3.0F;  // an item stranger than this to the suggested label fits none
+constexpr float kStrangestFit = 3.0F;  // an item this strange to its own label and the next best fits none
 
-// The likeliest rivals' slots, best first.
-Indices best_rivals(const Opinions& opinions, std::size_t e) {
-  Indices slots = all_below(opinions.ballot.width);
-  std::erase_if(slots, [&](std::size_t slot) { return !opinions.ballot.is_rival(e, slot); });
-  std::ranges::sort(slots, {}, [&](std::size_t slot) { return std::pair(-opinions.beliefs.told(e, slot), slot); });
-  slots.resize(std::min(slots.size(), kSuggestions));
-  return slots;
+}  // namespace
+
+Opinions::Opinions(const Examples& examples, Ballot ballot, std::span<const Witness> witnesses,
+                   const Strangeness* strangeness)
+    : examples_(&examples),
+      ballot_(std::move(ballot)),
+      strangeness_(strangeness),
+      beliefs_(weigh_witnesses(examples, ballot_, witnesses)),
+      overlaps_(find_overlaps(examples, ballot_, beliefs_.unseen)) {
+  for (const Overlap& overlap : overlaps_) {
+    excuse(overlap.label, overlap.other_label);
+    excuse(overlap.other_label, overlap.label);
+  }
 }
 
-Judgement judgement_of(const Examples& examples, const Opinions& opinions, std::size_t e, double cut) {
+// Two names for one thing are one finding about the labels, not one for each item.
+void Opinions::excuse(std::size_t label, std::size_t other_label) {
+  for (const std::size_t e : examples_->members[label]) {
+    if (const auto slot = ballot_.slot_of(e, other_label)) {
+      beliefs_.told(e, 0) += std::exchange(beliefs_.told(e, *slot), 0);
+    }
+  }
+}
+
+float Opinions::strangeness(std::size_t example, std::size_t slot) const {
+  return strangeness_ == nullptr ? 0
+                                 : (*strangeness_)(examples_->item[example], ballot_.label(example, slot));
+}
+
+double Opinions::doubt(std::size_t example) const {
+  if (examples_->confirmed[example]) return 0;
+  double other = 0;  // summed, since 1 - P(own) would round small doubts to a tie
+  for (const float share : beliefs_.told.row(example).subspan(1)) other += share;
+  return std::min(1.0, other + beliefs_.told(example, 0) * stranger_probability(strangeness(example, 0)));
+}
+
+Judgement Opinions::judgement_of(std::size_t example, double cut) const {
   Judgement judgement;
-  judgement.score = examples.confirmed[e] ? 0 : opinions.doubt(e);
-  judgement.flagged = !examples.confirmed[e] && judgement.score >= cut;
-  judgement.typicality = std::log(opinions.beliefs.unseen(e, 0)) - opinions.strangeness(e, 0);
-  const Indices rivals = best_rivals(opinions, e);
+  judgement.score = doubt(example);
+  judgement.flagged = !examples_->confirmed[example] && judgement.score >= cut;
+  const float own_strangeness = strangeness(example, 0);
+  judgement.typicality = std::log(beliefs_.unseen(example, 0)) - own_strangeness;
+
+  Indices rivals = all_below(ballot_.width);
+  std::erase_if(rivals, [&](std::size_t slot) { return !ballot_.is_rival(example, slot); });
+  std::ranges::sort(rivals, {},
+                    [&](std::size_t slot) { return std::pair(-beliefs_.told(example, slot), slot); });
+  rivals.resize(std::min(rivals.size(), kSuggestions));
   for (const std::size_t slot : rivals) {
     judgement.suggestions.push_back(
-        {examples.given_label[opinions.ballot.label(e, slot)], opinions.beliefs.told(e, slot)});
+        {examples_->given_label[ballot_.label(example, slot)], beliefs_.told(example, slot)});
   }
-  judgement.fits_other = !rivals.empty() && opinions.strangeness(e, rivals[0]) < kStrangestFit;
+  judgement.fits_other =
+      !rivals.empty() && (own_strangeness < kStrangestFit || strangeness(example, rivals[0]) < kStrangestFit);
   return judgement;
 }
 
-std::vector<LabelShare> confusion_of(const Examples& examples, const Opinions& opinions, const Indices& members) {
+std::vector<LabelShare> Opinions::confusion_of(std::size_t label) const {
+  const Indices& members = examples_->members[label];
   std::map<std::size_t, double> shares;
   for (const std::size_t e : members) {
-    const std::span<const float> unseen = opinions.beliefs.unseen.row(e);
+    const std::span<const float> unseen = beliefs_.unseen.row(e);
     std::size_t best = 0;
     for (std::size_t slot = 1; slot < unseen.size(); ++slot) {
-      if (opinions.ballot.is_rival(e, slot) && unseen[slot] > unseen[best]) best = slot;
+      if (ballot_.is_rival(e, slot) && unseen[slot] > unseen[best]) best = slot;
     }
-    if (best > 0) shares[examples.given_label[opinions.ballot.label(e, best)]] += 1.0 / members.size();
+    if (best > 0) shares[examples_->given_label[ballot_.label(e, best)]] += 1.0 / members.size();
   }
   std::vector<LabelShare> row;
-  for (const auto& [label, share] : shares) row.push_back({label, share});
+  row.reserve(shares.size());
+  for (const auto& [other, share] : shares) row.push_back({other, share});
   std::ranges::stable_sort(row, std::greater(), &LabelShare::probability);
   return row;
 }
 
-}  // namespace
-
-double Opinions::doubt(std::size_t example) const {
-  double other = 0;  // summed, since 1 - P(own) would round small doubts to a tie
-  for (const float share : beliefs.told.row(example).subspan(1)) other += share;
-  return std::min(1.0, other + beliefs.told(example, 0) * stranger_probability(strangeness(example, 0)));
+void Opinions::deliver(const JudgeOptions& options, Judgements& result) const {
+  const double cut = options.threshold.value_or(kDefaultCut);
+  parallel_for(examples_->size(),
+               [&](std::size_t e) { result.claims[examples_->claim[e]] = judgement_of(e, cut); });
+  for (std::size_t label = 0; label < examples_->label_count(); ++label) {
+    result.confusion[examples_->given_label[label]] = confusion_of(label);
+  }
+  for (const Overlap& overlap : overlaps_) result.labels.push_back(describe(*examples_, overlap));
 }
 
 Judgements unjudged(std::size_t claim_count, std::size_t label_count, const std::string& reason) {
@@ -67,19 +105,6 @@ Judgements unjudged(std::size_t claim_count, std::size_t label_count, const std:
   result.claims.assign(claim_count, {.unjudged = reason});
   result.confusion.resize(label_count);
   return result;
-}
-
-void deliver(const Examples& examples, const Opinions& opinions, const JudgeOptions& options,
-             Judgements& result) {
-  for_tiles(examples.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t e = begin; e < end; ++e) {
-      result.claims[examples.claim[e]] = judgement_of(examples, opinions, e, options.threshold.value_or(kDefaultCut));
-    }
-  });
-  for (std::size_t label = 0; label < examples.label_count(); ++label) {
-    result.confusion[examples.given_label[label]] = confusion_of(examples, opinions, examples.members[label]);
-  }
-  result.labels = find_overlaps(examples, opinions.ballot, opinions.beliefs.unseen);
 }
 
 }  // namespace oddnote::detect::labels

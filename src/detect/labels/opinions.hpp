@@ -7,24 +7,37 @@
 #include "core/judgement.hpp"
 #include "detect/labels/ballot.hpp"
 #include "detect/labels/noise_model.hpp"
+#include "detect/labels/strangeness.hpp"
+#include "detect/labels/whole_labels.hpp"
 
 namespace oddnote::detect::labels {
 
 /// All that is concluded about the examples.
-struct Opinions {
-  Ballot ballot;
-  Beliefs beliefs;
-  Matrix strangeness;  ///< per slot; zeros when there are no features to measure it by
+class Opinions {
+ public:
+  /// `strangeness` is null when there are no features to measure it by. Keeps it, and `examples`.
+  Opinions(const Examples& examples, Ballot ballot, std::span<const Witness> witnesses,
+           const Strangeness* strangeness);
 
   /// The probability that the example's label is wrong, because another is right or none is.
   double doubt(std::size_t example) const;
+  /// Writes all but neighbours, clusters and the map into a result that `unjudged` made.
+  void deliver(const JudgeOptions& options, Judgements& result) const;
+
+ private:
+  void excuse(std::size_t label, std::size_t other_label);
+  float strangeness(std::size_t example, std::size_t slot) const;
+  Judgement judgement_of(std::size_t example, double cut) const;
+  std::vector<LabelShare> confusion_of(std::size_t label) const;
+
+  const Examples* examples_;
+  Ballot ballot_;
+  const Strangeness* strangeness_;
+  Beliefs beliefs_;
+  std::vector<Overlap> overlaps_;
 };
 
 /// A result in which no claim has a score yet, for that `reason`.
 Judgements unjudged(std::size_t claim_count, std::size_t label_count, const std::string& reason);
-
-/// Writes the opinions into such a result: all but neighbours, clusters and map.
-void deliver(const Examples& examples, const Opinions& opinions, const JudgeOptions& options,
-             Judgements& result);
 
 }  // namespace oddnote::detect::labels

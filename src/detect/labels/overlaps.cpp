@@ -3,63 +3,80 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "detect/labels/whole_labels.hpp"
+#include "stats/metrics.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
 constexpr std::size_t kFewestToOverlap = 10;
-constexpr double kLeastOverlap = 0.65;  // 1 is no difference at all
+constexpr double kLeastPartnerShare = 0.1;
+constexpr double kMostSeparation = 0.76;  // an AUC, plus one standard error; 0.5 is no difference at all
 // Of the probability that chance would put outside the pair, the share that must be inside it instead.
-constexpr double kLeastCohesion = 0.35;
-constexpr double kNegligibleShare = 1e-3;
+constexpr double kLeastCohesion = 0.25;
+
+using Shares = std::map<std::size_t, double>;
 
 // The mean probability that the features give each label, over one label's members.
-std::map<std::size_t, double> mean_shares(const Indices& members, const Ballot& ballot,
-                                          const Matrix& unseen) {
-  std::map<std::size_t, double> shares;
+Shares mean_shares(const Indices& members, const Ballot& ballot, const Matrix& unseen) {
+  Shares shares;
   for (const std::size_t e : members) {
     for (std::size_t slot = 0; slot < ballot.width; ++slot) {
       if (ballot.stands_for(e, slot) == 1) shares[ballot.label(e, slot)] += unseen(e, slot) / members.size();
     }
   }
-
-  std::erase_if(shares, [](const auto& share) { return share.second < kNegligibleShare; });
   return shares;
+}
+
+// The chance that the features favour `a` over `b` more for an item of `a` than for one of `b`.
+double separation(const Examples& examples, const Ballot& ballot, const Matrix& unseen, std::size_t a,
+                  std::size_t b) {
+  std::vector<double> log_odds;
+  std::vector<bool> in_a;
+  for (const std::size_t label : {a, b}) {
+    for (const std::size_t e : examples.members[label]) {
+      const std::optional<std::size_t> slot = ballot.slot_of(e, label == a ? b : a);
+      const double own_over_other = std::log(unseen(e, 0)) - std::log(slot ? unseen(e, *slot) : 1e-30F);
+      log_odds.push_back(label == a ? own_over_other : -own_over_other);
+      in_a.push_back(label == a);
+    }
+  }
+  return stats::auc(log_odds, in_a);
 }
 
 }  // namespace
 
-std::vector<LabelJudgement> find_overlaps(const Examples& examples, const Ballot& ballot,
-                                          const Matrix& unseen) {
-  std::vector<std::map<std::size_t, double>> shares(examples.label_count());
-  std::vector<LabelJudgement> found;
+std::vector<Overlap> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen) {
+  std::vector<Overlap> found;
   if (examples.label_count() < 3) return found;  // two alike cannot be told from features that say nothing
-  for (std::size_t b = 0; b < shares.size(); ++b) {
-    if (examples.members[b].size() < kFewestToOverlap) continue;
-    shares[b] = mean_shares(examples.members[b], ballot, unseen);
-    if (!shares[b].contains(b)) continue;
-    for (const auto& [a, b_as_a] : shares[b]) {
-      if (a >= b || !shares[a].contains(a) || !shares[a].contains(b)) continue;
-      // The root of an odds ratio, so the labels' sizes cancel.
-      const double overlap = std::sqrt(shares[a][b] * b_as_a / (shares[a][a] * shares[b][b]));
-      const double inside = std::min(shares[a][a] + shares[a][b], shares[b][b] + b_as_a);
-      const double by_chance =
-          static_cast<double>(examples.members[a].size() + examples.members[b].size()) / examples.size();
-      if (overlap < kLeastOverlap || inside < std::lerp(by_chance, 1.0, kLeastCohesion)) continue;
-      found.push_back(
-          {Kind::label_overlap,
-           examples.given_label[a],
-           examples.given_label[b],
-           {},
-           std::min(overlap, 1.0),
-           fmt::format("between these two, the features give an item's own label {:.0f}% on average, "
-                       "where chance gives 50%",
-                       100 / (1 + overlap))});
+  std::set<std::pair<std::size_t, std::size_t>> tried;
+  for (std::size_t a = 0; a < examples.label_count(); ++a) {
+    Shares shares = mean_shares(examples.members[a], ballot, unseen);
+    for (const auto& [b, share] : shares) {
+      const double size_a = examples.members[a].size();
+      const double size_b = examples.members[b].size();
+      if (a == b || share < kLeastPartnerShare || std::min(size_a, size_b) < kFewestToOverlap) continue;
+      if (shares[a] + share < std::lerp((size_a + size_b) / examples.size(), 1.0, kLeastCohesion)) continue;
+      if (!tried.emplace(std::minmax(a, b)).second) continue;
+      const double auc = separation(examples, ballot, unseen, a, b);
+      const double error = std::sqrt((1 / size_a + 1 / size_b) / 12);
+      if (auc + error < kMostSeparation) found.push_back({std::min(a, b), std::max(a, b), auc});
     }
   }
   return found;
+}
+
+LabelJudgement describe(const Examples& examples, const Overlap& overlap) {
+  return {Kind::label_overlap,
+          examples.given_label[overlap.label],
+          examples.given_label[overlap.other_label],
+          {},
+          std::min(1.0, 2 * (1 - overlap.separation)),
+          fmt::format("given an item of each, the features tell which is which {:.0f}% of the time, where "
+                      "guessing gives 50%",
+                      100 * overlap.separation)};
 }
 
 }  // namespace oddnote::detect::labels

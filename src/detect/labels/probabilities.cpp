@@ -37,18 +37,16 @@ std::vector<Near> likeliest_rivals(const Examples& examples, const Matrix& proba
 }
 
 Opinions opinions_from(const Examples& examples, const Matrix& probabilities, std::uint64_t seed) {
-  Opinions opinions{make_ballot(examples, likeliest_rivals(examples, probabilities), seed)};
-  Matrix fit(examples.size(), opinions.ballot.width);
+  Ballot ballot = make_ballot(examples, likeliest_rivals(examples, probabilities), seed);
+  Matrix fit(examples.size(), ballot.width);
   for (std::size_t e = 0; e < fit.rows; ++e) {
     for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-      const std::size_t column = examples.given_label[opinions.ballot.label(e, slot)];
+      const std::size_t column = examples.given_label[ballot.label(e, slot)];
       fit(e, slot) = std::log(probabilities(examples.item[e], column) + kProbabilityFloor);
     }
   }
   const Witness witness{fit, 1};
-  opinions.beliefs = weigh_witnesses(examples, opinions.ballot, {&witness, 1});
-  opinions.strangeness = Matrix(fit.rows, fit.columns);
-  return opinions;
+  return {examples, std::move(ballot), {&witness, 1}, nullptr};
 }
 
 }  // namespace
@@ -60,7 +58,7 @@ Judgements judge_probabilities(const Matrix& probabilities, std::span<const Clai
   Judgements result = labels::unjudged(claims.size(), probabilities.columns, "there is no other label");
   const labels::Examples examples = labels::make_examples(claims, probabilities.rows, {}, 1);
   if (examples.label_count() < 2) return result;
-  labels::deliver(examples, labels::opinions_from(examples, probabilities, options.seed), options, result);
+  labels::opinions_from(examples, probabilities, options.seed).deliver(options, result);
   return result;
 }
 

@@ -13,9 +13,10 @@
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr float kKernelDecay = 1.5F;  // per mean squared distance
-constexpr float kRegressionRidge = 0.2F;
+constexpr float kKernelDecay = 0.8F;  // per mean squared distance
+constexpr float kRegressionRidge = 0.06F;
 constexpr float kLandmarkJitter = 0.01F;  // keeps the landmarks' kernel invertible in single precision
+constexpr float kRegressionKnee = 0.3F;   // log-odds grow faster from 0 to 0.3 than from 0.7 to 1
 constexpr double kLandmarkWork = 2e9;     // examples x landmarks^2: up to 1,259 examples are all landmarks
 constexpr std::size_t kFewestLandmarks = 511;
 constexpr std::size_t kMostTeachers = 128;  // of one cohort: leaving them out is cubic in their number
@@ -84,7 +85,8 @@ class Regression {
     const Matrix second = inverse_root(moments);
     const Factor from_features(second, Factor::Shape::lower_triangle);
     coefficients_ = from_features.times(sums.total());
-    to_coordinates_ = Factor(transposed(from_features.times(transposed(first))), Factor::Shape::lower_triangle);
+    to_coordinates_ =
+        Factor(transposed(from_features.times(transposed(first))), Factor::Shape::lower_triangle);
   }
 
   void predict(std::span<const Indices> cohorts, Matrix& fit) const {
@@ -156,14 +158,16 @@ class Regression {
     Matrix inner = gram(taught);
     for (float& value : inner.values) value = -value;
     for (std::size_t t = 0; t < teachers.size(); ++t) inner(t, t) += 1 / weights_[cohort[teachers[t]]];
-    const Matrix pull = Factor(gram(transposed(inverse_root(inner)))).times(Factor(taught).times(coordinates));
+    const Matrix pull =
+        Factor(gram(transposed(inverse_root(inner)))).times(Factor(taught).times(coordinates));
     add_scaled(coordinates.values, Factor(transposed(taught)).times(pull).values, 1);
     for (std::size_t k = 0; k < cohort.size(); ++k) {
       const std::size_t e = cohort[k];
       predict_with(e, coordinates.row(k), fit);
       for (std::size_t t = 0; t < teachers.size(); ++t) {
         for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-          if (scene_.ballot.label(e, slot) == scene_.examples.label[cohort[teachers[t]]]) fit(e, slot) -= pull(k, t);
+          if (scene_.ballot.label(e, slot) == scene_.examples.label[cohort[teachers[t]]])
+            fit(e, slot) -= pull(k, t);
         }
       }
     }
@@ -182,6 +186,7 @@ Matrix regression_fit(const Scene& scene, std::uint64_t seed) {
   const Regression regression(scene, seed);
   Matrix fit(scene.examples.size(), scene.ballot.width);
   for_cohorts(scene.examples, [&](std::span<const Indices> cohorts) { regression.predict(cohorts, fit); });
+  for (float& value : fit.values) value = kRegressionKnee * std::asinh(value / kRegressionKnee);
   return fit;
 }
 

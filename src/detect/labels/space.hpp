@@ -22,8 +22,8 @@ struct Centres {
 /// `points` is per item; `trust` is per example, above 0 and at most 1.
 Centres label_centres(const Matrix& points, const Examples& examples, std::span<const float> trust);
 
-/// Shrinks the directions in which items of one label differ most. The mean squared distance between two
-/// of the resulting points is 1.
+/// Favours the columns that tell labels apart, and shrinks the directions in which items of one label differ
+/// most. The mean squared distance between two of the resulting points is 1.
 Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust);
 
 }  // namespace oddnote::detect::labels

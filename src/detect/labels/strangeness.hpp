@@ -1,14 +1,33 @@
 #pragma once
 
-#include "detect/labels/ballot.hpp"
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
 #include "detect/labels/examples.hpp"
 
 namespace oddnote::detect::labels {
 
-/// How much worse each example fits each label on its ballot than that label's members do, in robust
-/// standard deviations. The fits are those of `centre_fit` and `neighbour_fit`.
-Matrix strangeness(const Examples& examples, const Ballot& ballot, const Matrix& centre_fit,
-                   const Matrix& neighbour_fit);
+/// How far items lie from what is usual under a label. It reads the features as they were given: the ranks
+/// and whitening that tell labels apart are made to forget just this.
+class Strangeness {
+ public:
+  /// Keeps a reference to `features`.
+  Strangeness(const Matrix& features, const Examples& examples, std::uint64_t seed);
+
+  /// In robust standard deviations of the label's own members.
+  float operator()(std::size_t item, std::size_t label) const;
+
+ private:
+  void measure_columns(const Examples& examples, std::uint64_t seed);
+  double distance(std::size_t item, std::size_t label) const;
+
+  const Matrix& features_;
+  Matrix medians_;  ///< per label and column
+  Matrix slopes_;   ///< per label and column: the inverse of its spread
+  std::vector<double> usual_distances_;
+  std::vector<double> distance_spreads_;
+};
 
 /// The probability that an item this strange to a label does not belong to it.
 double stranger_probability(double strangeness);

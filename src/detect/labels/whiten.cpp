@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/parallel.hpp"
 #include "detect/labels/space.hpp"
@@ -8,15 +9,19 @@
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr float kRidge = 1.0F;  // times the mean variance within labels: weaker directions stay as they are
+constexpr float kRidge = 0.2F;  // times the mean variance within labels: weaker directions stay as they are
 // Whitening draws each example towards the label it claims, right or wrong. That pull is small as long as
 // the directions shrunk are few beside the examples.
 constexpr float kDirectionsPerExample = 0.05F;
 constexpr float kFewestDirections = 2.0F;
 constexpr float kSmallestRidge = 1e-3F;
+// Added to each column's share of variance between labels: this many times what chance alone would give, so
+// that few examples cannot favour a column by luck, and a little more, so that none is lost.
+constexpr double kRelevanceDoubt = 6.0;
+constexpr double kLeastRelevance = 0.01;
 
-Matrix covariance_within(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
-  const Centres centres = label_centres(normal, examples, trust);
+Matrix covariance_within(const Matrix& normal, const Examples& examples, std::span<const float> trust,
+                         const Centres& centres) {
   float total = 0;
   for (const float weight : centres.weights) total += weight;
   return scatter(examples.size(), [&](std::size_t begin, std::size_t end) {
@@ -28,6 +33,32 @@ Matrix covariance_within(const Matrix& normal, const Examples& examples, std::sp
     }
     return residuals;
   });
+}
+
+// A factor for each column, which grows with the share of its variance that lies between labels.
+std::vector<float> relevance_of_columns(const Centres& centres, const Matrix& within) {
+  std::vector<float> factors(within.rows);
+  const double total = std::accumulate(centres.weights.begin(), centres.weights.end(), 0.0);
+  for (std::size_t c = 0; c < factors.size(); ++c) {
+    double mean = 0;
+    double square = 0;
+    for (std::size_t label = 0; label < centres.weights.size(); ++label) {
+      const double value = centres.means(label, c);
+      mean += centres.weights[label] / total * value;
+      square += centres.weights[label] / total * value * value;
+    }
+    const double between = std::max(square - mean * mean, 0.0);
+    const double by_chance = centres.weights.size() / total;
+    const double share = between / (between + within(c, c) + kSmallestRidge);
+    factors[c] = static_cast<float>(std::sqrt(share + kRelevanceDoubt * by_chance + kLeastRelevance));
+  }
+  const float most = std::ranges::max(factors);
+  for (float& factor : factors) factor /= most;
+  return factors;
+}
+
+void scale_columns(Matrix& a, std::span<const float> factors) {
+  for (std::size_t r = 0; r < a.rows; ++r) dsp::multiply(a.row(r), factors, a.row(r));
 }
 
 // The inverse root of `covariance` plus a ridge, which grows until about `most_directions` are shrunk.
@@ -45,6 +76,18 @@ Matrix shrunk_root(const Matrix& covariance, float most_directions) {
     if (excess < 1.2F) return root;
     ridge *= excess * std::min(excess, 2.0F);  // the count falls more slowly than the ridge grows
   }
+}
+
+Matrix whitening_root(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
+  const Centres centres = label_centres(normal, examples, trust);
+  Matrix within = covariance_within(normal, examples, trust, centres);
+  const std::vector<float> relevance = relevance_of_columns(centres, within);
+  scale_columns(within, relevance);
+  within = transposed(within);
+  scale_columns(within, relevance);
+  Matrix root = shrunk_root(within, std::max(kFewestDirections, kDirectionsPerExample * examples.size()));
+  scale_columns(root, relevance);
+  return root;
 }
 
 void standardise_points(Matrix& points) {
@@ -73,14 +116,10 @@ Centres label_centres(const Matrix& points, const Examples& examples, std::span<
 }
 
 Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
-  Matrix points;
-  if (examples.size() == 0) {
-    points = normal;
-  } else {
-    const float most_directions = std::max(kFewestDirections, kDirectionsPerExample * examples.size());
-    const Matrix root = shrunk_root(covariance_within(normal, examples, trust), most_directions);
-    points = Factor(root, Factor::Shape::lower_triangle).times(normal);
-  }
+  Matrix points =
+      examples.size() == 0
+          ? normal
+          : Factor(whitening_root(normal, examples, trust), Factor::Shape::lower_triangle).times(normal);
   standardise_points(points);
   return points;
 }

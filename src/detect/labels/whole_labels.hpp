@@ -10,9 +10,16 @@
 
 namespace oddnote::detect::labels {
 
-/// Pairs of labels that the features cannot tell from each other, though they can tell them from the rest.
+/// Two labels that the features cannot tell from each other, though they can tell them from the rest.
+struct Overlap {
+  std::size_t label = 0;
+  std::size_t other_label = 0;
+  double separation = 0;  ///< the area under the ROC curve between them
+};
+
 /// `unseen` is the probability of each slot from the features alone.
-std::vector<LabelJudgement> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen);
+std::vector<Overlap> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen);
+LabelJudgement describe(const Examples& examples, const Overlap& overlap);
 
 /// At most one tight cluster per label that sits apart from its other items. `points` is per item.
 std::vector<LabelJudgement> find_clusters(const Examples& examples, const Matrix& points);

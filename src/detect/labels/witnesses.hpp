@@ -30,14 +30,16 @@ struct Neighbourhood {
   Matrix fit;  ///< minus the log of the mean squared distance to the label's nearest trusted members
   std::vector<Near> nearest;  ///< `kListed` examples for each example, under any label on its ballot
 
-  std::span<const Near> of(std::size_t example) const { return std::span(nearest).subspan(example * kListed, kListed); }
+  std::span<const Near> of(std::size_t example) const {
+    return std::span(nearest).subspan(example * kListed, kListed);
+  }
 };
 
 /// Some points are near to everything. The `earlier` neighbourhood, if there is one, shows which, and
 /// distances to them are stretched.
 Neighbourhood neighbour_fit(const Scene& scene, const Neighbourhood* earlier);
 
-/// Kernel ridge regression of the label's indicator: near 1 inside the label, near 0 outside.
+/// Kernel ridge regression of the label's indicator: near 0 outside the label, compressed above.
 Matrix regression_fit(const Scene& scene, std::uint64_t seed);
 
 }  // namespace oddnote::detect::labels

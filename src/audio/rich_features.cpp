@@ -23,6 +23,7 @@ void RichFeatures::push_samples(std::span<const float> samples) {
 
 void RichFeatures::push_frame(std::span<const float> power) {
   if (frames_.size() == rich::kPassageFrames) close_frames();
+  frames_.reserve(rich::kPassageFrames);
   frames_.push_back(meter_.measure(power));
 }
 

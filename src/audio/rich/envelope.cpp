@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "audio/rich/lanes.hpp"
-#include "audio/rich/passage.hpp"
 #include "dsp/kernels.hpp"
 
 namespace oddnote::audio::rich {

@@ -16,7 +16,10 @@ constexpr float kFrameRange = 1e-7F;  // 70 dB below a frame's peak, bit depth a
 constexpr float kSilentPower = 1e-14F;
 constexpr float kLoudestPower = 1e20F;   // float files may hold any finite value
 constexpr std::size_t kRippleReach = 3;  // bins on each side of the local mean: a partial's main lobe
-constexpr std::size_t kPitchStride = 4;  // pitch changes slowly and is costly
+constexpr float kFlatRipple = 1e-3F;
+// Texture is measured on every frame of the first 12 s. After that, and for pitch, one in four is plenty.
+constexpr std::size_t kDenseFrames = 512;
+constexpr std::size_t kSparseStride = 4;
 
 std::span<const float> octave_of(const Spectrum& spectrum, std::size_t octave) {
   return std::span(spectrum).subspan(kOctaveEdges[octave], kOctaveEdges[octave + 1] - kOctaveEdges[octave]);
@@ -66,50 +69,55 @@ void take_ripple(const Spectrum& level, Spectrum& ripple) {
 
 }  // namespace
 
-void FrameMeter::measure_ripple(const Spectrum& level, Frame& frame) {
-  Ripple& now = ripples_[count_ % 3];
-  take_ripple(level, now.values);
+void FrameMeter::compare_ripples() {
+  const Ripple& now = ripples_[count_ % 3];
   const Ripple& last = ripples_[(count_ - std::min<std::size_t>(count_, 1)) % 3];
   const Ripple& earlier = ripples_[(count_ - std::min<std::size_t>(count_, 2)) % 3];
   Spectrum slope;
   for (std::size_t k = 1; k < kOctaveEdges.back(); ++k) slope[k] = now.values[k - 1] - now.values[k + 1];
   for (std::size_t o = 0; o < kOctaves; ++o) {
-    const std::span<const float> values = octave_of(now.values, o);
-    constexpr float kFlatRipple = 1e-3F;
-    const float square = dsp::dot(values, values) + kFlatRipple * values.size();
-    now.norms[o] = std::sqrt(square);
-    frame.ripple[o] = std::log(square / values.size());
-    frame.steadiness[o] = dsp::dot(values, octave_of(last.values, o)) / (now.norms[o] * last.norms[o]);
-    const float norm = now.norms[o] * earlier.norms[o];
-    frame.persistence[o] = dsp::dot(values, octave_of(earlier.values, o)) / norm;
-    frame.glide[o] = dsp::dot(octave_of(slope, o), octave_of(earlier.values, o)) / norm;
+    const auto correlation = [&](const Spectrum& values, const Ripple& other) {
+      return dsp::dot(octave_of(values, o), octave_of(other.values, o)) /
+             std::sqrt(now.squares[o] * other.squares[o]);
+    };
+    frame_.ripple[o] = std::log(now.squares[o] / octave_of(slope, o).size());
+    frame_.steadiness[o] = correlation(now.values, last);
+    frame_.persistence[o] = correlation(now.values, earlier);
+    frame_.glide[o] = correlation(slope, earlier);
   }
 }
 
-Frame FrameMeter::measure(std::span<const float> given) {
-  static const dsp::MelBank kBank(kRate, kFrameSize, kMels, 0, 10000);
-  Spectrum power;
-  Spectrum magnitude;
-  for (std::size_t k = 0; k < kBins; ++k) {
-    power[k] = given[k] < kLoudestPower ? given[k] : kLoudestPower;
-    magnitude[k] = std::sqrt(power[k]);
-  }
-  const auto whole_lanes = std::span(power).first(kBins - 1);
-  const float peak = most_of(whole_lanes);
+void FrameMeter::measure_texture(const Spectrum& power, bool in_full) {
+  const float peak = most_of(std::span(power).first(kBins - 1));
   const float floor = peak * kFrameRange + kSilentPower;
   Spectrum level;
   dsp::log(power, floor, level);
+  Ripple& ripple = ripples_[count_ % 3];
+  take_ripple(level, ripple.values);
+  for (std::size_t o = 0; o < kOctaves; ++o) {
+    const std::span<const float> values = octave_of(ripple.values, o);
+    ripple.squares[o] = dsp::dot(values, values) + kFlatRipple * values.size();
+  }
+  if (!in_full) return;
 
-  Frame frame;
-  frame.energy = sum_of(whole_lanes) + kSilentPower;
-  kBank.apply(power, frame.mel);
-  frame.shape = spectral_shape(power, magnitude, peak);
-  measure_contrast(power, level, floor, frame);
-  measure_ripple(level, frame);
-  if (count_ % kPitchStride == 1) pitch_ = pitch_profile(magnitude, level, ripples_[count_ % 3].values);
-  frame.pitch = pitch_;
+  const Spectrum magnitude = mapped(power, [](float value) { return std::sqrt(value); });
+  frame_.shape = spectral_shape(power, magnitude, peak);
+  measure_contrast(power, level, floor, frame_);
+  compare_ripples();
+  if (count_ % kSparseStride == 1) frame_.pitch = pitch_profile(magnitude, level, ripple.values);
+}
+
+const Frame& FrameMeter::measure(std::span<const float> given) {
+  static const dsp::MelBank kBank(kRate, kFrameSize, kMels, 0, 10000);
+  Spectrum power;
+  for (std::size_t k = 0; k < kBins; ++k) power[k] = given[k] < kLoudestPower ? given[k] : kLoudestPower;
+  frame_.energy = sum_of(std::span(power).first(kBins - 1)) + kSilentPower;
+  kBank.apply(power, frame_.mel);
+  // A sparse frame needs the ripples of the two before it.
+  const bool dense = count_ < kDenseFrames;
+  if (dense || count_ % kSparseStride != 2) measure_texture(power, dense || count_ % kSparseStride == 1);
   ++count_;
-  return frame;
+  return frame_;
 }
 
 }  // namespace oddnote::audio::rich

@@ -38,19 +38,20 @@ struct Frame {
 
 class FrameMeter {
  public:
-  /// Frames must come in order.
-  Frame measure(std::span<const float> power);
+  /// Frames must come in order. The result lasts until the next call.
+  const Frame& measure(std::span<const float> power);
 
  private:
   struct Ripple {
     Spectrum values{};
-    PerOctave norms{};
+    PerOctave squares{};
   };
-  void measure_ripple(const Spectrum& level, Frame& frame);
+  void measure_texture(const Spectrum& power, bool in_full);
+  void compare_ripples();
 
   std::size_t count_ = 0;
   std::array<Ripple, 3> ripples_;  ///< of the last frames, by their number modulo 3
-  PitchProfile pitch_{};
+  Frame frame_{};                  ///< what a frame skips keeps its last value
 };
 
 /// The pitch classes of the spectral peaks. `level` is the log of `magnitude` squared.

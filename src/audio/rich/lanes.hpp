@@ -1,5 +1,4 @@
-// Reductions in independent lanes, which a compiler may turn into vectors without reordering arithmetic.
-// Each needs a positive multiple of `kLanes` values.
+// Small loops over arrays, written so that compilers vectorise them.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +11,15 @@ namespace oddnote::audio::rich {
 
 inline constexpr std::size_t kLanes = 8;
 
+/// The array of `change(value)` for each of `values`.
+template <std::size_t N, class Change>
+std::array<float, N> mapped(std::array<float, N> values, Change change) {
+  for (float& value : values) value = change(value);
+  return values;
+}
+
+/// Needs a positive multiple of `kLanes` values. The lanes are independent, so a compiler may turn them into
+/// vectors without reordering arithmetic.
 template <class Join>
 float reduce_lanes(std::span<const float> values, Join join) {
   assert(!values.empty() && values.size() % kLanes == 0);

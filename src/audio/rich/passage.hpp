@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "audio/rich/frames.hpp"
+#include "audio/rich/lanes.hpp"
 #include "audio/rich/sheet.hpp"
 
 namespace oddnote::audio::rich {
@@ -43,13 +44,6 @@ auto mean_over(std::span<const float> weights, Track track) {
     for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += weights[t] * values[k];
   }
   return mean;
-}
-
-/// The array of `change(value)` for each of `values`.
-template <std::size_t N, class Change>
-std::array<float, N> mapped(std::array<float, N> values, Change change) {
-  for (float& value : values) value = change(value);
-  return values;
 }
 
 /// The mean of each run of `N / Count` values.

@@ -111,8 +111,10 @@ Matrix transposed(const Matrix& a) {
 }
 
 Matrix gather(const Matrix& a, std::span<const std::size_t> rows) {
-  Matrix out(rows.size(), a.columns);
-  for (std::size_t r = 0; r < rows.size(); ++r) std::ranges::copy(a.row(rows[r]), out.row(r).begin());
+  Matrix out(0, a.columns);
+  out.rows = rows.size();
+  out.values.reserve(rows.size() * a.columns);  // spares filling it with zeros first
+  for (const std::size_t r : rows) out.values.insert(out.values.end(), a.row(r).begin(), a.row(r).end());
   return out;
 }
 
@@ -128,7 +130,8 @@ Matrix inverse_root(const Matrix& a) {
   Matrix rest = block_of(a, head, head, tail, tail);
   add_block(rest, 0, 0, gram(link), -1);
   const Matrix second = inverse_root(rest);
-  const Matrix corner = Factor(second, Factor::Shape::lower_triangle).times(Factor(link).times(transposed(first)));
+  const Matrix corner =
+      Factor(second, Factor::Shape::lower_triangle).times(Factor(link).times(transposed(first)));
   add_block(root, 0, 0, first, 1);
   add_block(root, head, 0, transposed(corner), -1);
   add_block(root, head, head, second, 1);
@@ -152,6 +155,12 @@ std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_
   std::vector<float> mean(points.columns);
   for (const std::size_t r : rows) add_scaled(mean, points.row(r), 1.0F / rows.size());
   return mean;
+}
+
+Indices picked(std::span<const std::size_t> values, std::span<const std::size_t> places) {
+  Indices some(places.size());
+  std::ranges::transform(places, some.begin(), [&](std::size_t place) { return values[place]; });
+  return some;
 }
 
 Indices all_below(std::size_t count) {

@@ -49,6 +49,8 @@ void add_scaled(std::span<float> to, std::span<const float> from, float scale);
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows);
 float squared_distance(std::span<const float> a, std::span<const float> b);
 
+/// `values` at those `places`.
+Indices picked(std::span<const std::size_t> values, std::span<const std::size_t> places);
 /// 0, 1, ... up to `count` - 1.
 Indices all_below(std::size_t count);
 /// Calls `body(begin, end)` in parallel on runs of a fixed length that cover 0 to `count`.

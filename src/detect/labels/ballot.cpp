@@ -50,13 +50,15 @@ Ballot make_ballot(const Examples& examples, std::span<const Near> rivals, std::
   return ballot;
 }
 
-Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres, std::uint64_t seed) {
+Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres,
+                   std::uint64_t seed) {
   if (examples.label_count() <= Ballot::kMostSlots) return make_ballot(examples, {}, seed);
   const NearestIndex index(centres.means);
+  const Indices labels = all_below(examples.label_count());
   std::vector<Near> rivals(examples.size() * Ballot::kRivals);
   const auto search = [&](std::span<const std::size_t> some, std::size_t budget) {
-    const auto other = [&](std::size_t query, std::size_t label) { return examples.label[some[query]] != label; };
-    const std::vector<Near> found = index.find(points, examples.items_of(some), {Ballot::kRivals, budget, other});
+    const std::vector<Near> found = index.find(
+        points, examples.items_of(some), {Ballot::kRivals, budget, picked(examples.label, some), labels});
     for (std::size_t q = 0; q < some.size(); ++q) {
       std::copy_n(&found[q * Ballot::kRivals], Ballot::kRivals, &rivals[some[q] * Ballot::kRivals]);
     }

@@ -29,14 +29,8 @@ Indices cohorts_of_items(const Examples& examples, std::span<const std::size_t> 
 
 }  // namespace
 
-Indices Examples::items_of(std::span<const std::size_t> examples) const {
-  Indices items(examples.size());
-  std::ranges::transform(examples, items.begin(), [&](std::size_t e) { return item[e]; });
-  return items;
-}
-
-Examples make_examples(std::span<const Claim> claims, std::size_t item_count, std::span<const std::size_t> cohorts,
-                       std::size_t smallest_label) {
+Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
+                       std::span<const std::size_t> cohorts, std::size_t smallest_label) {
   std::vector<Indices> claims_of_label;
   for (std::size_t c = 0; c < claims.size(); ++c) {
     if (claims[c].label >= claims_of_label.size()) claims_of_label.resize(claims[c].label + 1);
@@ -77,8 +71,9 @@ void for_cohorts(const Examples& examples, const std::function<void(std::span<co
     starts.push_back(c + 1);
     filled = 0;
   }
-  parallel_for(starts.size() - 1,
-               [&](std::size_t b) { body(std::span(cohorts).subspan(starts[b], starts[b + 1] - starts[b])); });
+  parallel_for(starts.size() - 1, [&](std::size_t b) {
+    body(std::span(cohorts).subspan(starts[b], starts[b + 1] - starts[b]));
+  });
 }
 
 }  // namespace oddnote::detect::labels

@@ -23,7 +23,7 @@ struct Examples {
 
   std::size_t size() const { return claim.size(); }
   std::size_t label_count() const { return members.size(); }
-  Indices items_of(std::span<const std::size_t> examples) const;
+  Indices items_of(std::span<const std::size_t> examples) const { return picked(item, examples); }
 };
 
 /// Keeps the claims whose label has at least `smallest_label` of them. `cohorts` is per item, or empty.

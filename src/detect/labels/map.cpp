@@ -54,7 +54,8 @@ void nudge(Place& place, Place other, float pace, Force force) {
 std::vector<Place> lay_out(const Matrix& anchors, const NearestIndex& index, Random& random) {
   std::vector<Place> places = principal_places(anchors, random);
   const std::size_t links = std::min(kLinks, anchors.rows - 1);
-  const std::vector<Near> nearest = index.find(anchors, all_below(anchors.rows), {links, anchors.rows, std::not_equal_to()});
+  const Indices all = all_below(anchors.rows);
+  const std::vector<Near> nearest = index.find(anchors, all, {links, anchors.rows, all, all});
   const auto pull = [](float square) { return -2 / (1 + square); };
   const auto push = [](float square) { return 2 / ((0.01F + square) * (1 + square)); };
   for (int epoch = 0; epoch < kEpochs; ++epoch) {
@@ -65,7 +66,8 @@ std::vector<Place> lay_out(const Matrix& anchors, const NearestIndex& index, Ran
         nudge(places[a], places[b], pace, pull);
         nudge(places[b], places[a], pace, pull);
       }
-      for (int k = 0; k < kPushesPerEpoch; ++k) nudge(places[a], places[random.below(places.size())], pace, push);
+      for (int k = 0; k < kPushesPerEpoch; ++k)
+        nudge(places[a], places[random.below(places.size())], pace, push);
     }
   }
   return places;
@@ -82,7 +84,8 @@ std::vector<Place> draw_map(const Matrix& points, std::uint64_t seed) {
   std::vector<Place> anchored = lay_out(anchors, index, random);
   if (sample.size() == points.rows) return anchored;
 
-  const std::vector<Near> nearest = index.find(points, all_below(points.rows), {kPlacingLinks, kPlacingBudget, {}});
+  const std::vector<Near> nearest =
+      index.find(points, all_below(points.rows), {kPlacingLinks, kPlacingBudget});
   std::vector<Place> places(points.rows);
   for (std::size_t r = 0; r < points.rows; ++r) {
     // From the nearest anchor, a bounded way towards the next: their mean could fall between two islands.

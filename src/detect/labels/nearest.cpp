@@ -34,6 +34,17 @@ void split_cells(const Matrix& points, std::span<std::size_t> rows, std::size_t 
   split_cells(points, rows.subspan(half), cell_size, cells);
 }
 
+void keep_allowed(std::span<const float> distances, const Indices& points, const NearestIndex::Search& search,
+                  std::size_t query, std::span<Near> best) {
+  float worst = best.back().distance;
+  for (std::size_t p = 0; p < distances.size(); ++p) {
+    if (distances[p] >= worst) continue;
+    if (!search.query_tags.empty() && search.query_tags[query] == search.point_tags[points[p]]) continue;
+    keep_nearest(best, {static_cast<std::uint32_t>(points[p]), distances[p]});
+    worst = best.back().distance;
+  }
+}
+
 }  // namespace
 
 void keep_nearest(std::span<Near> best, Near candidate) {
@@ -56,14 +67,13 @@ NearestIndex::NearestIndex(const Matrix& points, std::span<const float> scales) 
   centres_ = Factor(centres);
 }
 
-// Per cell: the places in `rows` of the queries that open it.
-std::vector<Indices> NearestIndex::visitors(const Matrix& queries, std::span<const std::size_t> rows,
-                                            std::size_t budget) const {
-  if (budget >= size_) return std::vector<Indices>(cells_.size(), all_below(rows.size()));
+// Per cell: the queries that open it.
+std::vector<Indices> NearestIndex::visitors(const Matrix& queries, std::size_t budget) const {
+  if (budget >= size_) return std::vector<Indices>(cells_.size(), all_below(queries.rows));
   std::vector<Indices> visitors(cells_.size());
-  const Matrix distances = centres_.distances(gather(queries, rows));
+  const Matrix distances = centres_.distances(queries);
   std::vector<Near> nearest(std::max<std::size_t>(1, budget * cells_.size() / size_));
-  for (std::size_t q = 0; q < rows.size(); ++q) {
+  for (std::size_t q = 0; q < queries.rows; ++q) {
     std::ranges::fill(nearest, Near{});
     for (std::uint32_t c = 0; c < cells_.size(); ++c) keep_nearest(nearest, {c, distances(q, c)});
     for (const Near& cell : nearest) visitors[cell.index].push_back(q);
@@ -77,23 +87,17 @@ std::vector<Near> NearestIndex::find(const Matrix& queries, std::span<const std:
   const std::size_t batch = kQueriesPerCell * (4 + size_ / search.budget);
   parallel_for((rows.size() + batch - 1) / batch, [&](std::size_t b) {
     const std::size_t first = b * batch;
-    const auto mine = rows.subspan(first, std::min(batch, rows.size() - first));
-    const std::vector<Indices> lists = visitors(queries, mine, search.budget);
+    const Matrix mine = gather(queries, rows.subspan(first, std::min(batch, rows.size() - first)));
+    const std::vector<Indices> lists = visitors(mine, search.budget);
     for (std::size_t c = 0; c < cells_.size(); ++c) {
       const Cell& cell = cells_[c];
-      Indices visiting = lists[c];
-      for (std::size_t& place : visiting) place = mine[place];
-      const Matrix distances = cell.factor.distances(gather(queries, visiting));
-      for (std::size_t v = 0; v < visiting.size(); ++v) {
+      Matrix distances = lists[c].size() == mine.rows ? cell.factor.distances(mine)
+                                                      : cell.factor.distances(gather(mine, lists[c]));
+      for (std::size_t v = 0; v < distances.rows; ++v) {
         const std::size_t query = first + lists[c][v];
-        const auto best = std::span(results).subspan(query * search.count, search.count);
-        const std::span<const float> row = distances.row(v);
-        for (std::size_t p = 0; p < row.size(); ++p) {
-          const float distance = row[p] * cell.scales[p];
-          if (distance >= best.back().distance) continue;
-          if (search.allows && !search.allows(query, cell.points[p])) continue;
-          keep_nearest(best, {static_cast<std::uint32_t>(cell.points[p]), distance});
-        }
+        dsp::multiply(distances.row(v), cell.scales, distances.row(v));
+        keep_allowed(distances.row(v), cell.points, search, query,
+                     std::span(results).subspan(query * search.count, search.count));
       }
     }
   });

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
@@ -28,14 +27,17 @@ class NearestIndex {
   struct Search {
     std::size_t count = 1;   ///< results for each query
     std::size_t budget = 0;  ///< about how many points a query meets; exact if there are no more than that
-    std::function<bool(std::size_t query, std::size_t point)> allows;  ///< empty allows all
+    std::span<const std::size_t>
+        query_tags;  ///< per query, or empty: it never finds a point with the same tag
+    std::span<const std::size_t> point_tags;
   };
 
   /// The distances to point i are multiplied by `scales[i]`, if there are scales.
   explicit NearestIndex(const Matrix& points, std::span<const float> scales = {});
 
   /// For each of those `rows` of `queries` in turn, `search.count` points, nearest first.
-  std::vector<Near> find(const Matrix& queries, std::span<const std::size_t> rows, const Search& search) const;
+  std::vector<Near> find(const Matrix& queries, std::span<const std::size_t> rows,
+                         const Search& search) const;
 
  private:
   struct Cell {
@@ -44,8 +46,7 @@ class NearestIndex {
     Factor factor;
   };
 
-  std::vector<Indices> visitors(const Matrix& queries, std::span<const std::size_t> rows,
-                                std::size_t budget) const;
+  std::vector<Indices> visitors(const Matrix& queries, std::size_t budget) const;
 
   std::size_t size_;
   std::vector<Cell> cells_;

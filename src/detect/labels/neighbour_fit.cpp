@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "core/parallel.hpp"
 #include "detect/labels/witnesses.hpp"
@@ -9,6 +10,7 @@ namespace {
 
 constexpr std::size_t kVoters = 4;  // per label: one twin alone cannot carry an example
 constexpr std::size_t kVoterBudget = 192;
+constexpr std::size_t kMostVotersPerCohort = 32;  // so that a search never meets its own cohort alone
 constexpr float kVoterTrust = 0.5F;
 constexpr float kNeighbourFloor = 0.02F;  // an exact copy is no stronger a witness than a close relative
 constexpr float kHubPower = 0.5F;
@@ -36,7 +38,11 @@ std::vector<float> hub_scales(std::size_t count, const Neighbourhood* earlier) {
 Indices voters_of(const Scene& scene, std::size_t label) {
   Indices voters = scene.examples.members[label];
   std::erase_if(voters, [&](std::size_t e) { return scene.trust[e] < kVoterTrust; });
-  return voters.size() < kVoters ? scene.examples.members[label] : voters;
+  if (voters.size() < kVoters) voters = scene.examples.members[label];
+  std::unordered_map<std::size_t, std::size_t> seated;
+  std::erase_if(voters,
+                [&](std::size_t e) { return ++seated[scene.examples.cohort[e]] > kMostVotersPerCohort; });
+  return voters;
 }
 
 // `kVoters` examples for each slot of each example.
@@ -54,12 +60,10 @@ std::vector<Near> nearest_voters(const Scene& scene, std::span<const float> scal
     const Indices& slots = slots_of_label[label];
     Indices askers = slots;
     for (std::size_t& asker : askers) asker /= scene.ballot.width;
-    const auto apart = [&](std::size_t query, std::size_t voter) {
-      return examples.cohort[askers[query]] != examples.cohort[voters[voter]];
-    };
+    const NearestIndex index(gather(scene.points, examples.items_of(voters)), voter_scales);
     const std::vector<Near> found =
-        NearestIndex(gather(scene.points, examples.items_of(voters)), voter_scales)
-            .find(scene.points, examples.items_of(askers), {kVoters, kVoterBudget, apart});
+        index.find(scene.points, examples.items_of(askers),
+                   {kVoters, kVoterBudget, picked(examples.cohort, askers), picked(examples.cohort, voters)});
     for (std::size_t k = 0; k < found.size(); ++k) {
       nearest[slots[k / kVoters] * kVoters + k % kVoters] = {
           static_cast<std::uint32_t>(voters[found[k].index]), found[k].distance};

@@ -37,13 +37,18 @@ class ColumnScale {
 
   bool constant() const { return knots_.size() == 1; }
 
-  float operator()(float value) const {
-    std::size_t knot = 0;
-    for (std::size_t span = knots_.size(); span > 1; span -= span / 2) {  // no branch to mispredict
-      knot += knots_[knot + span / 2] <= value ? span / 2 : 0;
+  void apply(std::span<float> values) const {
+    // A binary search for all values in step: no branch to mispredict, and no load waits for another.
+    std::vector<std::uint32_t> places(values.size());
+    for (auto span = static_cast<std::uint32_t>(knots_.size()); span > 1; span -= span / 2) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        places[i] += span / 2 * static_cast<std::uint32_t>(knots_[places[i] + span / 2] <= values[i]);
+      }
     }
-    const double linear = std::clamp<double>((value - median_) * slope_, -kLinearLimit, kLinearLimit);
-    return std::lerp(scores_[knot], static_cast<float>(linear), kLinearShare);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double linear = std::clamp<double>((values[i] - median_) * slope_, -kLinearLimit, kLinearLimit);
+      values[i] = (1 - kLinearShare) * scores_[places[i]] + kLinearShare * static_cast<float>(linear);
+    }
   }
 
  private:
@@ -81,11 +86,11 @@ Matrix normalise(const Matrix& features, std::uint64_t seed) {
   }
   Matrix normal(features.rows, std::min(columns.size(), kMostColumns));
   for_tiles(features.rows, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> values(end - begin);
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      const ColumnScale& scale = scales[columns[k]];
-      for (std::size_t r = begin; r < end; ++r) {
-        normal(r, k % kMostColumns) += signs[k] * scale(features(r, columns[k]));
-      }
+      for (std::size_t r = begin; r < end; ++r) values[r - begin] = features(r, columns[k]);
+      scales[columns[k]].apply(values);
+      for (std::size_t r = begin; r < end; ++r) normal(r, k % kMostColumns) += signs[k] * values[r - begin];
     }
   });
   return normal;

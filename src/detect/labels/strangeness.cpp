@@ -45,8 +45,8 @@ void Strangeness::measure_columns(const Examples& examples, std::uint64_t seed) 
   Matrix spreads(features_.columns, examples.label_count());
   Matrix tails = spreads;
   parallel_for(examples.label_count(), [&](std::size_t label) {
-    Indices sample = Random(seed, label).sample(examples.members[label].size(), kMostMembersRead);
-    for (std::size_t& place : sample) place = examples.members[label][place];
+    const Indices& members = examples.members[label];
+    const Indices sample = picked(members, Random(seed, label).sample(members.size(), kMostMembersRead));
     Matrix columns = transposed(gather(features_, examples.items_of(sample)));
     for (std::size_t c = 0; c < columns.rows; ++c) {
       const std::span<float> values = columns.row(c);

@@ -8,6 +8,7 @@ namespace oddnote::notation {
 
 inline constexpr int kOctave = 12;
 inline constexpr int kMiddleC = 60;
+inline constexpr int kHighestPitch = 127;
 
 /// The place from C of a letter from A to G, in either case: 0 to 6.
 constexpr int letter_index(char letter) { return ((letter | 0x20) - 'a' + 5) % 7; }

@@ -17,7 +17,6 @@ namespace {
 
 constexpr double kAgreement = 0.9;  // the share of all words that a reading must explain
 constexpr int kLowestPianoKey = 21;
-constexpr int kHighestMidiPitch = 127;
 
 enum class WordKind : std::uint8_t { step, pitch, chord };
 
@@ -31,7 +30,7 @@ struct Reading {
 std::optional<int> parse_semitones(std::string_view word) {
   const bool typeset_minus = word.starts_with("−");
   const auto value = io::parse_number(typeset_minus ? word.substr(std::string_view("−").size()) : word);
-  if (!value || *value != std::trunc(*value) || std::abs(*value) > kHighestMidiPitch) return std::nullopt;
+  if (!value || *value != std::trunc(*value) || std::abs(*value) > kHighestPitch) return std::nullopt;
   return static_cast<int>(typeset_minus ? -*value : *value);
 }
 

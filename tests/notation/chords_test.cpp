@@ -60,7 +60,7 @@ TEST(Sheet, AnUnknownTokenIsListedAndItsLineKept) {
 
 TEST(Sheet, ADashIsMinorOnlyWhereNothingElseIs) {
   EXPECT_EQ(sheet("| D-7 G7 | C A- |"), "D:min G:maj C:maj A:min");
-  EXPECT_EQ(sheet("G- D- Em"), "G:maj D:maj E:min");
+  EXPECT_EQ(sheet("{Intro} G- D- Em"), "G:maj D:maj E:min");
 }
 
 TEST(Sheet, OtherNamingsAreReadAndNamed) {

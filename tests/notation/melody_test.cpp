@@ -48,6 +48,7 @@ TEST(Abc, AccentsAndBarsCountFromTheUpbeat) {
   EXPECT_THAT(common.accents, ElementsAre(0.125, 1, 0.25, 0.5, 0.25, 1, 0.25, 1));
   EXPECT_THAT(common.places, ElementsAre(0, 1, 1, 1, 1, 2, 2, 3));
   EXPECT_EQ(common.first_pitch, 67);
+  EXPECT_THAT(tune("C4|Z3|D4|").places, ElementsAre(5));
   EXPECT_THAT(tune("CDE FGA|B", "M:6/8\nK:C").accents, ElementsAre(0.25, 0.25, 0.5, 0.25, 0.25, 1));
   EXPECT_THAT(tune("CDE", "K:C").accents, testing::IsEmpty());
 }

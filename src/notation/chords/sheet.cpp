@@ -37,7 +37,7 @@ std::string without_markup(std::string_view text) {
 
 // The name in a line such as `{title: Help}`, in lower case; empty for other lines.
 std::string directive_of(std::string_view line) {
-  if (!line.starts_with('{') || !contains(line, "}")) return {};
+  if (!line.starts_with('{') || !line.ends_with('}')) return {};
   line = io::trim(line.substr(1));
   return io::lower(line.substr(0, line.find_first_of(": }")));
 }

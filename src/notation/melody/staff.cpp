@@ -14,14 +14,14 @@ namespace {
 
 // Where a measure lies in the count of bars.
 struct BarPlace {
-  int bar = 0;
+  double bar = 0;
   double lead = 0;  // from the downbeat to the start of the measure
 };
 
 // A short measure completes a short one before it, or is an upbeat if it opens the piece or a section.
 std::vector<BarPlace> place_measures(std::span<const Measure> measures) {
   std::vector<BarPlace> places;
-  int bar = 0;
+  double bar = 0;
   double filled = 0;  // of the bar so far, if it is not complete
   bool opens_section = true;
   for (const Measure& measure : measures) {
@@ -31,8 +31,11 @@ std::vector<BarPlace> place_measures(std::span<const Measure> measures) {
     const bool upbeat =
         missing > kSameTime && (opens_section || measure.signs.opens_repeat) && !closes_section;
     const double lead = upbeat ? missing : completes ? filled : 0;
-    bar = measure.number.value_or(upbeat || completes ? bar : bar + 1);
+    bar = measure.number ? *measure.number : upbeat || completes ? bar : bar + 1;
     places.push_back({bar, lead});
+    if (measure.notes.empty() && measure.metre.known() && missing < 0) {
+      bar += std::round(-missing / measure.metre.bar_length());  // a rest of several bars
+    }
     filled = missing - lead > kSameTime ? lead + measure.length : 0;
     opens_section = closes_section;
   }

@@ -78,7 +78,10 @@ const Candidate& likeliest(const std::vector<Candidate>& candidates) {
 
 Sequence steps_of(const std::vector<SoundingNote>& line) {
   constexpr float kUnmetredAccent = 0.25F;  // for a free passage in a piece that has a metre elsewhere
-  Sequence sequence{.alphabet = Alphabet::melody, .first_pitch = line.front().pitch};
+  const int first = line.front().pitch;
+  Sequence sequence{
+      .alphabet = Alphabet::melody,
+      .first_pitch = first >= 0 && first <= kHighestPitch ? first : kMiddleC + pitch_class(first)};
   const bool metred = std::ranges::any_of(line, [](const SoundingNote& note) { return note.accent > 0; });
   for (std::size_t i = 1; i < line.size(); ++i) {
     const SoundingNote& note = line[i];

@@ -1,10 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "oddnote/finding.hpp"
 
 namespace oddnote {
+
+/// Whether the codec of this FFmpeg name neither pads a clip's ends nor blurs its edges.
+inline bool is_sample_exact(std::string_view codec) {
+  return codec.starts_with("pcm_") || codec == "flac" || codec == "alac";
+}
 
 /// How often one kind of event occurs in a clip.
 struct Events {

@@ -1,11 +1,10 @@
 #include "audio/decode/integrity.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 
+#include "audio/decode/declared_length.hpp"
 #include "audio/decode/ogg_pages.hpp"
-#include "audio/decode/signature.hpp"
 
 namespace oddnote::audio {
 namespace {
@@ -13,8 +12,9 @@ namespace {
 constexpr std::size_t kMostErrors = 16;
 // Errors closer than this are one, and so near an end they are tags or padding that a decoder tripped on.
 constexpr double kErrorMargin = 0.1;
-// Lossy codecs pad both ends, so their headers are out by up to this many samples.
-constexpr double kCodecPadding = 4096;
+// Lossy codecs pad both ends, and an MP3 cut without recoding loses its first frames, so the headers of sound
+// files are out by up to this many samples.
+constexpr double kCodecPadding = 8192;
 // Some programs count the header in the size of uncompressed data.
 constexpr double kLeastMissingSeconds = 0.02;
 constexpr int kLargestMp3Frame = 2881;
@@ -22,23 +22,6 @@ constexpr int kLargestMp3Frame = 2881;
 bool is_tag(const AVPacket& packet) {
   const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
   return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX");
-}
-
-// A program that writes to a pipe cannot know the size, and puts a number near 2^31 or 2^32 in its place.
-bool is_placeholder(std::uint64_t size) {
-  const std::uint64_t rest = size % (1ULL << 31);
-  return size <= UINT32_MAX && (size == 1ULL << 31 || rest >= 0x7EFF0000);
-}
-
-// FFmpeg drops the size of a WAV's data when the file is shorter than that, which is the case of interest.
-std::uint64_t wav_data_bytes(const Container& container) {
-  constexpr std::uint64_t kRf64SizeOffset = 28;
-  const auto form = container.bytes(0, 4);
-  if (form == "RF64" || form == "BW64") return little_endian(container.bytes(kRf64SizeOffset, 8));
-  const auto chunk = container.bytes(container.first_packet_offset() - 8, 8);
-  if (form != "RIFF" || !chunk.starts_with("data")) return 0;
-  const auto size = little_endian(chunk.substr(4));
-  return is_placeholder(size) ? 0 : size;
 }
 
 }  // namespace
@@ -97,29 +80,10 @@ void Integrity::add_error(double now, double lost) {
   }
 }
 
-double Integrity::declared_seconds() const {
-  const AVCodecParameters& codec = *container_.stream().codecpar;
-  const auto format = container_.name();
-  if (format == "wav") {
-    const auto bytes = wav_data_bytes(container_);
-    const bool cut = bytes > container_.size() - container_.first_packet_offset();
-    return cut && codec.bit_rate > 0 ? 8 * double(bytes) / double(codec.bit_rate) : 0;
-  }
-  // The other formats state no length, or one that covers more than the sound.
-  constexpr auto kExact = std::to_array<std::string_view>(
-      {"aiff", "au", "caf", "flac", "mp3", "mov", "matroska", "ape", "wv", "tta", "tak", "nistsphere"});
-  if (std::ranges::find(kExact, format) == kExact.end()) return 0;
-  const double seconds = container_.header_seconds();
-  const double bytes = seconds * codec.sample_rate * codec.block_align;
-  return (format == "aiff" || format == "au") && bytes < 1e10 && is_placeholder(std::uint64_t(bytes))
-             ? 0
-             : seconds;
-}
-
 void Integrity::report(StreamInfo& info, Health& health) const {
-  info.declared_seconds = declared_seconds();
-  const bool lossless = info.codec.starts_with("pcm_") || info.codec == "flac";
-  const double slack = kLeastMissingSeconds + (lossless ? 0 : kCodecPadding / info.sample_rate);
+  info.declared_seconds = declared_seconds(container_, info.seconds);
+  const double slack =
+      kLeastMissingSeconds + (is_sample_exact(info.codec) ? 0 : kCodecPadding / info.sample_rate);
   const double missing = info.declared_seconds - info.seconds;
 
   std::ranges::copy_if(errors_, std::back_inserter(info.errors), [&](const Span& error) {

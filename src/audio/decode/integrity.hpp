@@ -33,7 +33,6 @@ class Integrity {
   void follow_flac(const AVPacket& packet, double now);
   void follow_mp3(const AVPacket& packet, double now);
   double seconds_of_bytes(int bytes, double now) const;
-  double declared_seconds() const;
 
   const Container& container_;
   std::vector<Span> errors_;

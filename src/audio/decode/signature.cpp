@@ -40,6 +40,11 @@ constexpr auto kAudioSignatures = std::to_array<Signature>({
     {0, "#!AMR"},
     {0, "NIST_1A"},
     {0, "DSD "},
+    {0, "tBaK"},
+    {0, "ajkg"},
+    {0, "Creative Voice File"},
+    {0, "\x0B\x77"},          // AC-3
+    {0, "\x7F\xFE\x80\x01"},  // DTS
     {0, "\x1A\x45\xDF\xA3"},  // Matroska and WebM
     {0, "\x30\x26\xB2\x75"},  // Windows Media
 });

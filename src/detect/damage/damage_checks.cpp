@@ -104,9 +104,8 @@ Symptom describe_noise(Clip clip) {
 // Lossy coding makes a dropout hard to tell from a producer's mute, so it takes several.
 const Events& dropouts_of(Clip clip) {
   const Health& health = clip.health;
-  const bool lossless = clip.info.codec.starts_with("pcm_") || clip.info.codec == "flac";
-  const bool smeared =
-      !lossless && health.smeared_dropouts.count >= std::max<std::uint64_t>(3, health.dropouts.count);
+  const bool smeared = !is_sample_exact(clip.info.codec) &&
+                       health.smeared_dropouts.count >= std::max<std::uint64_t>(3, health.dropouts.count);
   return smeared ? health.smeared_dropouts : health.dropouts;
 }
 

@@ -1,0 +1,75 @@
+"""Broken sound is found among good clips, and music that resembles it is not."""
+
+import numpy as np
+from sounds import RATE, album, causes, encode, save, song
+
+TIME = np.arange(4 * RATE) / RATE
+
+
+def hiss(seed):
+    return np.random.default_rng(seed).normal(0, 0.1, TIME.size)
+
+
+def clipped(samples, share):
+    return np.clip(samples / np.quantile(np.abs(samples), 1 - share), -1, 1)
+
+
+def test_each_fault_is_named_with_its_time(scan, tmp_path):
+    folder = album(tmp_path / "songs", 12)
+    faults = {
+        "silent": (0 * TIME, 0),
+        "non_finite": (np.where(np.arange(TIME.size) == 2 * RATE, np.nan, song(1)), 2),
+        "anti_phase": (np.c_[song(2), -song(2)], 0),
+        "dropouts": (song(3) * ((TIME + 0.3) % 1.3 < 1.25), 0.95),
+        "stuck": (np.r_[song(4)[:RATE], np.resize(song(4)[RATE:][:2048], 3 * RATE)], 1),
+        "only_noise": (hiss(5), 0),
+        "too_short": (song(6, 0.4), 0),
+        "stops_dead": (song(7) * (TIME < 1.5), 1.5),
+        "clipped": (clipped(song(8), 0.2), None),
+    }
+    for cause, (samples, _) in faults.items():
+        save(folder / f"{cause}.wav", samples, subtype="FLOAT")
+    result = scan(tmp_path)
+    assert causes(result, "damage", "oddity") == {f"{cause}.wav": [cause] for cause in faults}
+    for row in result.findings("damage"):
+        start = faults[row["cause"]][1]
+        assert start is None or abs(float(row["start"]) - start) < 0.15, row
+
+
+def test_dropouts_are_found_after_lossy_coding(scan, tmp_path):
+    time = np.arange(12 * RATE) / RATE
+    source = save(tmp_path / "source.wav", song(1, 12) * (time % 2 < 1.75))
+    encode(source, {tmp_path / "clips/gaps.ogg": ""})
+    assert causes(scan(tmp_path / "clips"), "damage") == {"gaps.ogg": ["dropouts"]}
+
+
+def test_oddities_are_a_quieter_kind(scan, tmp_path):
+    folder = album(tmp_path / "songs", 12)
+    save(folder / "dead_channel.wav", np.c_[0 * TIME, song(1)])
+    save(folder / "false_stereo.wav", np.c_[song(2), song(2)])
+    save(folder / "dc_offset.wav", song(3) + 0.2)
+    save(folder / "sample_rate.wav", song(4, 8), rate=2 * RATE)
+    save(folder / "quiet.wav", song(5) / 200)
+    save(folder / "some_clipping.wav", clipped(song(6), 0.06))
+    spectrum = np.fft.rfft(song(7))
+    save(folder / "narrow_band.wav", np.fft.irfft(spectrum * (np.arange(spectrum.size) < 4 * 3400)))
+    result = scan(tmp_path)
+    assert causes(result, "damage") == {}
+    planted = [path for path in folder.iterdir() if not path.name.startswith("song")]
+    assert causes(result, "oddity") == {path.name: [path.stem] for path in planted}
+
+
+def test_music_is_not_damage(scan, tmp_path):
+    folder = album(tmp_path / "songs")
+    beat = TIME % 0.25
+    kick = np.sin(2 * np.pi * (50 * beat - 3 * np.exp(-30 * beat))) * np.exp(-18 * beat)
+    key = sum(np.sin(2 * np.pi * 262 * k * (TIME % 1)) / k**2 for k in range(1, 7)) * np.exp(-3 * (TIME % 1))
+    save(folder / "held-bass.wav", 0.99 * np.sin(2 * np.pi * 55 * TIME))
+    save(folder / "drum-loop.wav", 0.8 * np.resize(kick[: RATE // 4], TIME.size))
+    save(folder / "loud-master.wav", np.tanh(6 * song(1)))
+    save(folder / "limited.wav", clipped(song(2), 0.02))
+    save(folder / "piano-rests.wav", 0.5 * key * (TIME % 1 < 0.6))
+    save(folder / "square-lead.wav", 0.4 * np.sign(np.sin(2 * np.pi * 330 * TIME)) * (TIME % 0.5 < 0.45))
+    for seed in range(5):
+        save(tmp_path / f"static/{seed}.wav", hiss(seed))
+    assert causes(scan(tmp_path), "damage", "oddity") == {}

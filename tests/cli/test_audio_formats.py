@@ -85,6 +85,7 @@ def test_depth_rate_and_channels_leave_the_features_alone(formats, run, tmp_path
         (tmp_path / name).symlink_to(formats / name)
     samples = soundfile.read(formats / "source.wav")[0]
     save(tmp_path / "anti-phase.wav", np.c_[samples, -samples])
+    soundfile.write(tmp_path / "big-endian.wav", samples, RATE, endian="BIG")
     save(tmp_path / "other.wav", song(2, SECONDS))
     table = list(csv.reader(io.StringIO(run("features", tmp_path).stdout)))
     rows = {row[0]: np.array(row[2:], float) for row in table[1:]}

@@ -31,6 +31,22 @@ int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictiona
   return AVERROR(EPERM);
 }
 
+// FFmpeg 5 reads the big-endian form of WAV as little-endian, which turns it into noise.
+AVCodecID as_big_endian(AVCodecID codec) {
+  switch (codec) {
+    case AV_CODEC_ID_PCM_S16LE:
+      return AV_CODEC_ID_PCM_S16BE;
+    case AV_CODEC_ID_PCM_S24LE:
+      return AV_CODEC_ID_PCM_S24BE;
+    case AV_CODEC_ID_PCM_S32LE:
+      return AV_CODEC_ID_PCM_S32BE;
+    case AV_CODEC_ID_PCM_F32LE:
+      return AV_CODEC_ID_PCM_F32BE;
+    default:
+      return codec;
+  }
+}
+
 bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
 
 }  // namespace
@@ -99,6 +115,7 @@ void Container::choose_stream() {
   }
   if (stream_ == nullptr) throw Error(guessed_ ? describe() : "it has no audio stream");
   stream_->discard = AVDISCARD_DEFAULT;
+  if (bytes(0, 4) == "RIFX") stream_->codecpar->codec_id = as_big_endian(stream_->codecpar->codec_id);
 
   if (!listed) return;  // any length is then an estimate
   if (stream_->duration > 0) {

@@ -1,6 +1,7 @@
 // What makes an ensemble good: its diversity, its size, and the number that it was chosen among.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/parallel.hpp"
@@ -42,6 +43,34 @@ struct EnsembleSamples {
     quality.back().push_back(trial.counts(trial.solutions.majority(ensemble)).macro_f1());
   }
 };
+
+// Easy groups have both good and uniform ensembles. With each group's mean taken out, what is left is what
+// bears on the choice among one group's ensembles.
+EnsembleSamples within_groups(EnsembleSamples samples) {
+  const auto centre = [](std::vector<double>& values) {
+    for (std::size_t start = 0; start < values.size(); start += kEnsemblesPerGroup) {
+      const auto group = std::span(values).subspan(start, kEnsemblesPerGroup);
+      const double first = group.front();
+      for (double& value : group) value -= first;  // so that equal values come to exactly 0, and tie in rank
+      const double mean = stats::mean(group);
+      for (double& value : group) value -= mean;
+    }
+  };
+  std::ranges::for_each(samples.diversity, centre);
+  std::ranges::for_each(samples.quality, centre);
+  return samples;
+}
+
+void add_correlations(const char* among, const EnsembleSamples& samples, Evaluation::Table& table) {
+  for (std::size_t k = 0; k < kQualityNames.size(); ++k) {
+    for (const auto& [name, correlation] :
+         {std::pair("Pearson", &stats::pearson), {"Spearman", &stats::spearman}}) {
+      table.rows.push_back({among, kQualityNames[k], name});
+      for (const auto& diversity : samples.diversity)
+        table.rows.back().push_back(figure(correlation(diversity, samples.quality[k]), 2));
+    }
+  }
+}
 
 void plot_diversities(const EnsembleSamples& samples, Evaluation& evaluation) {
   const std::vector<double>& quality = samples.quality.front();
@@ -92,24 +121,19 @@ void compare_diversity_measures(std::span<const TrialSet> sets, std::uint64_t se
   Evaluation::Table table{
       "diversity",
       "How an ensemble's diversity correlates with its quality (Bountouridis et al., Table 4)",
-      {"quality", "coefficient"}};
+      {"among", "quality", "coefficient"}};
   table.header.insert(table.header.end(), kDiversityNames.begin(), kDiversityNames.end());
-  for (std::size_t k = 0; k < kQualityNames.size(); ++k) {
-    for (const auto& [name, correlation] :
-         {std::pair("Pearson", &stats::pearson), {"Spearman", &stats::spearman}}) {
-      table.rows.push_back({kQualityNames[k], name});
-      for (const auto& diversity : samples.diversity)
-        table.rows.back().push_back(figure(correlation(diversity, samples.quality[k]), 2));
-    }
-  }
+  add_correlations("all ensembles", samples, table);
+  add_correlations("those of one group", within_groups(samples), table);
   add_table(evaluation, std::move(table));
   plot_diversities(samples, evaluation);
 }
 
 void compare_ensemble_shapes(std::span<const TrialSet> sets, std::uint64_t seed, Evaluation& evaluation) {
-  Evaluation::Table table{"ensemble-shapes",
-                          "Macro F1 of the most diverse of `count` ensembles of `size` settings",
-                          {"strangers", "count", "size"}};
+  Evaluation::Table table{
+      "ensemble-shapes",
+      "The ensemble's macro F1, by its size and the count of ensembles that it is chosen from",
+      {"strangers", "count", "size"}};
   for (const TrialSet& set : sets) table.header.push_back(set.name);
   table.header.emplace_back("all together");
   for (std::size_t strangers = 1; strangers <= kMostStrangers; ++strangers) {

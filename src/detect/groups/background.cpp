@@ -14,8 +14,8 @@ constexpr CodeChances kUsualChords = {26, 0.5, 4,   1,   2, 18, 0.3, 20, 1,   2,
                                       1,  0.3, 6.5, 0.3, 3, 1,  0.5, 1,  0.2, 9, 0.2, 1};
 constexpr CodeChances kUsualRootSteps = {1, 2, 13, 5, 3, 29, 1, 23, 4, 6, 9, 2};
 
-constexpr float kHabitWeight = 300;   // symbols that the percentages above count for
-constexpr float kContextWeight = 10;  // symbols that a shorter context counts for in a longer one
+constexpr float kHabitWeight = 300;  // symbols that the percentages above count for
+constexpr float kContextWeight = 3;  // symbols that a shorter context counts for in a longer one
 constexpr std::size_t kContexts = kCodeCount + 1;  // a pitch, or the start
 
 constexpr double kDecoyEcho = 0.25;  // a decoy's chance to begin repeating itself, as music does
@@ -83,10 +83,11 @@ Background::Background(Alphabet alphabet, std::span<const Strand> strands, const
       for (std::size_t c = 0; c < kChannels; ++c) shares_[c][strand.codes[i][c]] += weight;
     }
   }
-  // Tokens and rhythms have no habits known beforehand, so their own counts serve.
+  // Tokens, shapes and rhythms have no habits known beforehand, so their own counts serve.
   std::array<CodeChances, kChannels> habits = shares_;
-  if (alphabet == Alphabet::melody) habits = {kUsualDegrees, kUsualSteps, shares_[kRhythm]};
-  if (alphabet == Alphabet::chords) habits = {kUsualChords, kUsualRootSteps, shares_[kRhythm]};
+  if (alphabet == Alphabet::melody) habits = {kUsualDegrees, kUsualSteps, shares_[kShape], shares_[kRhythm]};
+  if (alphabet == Alphabet::chords)
+    habits = {kUsualChords, kUsualRootSteps, shares_[kShape], shares_[kRhythm]};
   for (std::size_t c = 0; c < kChannels; ++c) shares_[c] = smoothed(shares_[c], habits[c], kHabitWeight);
   for (std::size_t pitch = 0; pitch < kContexts; ++pitch) {
     after_one[pitch] = smoothed(after_one[pitch], habit_after(alphabet, pitch, shares_), 3 * kContextWeight);

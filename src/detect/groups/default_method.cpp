@@ -12,17 +12,7 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr double kDefaultCut = 0.33;
-constexpr double kDoubtfulEvidence = 2.5;  // with more, only a plain match elsewhere can unseat a claim
-
-std::vector<bool> doubted_items(const Filing& filing, std::span<const Tie> own, float decoy_share) {
-  std::vector<bool> doubted(filing.item_count());
-  for (std::size_t c = 0; c < own.size(); ++c) {
-    if (filing.claims[c].confirmed || own[c].links.empty()) continue;
-    if (membership_evidence(own[c], decoy_share) < kDoubtfulEvidence) doubted[own[c].item] = true;
-  }
-  return doubted;
-}
+constexpr double kDefaultCut = 0.4;
 
 void set_key_shifts(const Filing& filing, const Comparer& comparer, std::span<Judgement> judgements) {
   parallel_for(filing.of_label.size(), [&](std::size_t label) {
@@ -45,8 +35,7 @@ Judgements judge_by_default(const LabelledSequences& data, const JudgeOptions& o
   const Yardstick yardstick(data, filing, comparer, options.seed);
   const Ties ties(filing, yardstick, options.seed);
   const auto own = ties.own();
-  const auto rivals = find_rivals(filing, comparer.strands(), yardstick, ties,
-                                  doubted_items(filing, own, yardstick.decoy_share()));
+  const auto rivals = find_rivals(filing, comparer.strands(), yardstick, ties);
 
   Judgements result{.claims = weigh_claims(filing, own, rivals, yardstick.decoy_share()),
                     .labels = find_twin_groups(filing, own, rivals),

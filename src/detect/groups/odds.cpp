@@ -23,8 +23,8 @@ constexpr Variation kMelodyVariation = {.moves = {.skip = 0.05F,
                                                   .enter = 0.05F,
                                                   .same_start = 0.9F,
                                                   .same_end = 0.9F},
-                                        .any_pitch = 1.2F,
-                                        .same_pitch = 1,
+                                        .any_pitch = 0.8F,
+                                        .same_pitch = 0.7F,
                                         .same_step = 3};
 constexpr Variation kChordVariation = {.moves = {.skip = 0.06F,
                                                  .insert = 0.06F,
@@ -33,8 +33,8 @@ constexpr Variation kChordVariation = {.moves = {.skip = 0.06F,
                                                  .enter = 0.14F,
                                                  .same_start = 0.85F,
                                                  .same_end = 0.7F},
-                                       .any_pitch = 0.4F,
-                                       .same_pitch = 2.5F,
+                                       .any_pitch = 0.5F,
+                                       .same_pitch = 3.5F,
                                        .same_step = 2.8F};
 
 // How far one pitch can stand in for another. Thirds share a harmony and seconds are neighbours, while a
@@ -46,8 +46,11 @@ constexpr float kSameDirection = 1.75F;
 
 constexpr std::size_t kSurprises = 16;   // half bits
 constexpr float kSurprisePower = 0.75F;  // under 1, as the background is only an estimate
-constexpr float kSameDuration = 2;
-constexpr float kSameAccent = 2;
+constexpr float kSameContour = 1.6F;
+constexpr float kContourWidth = 2;  // semitones
+constexpr float kSameReturn = 1.5F;
+constexpr float kSameDuration = 3;
+constexpr float kSameAccent = 3;
 
 /// How far one pitch can stand in for another, from 0 to 1.
 float pitch_likeness(Alphabet alphabet, int a, int b) {
@@ -65,6 +68,12 @@ float step_odds(Alphabet alphabet, int a, int b, float same_step) {
   if (a == kNoStep || b == kNoStep) return 0;
   if (a == b) return same_step;
   return alphabet == Alphabet::melody && (a - kWidestStep) * (b - kWidestStep) > 0 ? kSameDirection : 1;
+}
+
+float shape_odds(int a, int b) {
+  const int levels_apart = a / 2 - b / 2;
+  const float distance = static_cast<float>(levels_apart) / kContourWidth;
+  return std::pow(kSameContour, std::exp(-distance * distance / 2)) * (a % 2 == b % 2 ? kSameReturn : 1);
 }
 
 /// Falls from `same` for equal classes to 1 for those two apart. The last class is "unknown".
@@ -112,6 +121,7 @@ Odds::Odds(Alphabet alphabet, const Background& background) : background_(backgr
   channels_ = std::ranges::max(rhythms) > 0 ? kChannels : kRhythm;
   steps_ = fair_table(background.shares(kStep),
                       [&](int a, int b) { return step_odds(alphabet, a, b, variation.same_step); });
+  shapes_ = fair_table(background.shares(kShape), shape_odds);
   if (channels_ == kChannels) rhythms_ = fair_table(background.shares(kRhythm), rhythm_odds);
   for (std::size_t surprise = 0; surprise < kSurprises; ++surprise) {
     const float same =
@@ -129,7 +139,8 @@ QuerySymbol Odds::query_symbol(const Strand& strand, std::size_t position) const
   const Codes& codes = strand.codes[position];
   const float chance = background_.next_pitch(std::span(strand.codes).first(position))[codes[kPitch]];
   const auto surprise = static_cast<std::size_t>(std::min(0.5F - 2 * std::log2(chance), kSurprises - 1.0F));
-  return {{&pitches_[surprise][codes[kPitch]], &steps_[codes[kStep]], &rhythms_[codes[kRhythm]]},
+  return {{&pitches_[surprise][codes[kPitch]], &steps_[codes[kStep]], &shapes_[codes[kShape]],
+           &rhythms_[codes[kRhythm]]},
           strand.weights[position]};
 }
 

@@ -27,6 +27,7 @@ class Odds {
   std::size_t channels_;
   std::vector<Table> pitches_;  // by the surprise of the query's pitch, in half bits
   Table steps_{};
+  Table shapes_{};
   Table rhythms_{};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "detect/groups/passage_index.hpp"
+#include "detect/groups/verdicts.hpp"
 
 namespace oddnote::detect {
 namespace {
@@ -11,9 +12,20 @@ namespace {
 constexpr std::size_t kSearchPairs = 30000;
 constexpr std::size_t kSearchPairsPerItem = 8;
 constexpr std::size_t kGlanceWidth = 3;  // candidates of an item that is not in doubt
-constexpr std::size_t kMostRivals = 4;
+constexpr std::size_t kMostRivals = 6;
 constexpr float kRivalShare =
     0.5F;  // of its closest link at home, that another group must offer such an item
+
+constexpr double kDoubtfulEvidence = 2.5;  // with more, only a plain match elsewhere can unseat a claim
+
+std::vector<bool> doubted_items(const Filing& filing, std::span<const Tie> own, float decoy_share) {
+  std::vector<bool> doubted(filing.item_count());
+  for (std::size_t c = 0; c < own.size(); ++c) {
+    if (filing.claims[c].confirmed || own[c].links.empty()) continue;
+    if (membership_evidence(own[c], decoy_share) < kDoubtfulEvidence) doubted[own[c].item] = true;
+  }
+  return doubted;
+}
 
 std::vector<ItemPair> candidate_pairs(const Filing& filing, std::span<const Strand> strands,
                                       const std::vector<bool>& doubted) {
@@ -56,8 +68,8 @@ std::vector<std::size_t> leading_labels(const Filing& filing, std::span<Link> ca
 }  // namespace
 
 std::vector<std::vector<Tie>> find_rivals(const Filing& filing, std::span<const Strand> strands,
-                                          const Yardstick& yardstick, const Ties& ties,
-                                          const std::vector<bool>& doubted) {
+                                          const Yardstick& yardstick, const Ties& ties) {
+  const std::vector<bool> doubted = doubted_items(filing, ties.own(), yardstick.decoy_share());
   const std::vector<ItemPair> pairs = candidate_pairs(filing, strands, doubted);
   const std::vector<float> closeness = yardstick.closeness("comparing with candidates", pairs);
 

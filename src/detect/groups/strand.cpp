@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "align/chord_key.hpp"
 #include "core/random.hpp"
@@ -12,6 +13,9 @@ namespace {
 constexpr std::size_t kShortestFold = 12;  // a shorter repeat is a motif, and part of the tune
 constexpr std::size_t kLongestFold = 512;
 constexpr std::size_t kPassage = 6;  // symbols that must recur together for the evidence to count as old
+constexpr std::size_t kMotif = 4;    // and for a passage to count as heard before
+constexpr float kHeightMemory = 0.9F;
+constexpr int kContourReach = 2;  // notes on each side
 
 /// How much each degree speaks for a major scale on 0.
 constexpr std::array<int, align::kPitchClasses> kScaleWeights = {10, 0, 8, 0, 10, 6, 0, 10, 0, 6, 1, 5};
@@ -29,7 +33,7 @@ int scale_of(std::span<const Codes> notes) {
 /// Pitches and steps, in the written key.
 std::vector<Codes> written_codes(const Sequence& sequence) {
   std::vector<Codes> codes;
-  if (sequence.alphabet == Alphabet::melody) codes.push_back({0, kNoStep, kNoRhythm});
+  if (sequence.alphabet == Alphabet::melody) codes.push_back({0, kNoStep, 0, kNoRhythm});
   Symbol before = 0;
   for (const Symbol symbol : sequence.symbols) {
     std::uint64_t pitch = symbol % kCodeCount;
@@ -40,7 +44,8 @@ std::vector<Codes> written_codes(const Sequence& sequence) {
     } else if (sequence.alphabet == Alphabet::chords) {
       step = (symbol - before + 2 * align::kPitchClasses) % align::kPitchClasses;
     }
-    codes.push_back({static_cast<Code>(pitch), codes.empty() ? kNoStep : static_cast<Code>(step), kNoRhythm});
+    codes.push_back(
+        {static_cast<Code>(pitch), codes.empty() ? kNoStep : static_cast<Code>(step), 0, kNoRhythm});
     before = symbol;
   }
   return codes;
@@ -89,21 +94,56 @@ std::vector<std::uint32_t> unrepeated(std::span<const Symbol> pitches) {
   return kept;
 }
 
-std::vector<float> novelty(std::span<const Codes> codes) {
-  std::vector<std::uint64_t> passages;
+/// For each position, the pitches of the `length` symbols that end there, and the position; sorted.
+std::vector<std::pair<std::uint64_t, std::size_t>> sorted_passages(std::span<const Codes> codes,
+                                                                   std::size_t length) {
+  constexpr std::size_t kBits = 6;
+  std::vector<std::pair<std::uint64_t, std::size_t>> passages;
+  passages.reserve(codes.size());
   std::uint64_t passage = 0;
   for (const Codes& symbol : codes) {
-    passage = (passage << 6 | (symbol[kPitch] + 1U)) & ((std::uint64_t{1} << 6 * kPassage) - 1);
-    passages.push_back(passage);
+    passage = (passage << kBits | (symbol[kPitch] + 1U)) & ((std::uint64_t{1} << kBits * length) - 1);
+    passages.emplace_back(passage, passages.size());
   }
-  std::vector<std::uint64_t> sorted = passages;
-  std::ranges::sort(sorted);
-  std::vector<float> weights;
-  weights.reserve(codes.size());
-  for (const std::uint64_t each : passages) {
-    weights.push_back(1 / static_cast<float>(std::ranges::equal_range(sorted, each).size()));
+  std::ranges::sort(passages);
+  return passages;
+}
+
+std::vector<float> novelty(std::span<const Codes> codes) {
+  const auto passages = sorted_passages(codes, kPassage);
+  std::vector<float> weights(codes.size());
+  for (std::size_t first = 0, end = 0; first < passages.size(); first = end) {
+    while (end < passages.size() && passages[end].first == passages[first].first) ++end;
+    for (std::size_t k = first; k < end; ++k)
+      weights[passages[k].second] = 1 / static_cast<float>(end - first);
   }
   return weights;
+}
+
+void mark_returns(std::span<Codes> codes) {
+  const auto passages = sorted_passages(codes, kMotif);
+  for (std::size_t k = 1; k < passages.size(); ++k) {
+    if (passages[k].first == passages[k - 1].first) ++codes[passages[k].second][kShape];
+  }
+}
+
+/// How high the melody lies around each note. Steps have lost their octaves, so old ones are let fade.
+void add_contour(std::span<Codes> notes) {
+  std::vector<float> heights(notes.size());
+  for (std::size_t i = 1; i < notes.size(); ++i) {
+    heights[i] = kHeightMemory * heights[i - 1] + static_cast<float>(notes[i][kStep] - kWidestStep);
+  }
+  const float middle = std::reduce(heights.begin(), heights.end()) / static_cast<float>(heights.size());
+  const auto last = std::ssize(notes) - 1;
+  for (std::ptrdiff_t i = 0; i <= last; ++i) {
+    float sum = 0;
+    for (std::ptrdiff_t k = i - kContourReach; k <= i + kContourReach; ++k)
+      sum += heights[std::clamp<std::ptrdiff_t>(k, 0, last)] - middle;
+    constexpr float kLevels = kCodeCount / 2.0F;
+    const float level =
+        std::clamp(sum / static_cast<float>(2 * kContourReach + 1) + kLevels / 2, 0.0F, kLevels - 1);
+    notes[i][kShape] = static_cast<Code>(2 * static_cast<int>(level));
+  }
 }
 
 }  // namespace
@@ -124,6 +164,8 @@ Strand strand_of(const Sequence& sequence) {
     strand.codes.push_back(written[origin]);
     if (melody && origin > 0) --origin;
   }
+  if (melody) add_contour(strand.codes);
+  mark_returns(strand.codes);
   strand.weights = novelty(strand.codes);
   if (sequence.alphabet == Alphabet::tokens) return strand;
   strand.key = melody ? scale_of(strand.codes) : align::key_of(sequence.symbols);

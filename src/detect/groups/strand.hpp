@@ -10,9 +10,11 @@
 namespace oddnote::detect {
 
 // The channels of `Codes`.
-inline constexpr std::size_t kPitch = 0;   ///< scale degree in semitones; a chord on it; or a token, hashed
-inline constexpr std::size_t kStep = 1;    ///< melodic step plus 11; step of the root; or two tokens, hashed
-inline constexpr std::size_t kRhythm = 2;  ///< `accent * kDurationClasses + duration`
+inline constexpr std::size_t kPitch = 0;  ///< scale degree in semitones; a chord on it; or a token, hashed
+inline constexpr std::size_t kStep = 1;   ///< melodic step plus 11; step of the root; or two tokens, hashed
+inline constexpr std::size_t kShape =
+    2;  ///< the level of the contour times 2, plus 1 in a passage heard before
+inline constexpr std::size_t kRhythm = 3;  ///< `accent * kDurationClasses + duration`
 
 inline constexpr int kWidestStep = 11;
 inline constexpr Code kNoStep = 2 * kWidestStep + 1;  ///< of the first symbol

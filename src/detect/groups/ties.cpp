@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kCore = 24;
 constexpr std::size_t kCohesionSample = 12;
 constexpr float kLinkDecay =
-    0.65F;  // each link counts this much of the one before: a few close mates will do
+    0.75F;  // each link counts this much of the one before: a few close mates will do
 constexpr float kPlainCloseness = 4;  // above this a match is plain, and more counts for ever less
 constexpr float kUsualWeight = 0.5F;  // members that the collection's cohesion counts for in a group's
 

@@ -1,40 +1,51 @@
 #include "detect/groups/transposition.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace oddnote::detect {
+namespace {
+
+// The length of a strand's vector of weights. The product of two, rounding included, fits in 16 bits.
+constexpr float kWeightNorm = 240;
+
+}  // namespace
 
 std::vector<Progression> progressions_of(const Strand& strand) {
-  std::array<std::array<float, 12>, KeyMatcher::kKinds> counts{};
+  std::array<std::uint32_t, KeyMatcher::kKinds * 24> counts{};
   const auto count = [&](int from, int to) {
-    ++counts[(from / 12 * 2 + to / 12) * 12 + (to - from + 24) % 12][from % 12];
+    ++counts[((from / 12 * 2 + to / 12) * 12 + (to - from + 24) % 12) * 24 + from % 12];
   };
   for (std::size_t i = 0; i < strand.codes.size(); ++i) {
     count(strand.codes[i][kPitch], strand.codes[i][kPitch]);
     if (i > 0) count(strand.codes[i - 1][kPitch], strand.codes[i][kPitch]);
   }
+  const auto total = static_cast<float>(2 * strand.codes.size() - 1);
   std::vector<Progression> progressions;
-  for (std::uint8_t kind = 0; kind < KeyMatcher::kKinds; ++kind) {
-    for (std::uint8_t root = 0; root < 12; ++root) {
-      if (counts[kind][root] > 0) progressions.push_back({kind, root, std::sqrt(counts[kind][root])});
-    }
+  for (std::size_t place = 0; place < counts.size(); ++place) {
+    if (counts[place] == 0) continue;
+    const long weight = std::lround(kWeightNorm * std::sqrt(static_cast<float>(counts[place]) / total));
+    progressions.push_back({static_cast<std::uint16_t>(place), static_cast<std::uint16_t>(weight)});
   }
   return progressions;
 }
 
 KeyMatcher::KeyMatcher(std::span<const Progression> own) {
-  for (const auto [kind, root, weight] : own) weights_[kind][root] = weights_[kind][root + 12] = weight;
+  for (const auto [place, weight] : own) weights_[place] = weights_[place + 12] = weight;
 }
 
 int KeyMatcher::shift_of(std::span<const Progression> other) const {
-  std::array<float, 12> agreement{};
-  for (const auto [kind, root, weight] : other) {
-    const float* own = &weights_[kind][root];
-#pragma GCC unroll 1  // unrolled, it is not vectorised
-    for (std::size_t shift = 0; shift < agreement.size(); ++shift) agreement[shift] += weight * own[shift];
+  using Shifts = std::uint16_t __attribute__((vector_size(16)));  // a plain loop is not vectorised
+  std::array<Shifts, 2> sums{};
+  for (const auto [place, weight] : other) {
+    std::array<Shifts, 2> own{};
+    std::memcpy(own.data(), &weights_[place], sizeof own);
+    sums = {sums[0] + weight * own[0], sums[1] + weight * own[1]};
   }
-  return static_cast<int>(std::ranges::max_element(agreement) - agreement.begin());
+  const auto agreement = std::bit_cast<std::array<std::uint16_t, 16>>(sums);
+  return static_cast<int>(std::max_element(agreement.begin(), agreement.begin() + 12) - agreement.begin());
 }
 
 }  // namespace oddnote::detect

@@ -1,8 +1,10 @@
-// Finds the transposition at which two strands agree best, from their pairs of successive pitches.
+// Finds the transposition at which two strands agree best, from their pitches and pairs of successive
+// pitches.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "detect/groups/strand.hpp"
@@ -11,9 +13,8 @@ namespace oddnote::detect {
 
 /// A kind of progression that transposition leaves as it is, on one root.
 struct Progression {
-  std::uint8_t kind = 0;
-  std::uint8_t root = 0;
-  float weight = 0;
+  std::uint16_t place = 0;  ///< 24 times the kind, plus the root
+  std::uint16_t weight = 0;
 };
 
 /// The progressions that occur in a strand of a melody or of chords.
@@ -21,15 +22,16 @@ std::vector<Progression> progressions_of(const Strand& strand);
 
 class KeyMatcher {
  public:
+  static constexpr std::size_t kKinds = 48;  ///< major or minor at each end, and the step between them
+
   explicit KeyMatcher(std::span<const Progression> own);
 
   /// The semitones, from 0 to 11, by which to move the other strand up.
   int shift_of(std::span<const Progression> other) const;
 
-  static constexpr std::size_t kKinds = 4 * 12;  ///< major or minor at each end, and the step
-
  private:
-  std::array<std::array<float, 24>, kKinds> weights_{};  // by root, twice over, so that a shift is an offset
+  // Each kind's roots stand twice over, so that a shift is an offset. The last row is padding.
+  std::array<std::uint16_t, (kKinds + 1) * 24> weights_{};
 };
 
 }  // namespace oddnote::detect

@@ -18,18 +18,18 @@ struct EvidenceCurve {
 };
 
 // Fitted to planted faults, as are the next four; see docs/groups.md.
-constexpr EvidenceCurve kAmongStrangers = {5.7, 6.1, -0.6};
-constexpr EvidenceCurve kAmongDecoys = {5.35, 3.6, -3.6};
+constexpr EvidenceCurve kAmongStrangers = {6.7, 6.6, -0.45};
+constexpr EvidenceCurve kAmongDecoys = {6.1, 3.85, -3.95};
 constexpr double kHalfTrustMates =
-    2.8;                             // a group with this many members gives half the evidence of a large one
-constexpr double kRivalPower = 1.9;  // a close stranger is rarer than a distant member
-constexpr double kRivalOffset = -1.8;
-constexpr double kRivalCeiling = 1800;  // two groups may hold one tune
+    2.6;                             // a group with this many members gives half the evidence of a large one
+constexpr double kRivalPower = 1.3;  // a close stranger is rarer than a distant member
+constexpr double kRivalOffset = -0.4;
+constexpr double kRivalCeiling = 50;  // on the odds that one group can give, as two may hold the same tune
 
 constexpr double kUnseenRivals = 0.2;  // the evidence for each group that was not worth a closer look
 
 constexpr double kUsualWrongShare = 0.075;
-constexpr double kUsualWrongWeight = 20;   // claims that the usual share counts for
+constexpr double kUsualWrongWeight = 90;   // claims that the usual share counts for
 constexpr double kLeastWrongShare = 0.02;  // so that the only fault of a large collection is still found
 constexpr double kEvenSplitWeight = 7;     // wrong claims that "half belong to another group" counts for
 constexpr double kLeastSplit = 0.15;       // of either kind of wrong claim
@@ -125,7 +125,7 @@ class Weigher {
 
   double rival_ratio(const Tie& tie) const {
     return 1 / (std::exp(-kRivalPower * membership_evidence(tie, decoy_share_) - kRivalOffset) +
-                1 / kRivalCeiling);
+                1 / (kRivalCeiling * other_groups_));
   }
 
   double mean_rival(std::size_t item) const {

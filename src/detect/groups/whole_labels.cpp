@@ -11,14 +11,14 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr float kPlainAffinity = 2;    // strangers hardly ever reach it
-constexpr float kTwinAffinity = 0.8F;  // of that at home
-constexpr double kTwinShare = 0.6;     // of each group's members
+constexpr float kPlainAffinity = 1.3F;  // few strangers reach it
+constexpr float kTwinAffinity = 0.7F;   // of that at home
+constexpr double kTwinShare = 0.75;     // of all their members, and at least half of each group's
 
-constexpr double kLeastBond = 4;       // closeness that joins two members in a cluster
-constexpr double kBondShare = 0.4;     // or, if more, this much of the group's usual closest link
-constexpr double kTightCloseness = 7;  // mean, within a cluster and within the main body
-constexpr double kApartCloseness = 1;  // mean, between the two
+constexpr double kLeastBond = 3;         // closeness that joins two members in a cluster
+constexpr double kBondShare = 0.4;       // or, if more, this much of the group's usual closest link
+constexpr double kTightCloseness = 5.5;  // mean, within a cluster and within the main body
+constexpr double kApartCloseness = 0.5;  // mean, between the two
 
 /// How many members of a label have an affinity to each other label of `factor` times that at home, or more.
 std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const Tie> own,
@@ -114,7 +114,7 @@ std::vector<LabelJudgement> find_twin_groups(const Filing& filing, std::span<con
       const double to_a = drawn[b].at(a);
       const auto size_a = static_cast<double>(filing.of_label[a].size());
       const auto size_b = static_cast<double>(filing.of_label[b].size());
-      if (to_b < kTwinShare * size_a || to_a < kTwinShare * size_b) continue;
+      if (2 * to_b < size_a || 2 * to_a < size_b || to_a + to_b < kTwinShare * (size_a + size_b)) continue;
       found.push_back({.kind = Kind::label_overlap,
                        .label = a,
                        .other_label = b,

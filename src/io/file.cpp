@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <system_error>
 
 #include "oddnote/error.hpp"
@@ -26,6 +28,19 @@ bool write_all(int descriptor, std::string_view bytes) {
     if (written > 0) bytes.remove_prefix(written);
   }
   return ::fdatasync(descriptor) == 0 || errno == EINVAL;
+}
+
+// Staged files are named for the thread that writes them. Those of a killed process would stay for ever.
+void remove_abandoned(const std::filesystem::path& folder, const std::string& prefix) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / ".", ignored)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with(prefix) || !name.ends_with(".part")) continue;
+    pid_t writer = 0;
+    std::from_chars(name.data() + prefix.size(), name.data() + name.size(), writer);
+    if (writer > 0 && ::kill(writer, 0) != 0 && errno == ESRCH)
+      std::filesystem::remove(entry.path(), ignored);
+  }
 }
 
 }  // namespace
@@ -68,7 +83,9 @@ StagedFile::StagedFile(std::filesystem::path target, std::string_view bytes) : t
   std::error_code error;
   if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) throw write_error(target_, error.message());
-  staged_ = target_.parent_path() / fmt::format(".{}.{}.part", target_.filename().string(), ::gettid());
+  const std::string prefix = fmt::format(".{}.", target_.filename().string());
+  remove_abandoned(target_.parent_path(), prefix);
+  staged_ = target_.parent_path() / fmt::format("{}{}.part", prefix, ::gettid());
   const int descriptor = ::open(staged_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) throw write_error(target_, last_system_error());
   const std::string cause = write_all(descriptor, bytes) ? "" : last_system_error();

@@ -14,7 +14,8 @@ AUDIO = ["wav", "au", "aiff", "flac", "mp3", "ogg", "opus", "m4a"]
 NOTE = "<note><pitch><step>{}</step><octave>4</octave></pitch><duration>1</duration></note>"
 NOTATION = {
     "krn": "**kern\n*M4/4\n=1\n4c\n[4d\n4d]\n4e\n=2:|!\n*^\n2g\t2e\n*v\t*v\n2a\n*-\n",
-    "musicxml": '<score-partwise><part id="P"><measure number="1"><attributes><divisions>1</divisions></attributes>'
+    "musicxml": '<score-partwise><part id="P"><measure number="1">'
+    + "<attributes><divisions>1</divisions></attributes>"
     + "".join(map(NOTE.format, "CDEG"))
     + "</measure></part></score-partwise>",
     "lab": "0.0 1.5 C:maj\n1.5 3 A:min7\n3 4 N\n4 6 F:maj/5\n6 8 G:7\n",

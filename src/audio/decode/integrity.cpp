@@ -38,7 +38,11 @@ void Integrity::packet_read(const AVPacket& packet, bool complained, double now)
 
 void Integrity::packet_refused(const AVPacket& packet, double now) {
   good_bytes_ -= std::min<std::uint64_t>(good_bytes_, packet.size);
-  if (!is_tag(packet)) add_error(now, seconds_of_bytes(packet.size, now));
+  if (is_tag(packet)) {  // as between joined files; FFmpeg drops the frame after it too
+    dropped_seconds_ += double(packet.duration) * av_q2d(container_.stream().time_base);
+  } else {
+    add_error(now, seconds_of_bytes(packet.size, now));
+  }
 }
 
 void Integrity::follow_ogg(const AVPacket& packet, double now) {
@@ -84,7 +88,7 @@ void Integrity::report(StreamInfo& info, Health& health) const {
   info.declared_seconds = declared_seconds(container_, info.seconds);
   const double slack =
       kLeastMissingSeconds + (is_sample_exact(info.codec) ? 0 : kCodecPadding / info.sample_rate);
-  const double missing = info.declared_seconds - info.seconds;
+  const double missing = info.declared_seconds - info.seconds - dropped_seconds_;
 
   std::ranges::copy_if(errors_, std::back_inserter(info.errors), [&](const Span& error) {
     const bool at_start =

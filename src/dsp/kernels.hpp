@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 // Array arithmetic on the widest vectors the processor has. An output may be the same array as an input.
 namespace oddnote::dsp {
@@ -42,6 +43,15 @@ std::size_t closest_match(const float* values, const float* pattern, std::size_t
 
 /// out[i] = the sum of the i-th run of `values.size() / out.size()` values, a multiple of 8.
 void sum_runs(std::span<const float> values, std::span<float> out);
+
+/// The weights of one row of a banded matrix, which apply to the values from `first` on.
+struct Band {
+  static constexpr std::size_t kStep = 8;  ///< the number of weights is a multiple of this
+  std::size_t first = 0;
+  std::vector<float> weights;
+};
+/// out[i] = the weighted sum of `values` under `bands[i]`.
+void weigh_bands(std::span<const Band> bands, std::span<const float> values, std::span<float> out);
 
 /// Turns the complex transform of N/2 sample pairs into bins 0 to N/2 of the real transform. `packed` holds
 /// N/2 + 1 interleaved values, the last equal to the first; `cosines` and `sines` are of 2 pi k / N.

@@ -142,6 +142,17 @@ void sum_runs_kernel(const float* values, std::size_t length, float* out, std::s
   }
 }
 
+void weigh_bands_kernel(std::span<const Band> bands, const float* values, float* out) {
+  const hn::CappedTag<float, Band::kStep> d;
+  for (const Band& band : bands) {
+    auto sum = hn::Zero(d);
+    for (std::size_t i = 0; i < band.weights.size(); i += hn::Lanes(d)) {
+      sum = hn::MulAdd(hn::LoadU(d, values + band.first + i), hn::LoadU(d, band.weights.data() + i), sum);
+    }
+    *out++ = hn::GetLane(hn::SumOfLanes(d, sum));
+  }
+}
+
 // Bins k and half - k come from the same two inputs, so each step writes both.
 void unpack_kernel(const float* packed, const float* cosines, const float* sines, float* real,
                    float* imaginary, std::size_t half) {
@@ -184,6 +195,7 @@ HWY_EXPORT(peak_kernel);
 HWY_EXPORT(count_reaching_kernel);
 HWY_EXPORT(closest_match_kernel);
 HWY_EXPORT(sum_runs_kernel);
+HWY_EXPORT(weigh_bands_kernel);
 HWY_EXPORT(unpack_kernel);
 
 void log(std::span<const float> values, float offset, std::span<float> out) {
@@ -232,6 +244,11 @@ std::size_t closest_match(const float* values, const float* pattern, std::size_t
 void sum_runs(std::span<const float> values, std::span<float> out) {
   assert(values.size() % (8 * out.size()) == 0);
   HWY_DYNAMIC_DISPATCH(sum_runs_kernel)(values.data(), values.size() / out.size(), out.data(), out.size());
+}
+
+void weigh_bands(std::span<const Band> bands, std::span<const float> values, std::span<float> out) {
+  assert(bands.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(weigh_bands_kernel)(bands, values.data(), out.data());
 }
 
 void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,

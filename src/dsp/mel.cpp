@@ -4,8 +4,6 @@
 #include <cassert>
 #include <cmath>
 
-#include "dsp/kernels.hpp"
-
 namespace oddnote::dsp {
 namespace {
 
@@ -24,6 +22,16 @@ double to_hertz(double mels) {
                           : kKneeHertz * std::exp((mels - kKneeMels) * kLogStep);
 }
 
+// Adds zeros up to whole vectors: after the weights as far as the `bins` allow, and then before them.
+void pad_to_vectors(Band& band, std::size_t bins) {
+  const std::size_t size = (band.weights.size() + Band::kStep - 1) / Band::kStep * Band::kStep;
+  assert(size <= bins);
+  const std::size_t first = std::min(band.first, bins - size);
+  band.weights.insert(band.weights.begin(), band.first - first, 0);
+  band.weights.resize(size);
+  band.first = first;
+}
+
 }  // namespace
 
 MelBank::MelBank(double rate, std::size_t size, std::size_t bands, double low, double high)
@@ -36,23 +44,20 @@ MelBank::MelBank(double rate, std::size_t size, std::size_t bands, double low, d
     const double left = edge(band);
     const double centre = edge(band + 1);
     const double right = edge(band + 2);
-    Filter& filter = filters_[band];
+    Band& filter = filters_[band];
     for (std::size_t bin = 0; bin <= size / 2; ++bin) {
       const double hertz = double(bin) * rate / double(size);
       const double height = std::min((hertz - left) / (centre - left), (right - hertz) / (right - centre));
       if (height <= 0) continue;
-      if (filter.weights.empty()) filter.first_bin = bin;
+      if (filter.weights.empty()) filter.first = bin;
       filter.weights.push_back(float(height * 2 / (right - left)));
     }
+    pad_to_vectors(filter, size / 2 + 1);
   }
 }
 
 void MelBank::apply(std::span<const float> power, std::span<float> out) const {
-  assert(out.size() == filters_.size());
-  for (std::size_t band = 0; band < filters_.size(); ++band) {
-    const Filter& filter = filters_[band];
-    out[band] = dot(power.subspan(filter.first_bin, filter.weights.size()), filter.weights);
-  }
+  weigh_bands(filters_, power, out);
 }
 
 }  // namespace oddnote::dsp

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "dsp/kernels.hpp"
+
 namespace oddnote::dsp {
 
 /// Triangular filters of equal area on Slaney's mel scale, equal to `librosa.filters.mel`. It never changes
@@ -18,11 +20,7 @@ class MelBank {
   void apply(std::span<const float> power, std::span<float> out) const;
 
  private:
-  struct Filter {
-    std::size_t first_bin = 0;
-    std::vector<float> weights;
-  };
-  std::vector<Filter> filters_;
+  std::vector<Band> filters_;
 };
 
 }  // namespace oddnote::dsp

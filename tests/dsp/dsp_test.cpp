@@ -132,6 +132,15 @@ TEST(MelBank, FiltersHaveUnitAreaAndSitOnSlaneysScale) {
   for (std::size_t band = 0; band < out.size(); ++band) EXPECT_EQ(out[band] > 1e-6, band == 14);
 }
 
+TEST(MelBank, TheTopFilterStaysWithinTheSpectrum) {
+  const MelBank bank(22050, 128, 20, 0, 11025);
+  std::vector<float> padded(80, NAN);
+  std::fill_n(padded.begin(), 65, 22050.0F / 128);
+  std::vector<float> out(bank.bands());
+  bank.apply(std::span(padded).first(65), out);
+  EXPECT_NEAR(out.back(), 1, 0.02);
+}
+
 TEST(Resampler, KeepsThePhaseAndLengthOfATone) {
   for (const int rate : {8000, 22050, 44100, 48000, 192000}) {
     std::vector<float> tone(rate);

@@ -20,6 +20,7 @@ namespace {
 constexpr int kReadBufferBytes = 1 << 15;
 // Larger than that buffer, so that samples go from the file straight into a packet.
 constexpr int kWavPacketBytes = 1 << 17;
+constexpr int kFirstWavPacketBytes = 1024;
 
 // Formats that hold their own sound. Playlists, scripts, pictures and synthesised music are left out.
 constexpr auto kFormats = std::to_array<std::string_view>(
@@ -60,7 +61,16 @@ Container::Container(const std::filesystem::path& path) : file_(path), start_(en
   open(probe());
   first_packet_offset_ = ffmpeg().avio_seek(io_.get(), 0, SEEK_CUR);
   choose_stream();
+  const AVCodecID codec = stream_->codecpar->codec_id;
+  plain_wav_ = name_ == "wav" && std::string_view(ffmpeg().avcodec_get_name(codec)).starts_with("pcm_");
+  if (!plain_wav_) return;
+  format_->audio_codec_id = codec;
+  size_wav_packets(kFirstWavPacketBytes);
 }
+
+// FFmpeg searches the first packets of a 16-bit WAV for a hidden codec, which costs more than decoding a
+// short clip, and may take quiet samples for MP3. So it gets one small packet, and its answer is overruled.
+void Container::size_wav_packets(int bytes) { av_opt_set_int(format_->priv_data, "max_size", bytes, 0); }
 
 std::string Container::bytes(std::uint64_t offset, std::size_t count) const {
   return bytes_at(file_, start_ + offset, count);
@@ -86,9 +96,7 @@ void Container::open(const AVInputFormat* format) {
   AVFormatContext* context = own(ffmpeg().avformat_alloc_context()).release();
   context->pb = io_.get();
   context->io_open = refuse_to_open;
-  // FFmpeg would search the first 32 packets of a 16-bit WAV for a hidden codec, at thrice the cost of
-  // decoding.
-  if (name_ == "wav") context->max_probe_packets = 1;
+  if (name_ == "wav") context->max_probe_packets = 1;  // see `size_wav_packets`
   const int code =
       ffmpeg().avformat_open_input(&context, "", format, nullptr);  // frees the context if it fails
   format_.reset(context);
@@ -130,8 +138,7 @@ int Container::read(AVPacket& packet) {
     ffmpeg().av_packet_unref(&packet);
     const int code = ffmpeg().av_read_frame(format_.get(), &packet);
     check_disk();
-    // Only now, since FFmpeg searches all of the first packet for a hidden codec.
-    if (name_ == "wav") av_opt_set_int(format_->priv_data, "max_size", kWavPacketBytes, 0);
+    if (plain_wav_) size_wav_packets(kWavPacketBytes);
     if (code < 0 || packet.stream_index == stream_->index) return code;
     check_cancelled();
   }

@@ -44,6 +44,7 @@ class Container {
   const AVInputFormat* probe();
   void open(const AVInputFormat* format);
   void choose_stream();
+  void size_wav_packets(int bytes);
   void check_disk() const;
 
   io::InputFile file_;
@@ -55,6 +56,7 @@ class Container {
   AVStream* stream_ = nullptr;
   std::string_view name_;
   bool guessed_ = false;
+  bool plain_wav_ = false;
   double header_seconds_ = 0;
   std::uint64_t first_packet_offset_ = 0;
 };

@@ -1,0 +1,190 @@
+"""`--model`, with tiny networks that the tests build, and a hub that they serve on loopback."""
+
+import csv
+import importlib.util
+import io
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+import soundfile
+import soxr
+from onnx import TensorProto, helper, numpy_helper
+
+RATE = 22050
+
+
+@pytest.fixture(autouse=True)
+def runtime(monkeypatch, tmp_path):
+    package = Path(importlib.util.find_spec("onnxruntime").origin).parent
+    monkeypatch.setenv("ODDNOTE_ONNXRUNTIME", str(next(package.glob("capi/libonnxruntime.so*"))))
+    for name in [name for name in os.environ if name.startswith("HF_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+
+
+def save_network(path, shape, operator, *constants, rate=None, **attributes):
+    """A network of one node."""
+    tensors = [numpy_helper.from_array(np.array(value), f"c{i}") for i, value in enumerate(constants)]
+    node = helper.make_node(operator, ["x", *(tensor.name for tensor in tensors)], ["y"], **attributes)
+    source = helper.make_tensor_value_info("x", TensorProto.FLOAT, shape)
+    result = helper.make_tensor_value_info("y", TensorProto.FLOAT, None)
+    graph = helper.make_graph([node], "tiny", [source], [result], tensors)
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    helper.set_model_props(model, {"sample_rate": str(rate)} if rate else {})
+    onnx.save(model, path)
+    return path
+
+
+def peak_network(path):
+    return save_network(path, ["batch", "samples"], "ReduceMax", rate=RATE, axes=[1])
+
+
+def save_clip(folder, samples):
+    (folder / "clips/label").mkdir(parents=True, exist_ok=True)
+    soundfile.write(folder / "clips/label/clip.wav", samples, RATE, subtype="FLOAT")
+    return folder / "clips"
+
+
+def swelling_noise(seconds):
+    times = np.arange(int(seconds * RATE)) / RATE
+    noise = np.random.default_rng(0).normal(size=times.size)
+    return (0.05 * noise * (1.1 + np.sin(9 * times)) + 0.2 * np.sin(3000 * times**2)).astype(np.float32)
+
+
+def embedding(run, clips, model):
+    (row,) = csv.DictReader(io.StringIO(run("features", clips, "--model", model).stdout))
+    return np.array([float(value) for name, value in row.items() if name.startswith("model")])
+
+
+def whisper_mel(samples):
+    from transformers import WhisperFeatureExtractor
+
+    sound = soxr.resample(samples, RATE, 16000)
+    return WhisperFeatureExtractor()(sound, sampling_rate=16000)["input_features"][0]
+
+
+def test_whisper_front_end_equals_its_own_preprocessing(run, tmp_path):
+    samples = swelling_noise(2)
+    clips, expected = save_clip(tmp_path, samples), whisper_mel(samples)
+    for band in (0, 11, 40, 70):
+        model = save_network(tmp_path / "m.onnx", [1, 80, 3000], "Gather", band, axis=1)
+        np.testing.assert_allclose(embedding(run, clips, model), expected[band], atol=0.005)
+
+
+def test_padding_is_left_out_of_the_mean_over_time(run, tmp_path):
+    samples = swelling_noise(3)
+    model = save_network(tmp_path / "m.onnx", [1, 80, 3000], "Transpose", perm=[0, 2, 1])
+    found = embedding(run, save_clip(tmp_path, samples), model)
+    np.testing.assert_allclose(found[:75], whisper_mel(samples)[:75, :300].mean(axis=1), atol=0.005)
+
+
+def test_clap_front_end_equals_its_own_preprocessing(run, tmp_path):
+    # ClapFeatureExtractor makes these calls, but cannot be imported without PyTorch.
+    from transformers.audio_utils import mel_filter_bank, spectrogram, window_function
+
+    samples = swelling_noise(3)  # fits three times into ten seconds, and silence follows
+    clips = save_clip(tmp_path, samples)
+    sound = np.r_[np.tile(soxr.resample(samples, RATE, 48000), 3), np.zeros(48000)]
+    filters = mel_filter_bank(513, 64, 50, 14000, 48000, norm="slaney", mel_scale="slaney")
+    window = window_function(1024, "hann")
+    expected = spectrogram(sound, window, 1024, 480, power=2, mel_filters=filters, log_mel="dB")
+    for band in (0, 20, 54):
+        model = save_network(tmp_path / "m.onnx", ["b", "c", "h", "w"], "Gather", band, axis=3)
+        np.testing.assert_allclose(embedding(run, clips, model), expected[band], atol=0.1)  # decibels
+
+
+@pytest.mark.parametrize(
+    ("levels", "seconds", "expected"),
+    [
+        ([0.5], 0.1, 0.5),
+        ([0.1, 0.4], 15, (0.1 * 10 + 0.4 * 5) / 15),
+        ([0.1, 0.9], 10.01, 0.1),
+        (np.arange(14) / 20, 140, np.mean([0, 4, 8, 12]) / 20),
+    ],
+)
+def test_windows_are_weighted_by_length_and_thinned_in_long_clips(run, tmp_path, levels, seconds, expected):
+    samples = np.repeat(levels, 10 * RATE)[: int(seconds * RATE)]
+    found = embedding(run, save_clip(tmp_path, samples), peak_network(tmp_path / "m.onnx"))
+    assert found == pytest.approx([expected], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("shape", "cause"),
+    [([1, 5, 5], "shape [1, 5, 5]"), ([1, 16000], "sample_rate"), ([1, 80, 10**9], "must hold")],
+)
+def test_an_unsuitable_network_is_refused(run, tmp_path, shape, cause):
+    model = save_network(tmp_path / "m.onnx", shape, "Identity")
+    assert cause in run("features", save_clip(tmp_path, swelling_noise(1)), "--model", model, code=2).stderr
+
+
+def test_what_is_missing_is_named(run, tmp_path, monkeypatch):
+    clips = save_clip(tmp_path, swelling_noise(1))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    for model, cause in [
+        ("nothing.onnx", "no model or file"),
+        ("hf:a/../b/c.onnx", "not of the form"),
+        ("clap", "HF_HUB_OFFLINE"),
+        (clips / "label/clip.wav", "cannot use the model"),
+    ]:
+        assert cause in run("features", clips, "--model", model, code=2).stderr
+    monkeypatch.setenv("ODDNOTE_ONNXRUNTIME", str(tmp_path / "absent.so"))
+    assert "needs ONNX Runtime" in run("features", clips, "--model", "clap", code=2).stderr
+    run("features", clips)
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """Serves a network behind a redirect, as the real hub does. Yields the paths that were asked for."""
+    network, asked = peak_network(tmp_path / "served.onnx").read_bytes(), []
+    bodies = {"stored": network, "cut.onnx": network[:20], "page.onnx": b"<html>".ljust(len(network))}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            name = self.path.rsplit("/", 1)[1]
+            self.send_response(200 if name in bodies else 302 if name.endswith("model.onnx") else 404)
+            self.send_header("Location", "/stored")
+            self.send_header("Content-Length", str(len(network) if name in bodies else 0))
+            self.end_headers()
+            self.wfile.write(bodies.get(name, b""))
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield asked
+        server.shutdown()
+
+
+def test_a_named_model_is_downloaded_once_and_only_when_asked_for(run, tmp_path, hub):
+    clips = save_clip(tmp_path, np.full(RATE, 0.25))
+    run("features", clips)
+    assert not hub
+    for _ in range(2):
+        assert embedding(run, clips, "clap") == pytest.approx([0.25])
+    assert len(hub) == 2
+    assert hub[0].startswith("/Xenova/clap-htsat-unfused/resolve/")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("cut", "(18)"), ("page", "not an ONNX"), ("absent", "404")])
+def test_a_failed_download_leaves_no_file(run, tmp_path, hub, name, cause):
+    clips = save_clip(tmp_path, swelling_noise(1))
+    assert cause in run("features", clips, "--model", f"hf:a/b/{name}.onnx", code=2).stderr
+    assert not [path for path in (tmp_path / "hf").rglob("*") if path.is_file()]
+
+
+def test_a_download_by_the_hubs_own_client_is_used(run, tmp_path, hub):
+    repository = tmp_path / "hf/hub/models--a--b"
+    (repository / "snapshots/0123").mkdir(parents=True)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text("0123")
+    peak_network(repository / "snapshots/0123/model.onnx")
+    assert embedding(run, save_clip(tmp_path, np.full(RATE, 0.5)), "hf:a/b/model.onnx") == pytest.approx(
+        [0.5]
+    )
+    assert not hub

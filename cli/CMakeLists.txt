@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(oddnote_cli STATIC ${sources})
 target_include_directories(oddnote_cli PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(oddnote_cli PUBLIC oddnote_scan oddnote_report PRIVATE CLI11::CLI11)
+target_link_libraries(oddnote_cli PUBLIC oddnote_scan oddnote_report oddnote_evaluate PRIVATE CLI11::CLI11)
 # Only command.cpp sees CLI11, which is slow to optimise and never hot.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -43,6 +43,7 @@ Command check_command();
 Command export_command();
 Command features_command();
 Command sequence_command();
+Command evaluate_command();
 Command align_command();
 
 /// Fills in the arguments of the command that was asked for, and returns it; null after `--help` or

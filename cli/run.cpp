@@ -11,7 +11,8 @@ namespace oddnote::cli {
 int run(int argc, char** argv) {
   try {
     const std::vector<Command> commands = {scan_command(),     export_command(),   check_command(),
-                                           features_command(), sequence_command(), align_command()};
+                                           features_command(), sequence_command(), align_command(),
+                                           evaluate_command()};
     const Command* command = parse(commands, argc, argv);
     if (command == nullptr) return 0;
     catch_interrupts();

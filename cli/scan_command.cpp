@@ -1,11 +1,11 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/out_folder.hpp"
 #include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 #include "core/parallel.hpp"
@@ -35,18 +35,6 @@ std::set<Kind> failing_kinds(const std::vector<std::string>& names) {
     }
   }
   return kinds;
-}
-
-// Hours of scanning must not end at a folder that could never be written.
-void require_writable(const std::filesystem::path& folder) {
-  if (folder.empty()) throw Error("--out needs the name of a folder");
-  std::filesystem::path existing = std::filesystem::absolute(folder);
-  for (std::error_code ignored; !std::filesystem::exists(existing, ignored);)
-    existing = existing.parent_path();
-  if (!std::filesystem::is_directory(existing))
-    throw Error(fmt::format("--out: {} is not a folder", existing.string()));
-  if (access(existing.c_str(), W_OK) != 0)
-    throw Error(fmt::format("--out: {} cannot be written to", existing.string()));
 }
 
 int run_scan(ScanCall& call) {

@@ -1,0 +1,133 @@
+#include "evaluate/subject.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/wording.hpp"
+#include "io/text.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::evaluating {
+namespace {
+
+std::vector<std::string> methods_for(const scanning::Part& part, const std::string& asked) {
+  std::vector<std::string> methods = {"auto"};
+  if (!part.has_sequences()) methods = {"robust-logit", "kmeans", "knn", "lof", "auto"};
+  if (scanning::method_suits(asked, part) && std::ranges::find(methods, asked) == methods.end()) {
+    methods.push_back(asked);
+  }
+  return methods;
+}
+
+// A scan gives the paper's methods the paper's features and `auto` its own, so audio is read both ways.
+void add_paper_view(Subject& subject, Dataset dataset, Options options) {
+  options.features = "paper";
+  options.model.clear();
+  scanning::Collection collection = scanning::load_collection(std::move(dataset), options);
+  const auto audio = std::ranges::find(collection.parts, Medium::audio, &scanning::Part::medium);
+  if (audio == collection.parts.end() || audio->entries != subject.part().entries) {
+    throw Error(fmt::format("{} changed while it was being read", subject.name));
+  }
+  std::vector<std::string> methods = std::exchange(subject.views[0].methods, {"auto"});
+  subject.views.insert(subject.views.begin(), {"paper", std::move(*audio), std::move(methods)});
+}
+
+std::string feature_set_name(const scanning::Part& part, const Options& options) {
+  if (part.has_sequences()) return std::string(medium_name(part.medium));
+  if (part.medium != Medium::audio) return "all";
+  return (options.features.empty() ? "rich" : options.features) + (options.model.empty() ? "" : "+model");
+}
+
+template <class Value>
+void drop_marked(std::vector<Value>& values, const std::vector<bool>& dropped, std::size_t per_item = 1) {
+  std::vector<Value> kept;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!dropped[i / per_item]) kept.push_back(std::move(values[i]));
+  }
+  values = std::move(kept);
+}
+
+void drop_items(scanning::Part& part, const std::vector<bool>& dropped) {
+  std::vector<std::size_t> places(dropped.size());
+  for (std::size_t i = 1; i < places.size(); ++i) places[i] = places[i - 1] + (dropped[i - 1] ? 0 : 1);
+  std::erase_if(part.claims, [&](const Claim& claim) { return dropped[claim.item]; });
+  for (Claim& claim : part.claims) claim.item = places[claim.item];
+
+  // A cohort is named by its first row.
+  drop_marked(part.cohorts, dropped);
+  std::vector<std::size_t> first_rows(dropped.size(), dropped.size());
+  for (std::size_t row = 0; row < part.cohorts.size(); ++row) {
+    std::size_t& first = first_rows[part.cohorts[row]];
+    part.cohorts[row] = first = std::min(first, row);
+  }
+  drop_marked(part.entries, dropped);
+  drop_marked(part.sequences, dropped);
+  drop_marked(part.aligned, dropped);
+  drop_marked(part.features.values, dropped, part.features.columns);
+  if (!part.has_sequences()) part.features.rows = part.entries.size();
+}
+
+}  // namespace
+
+std::vector<Subject> load_subjects(Dataset dataset, const Options& options, std::vector<std::string>& notes) {
+  const std::string name = dataset.name;
+  const bool has_files = dataset.form == Dataset::Form::files || dataset.form == Dataset::Form::folder;
+  const Dataset listing = has_files ? dataset : Dataset();
+  Options reading = options;
+  reading.method = "auto";
+  reading.threshold.reset();
+  scanning::Collection collection = scanning::load_collection(std::move(dataset), reading);
+
+  std::vector<Subject> subjects;
+  std::size_t left_out = collection.entries.size();
+  for (scanning::Part& part : collection.parts) {
+    if (part.labels.size() < 2) continue;
+    left_out -= part.entries.size();
+    Subject& subject = subjects.emplace_back();
+    subject.name =
+        collection.parts.size() == 1 ? name : fmt::format("{} ({})", name, medium_name(part.medium));
+    for (const std::size_t entry : part.entries) subject.ids.push_back(collection.entries[entry].item.id);
+    Subject::View view{feature_set_name(part, options), {}, methods_for(part, options.method)};
+    view.part = std::move(part);
+    subject.views.push_back(std::move(view));
+    if (subject.part().medium == Medium::audio && options.features.empty())
+      add_paper_view(subject, listing, reading);
+  }
+  if (subjects.empty()) throw Error(fmt::format("{} needs two labels or more to plant a wrong one", name));
+  if (left_out > 0) {
+    notes.push_back(
+        fmt::format("{}: left out {} that cannot be judged against another label; a scan says why.", name,
+                    counted(left_out, "item")));
+  }
+  return subjects;
+}
+
+Subject without_items(const Subject& subject, const std::vector<bool>& dropped) {
+  Subject rest = subject;
+  drop_marked(rest.ids, dropped);
+  for (Subject::View& view : rest.views) drop_items(view.part, dropped);
+  return rest;
+}
+
+Subject mfcc_only(const Subject& subject) {
+  const scanning::Part& whole = subject.views.front().part;
+  std::vector<std::size_t> columns;
+  for (std::size_t c = 0; c < whole.feature_names.size(); ++c) {
+    if (io::lower(whole.feature_names[c]).find("mfcc") != std::string::npos) columns.push_back(c);
+  }
+  if (columns.empty() || columns.size() == whole.features.columns) return {};
+
+  Subject narrow{subject.name, subject.ids, {subject.views.front()}};
+  Subject::View& view = narrow.views[0];
+  view.features = "mfcc";
+  view.part.feature_names.clear();
+  view.part.features = Matrix(whole.features.rows, columns.size());
+  for (std::size_t r = 0; r < whole.features.rows; ++r) {
+    for (std::size_t c = 0; c < columns.size(); ++c) view.part.features(r, c) = whole.features(r, columns[c]);
+  }
+  return narrow;
+}
+
+}  // namespace oddnote::evaluating

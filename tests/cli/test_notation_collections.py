@@ -1,8 +1,8 @@
 """Scores and chord sheets as a scan sees them."""
 
-import csv
-import io
 import subprocess
+
+import pytest
 
 HEAD = "X:1\nM:4/4\nL:1/8\n"
 FIRST, SECOND = "GABc d2Bd|e2ce d2B2|cBAG FGAB|A2F2 G4", "gfed e2dB|cdec B2G2|ABcd efga|f2d2 g4"
@@ -37,7 +37,9 @@ def test_repeats_key_octave_and_tempo_do_not_tell_copies_apart(scan, tmp_path):
 def test_one_song_in_two_keys_and_under_a_capo(scan, tmp_path):
     in_g = "G D Em C\nSome words\nG D C G\nAm Bm C D\nEm C G D\n"
     in_a = "A E Fism D\nSome words\nA E D A\nHm Cism D E\nFism D A E\n"
-    result = scan(write(tmp_path, {"song/g.txt": in_g, "song/a.txt": in_a, "song/capo.txt": "Capo 2\n" + in_g}))
+    result = scan(
+        write(tmp_path, {"song/g.txt": in_g, "song/a.txt": in_a, "song/capo.txt": "Capo 2\n" + in_g})
+    )
     items = result.items
     assert not result.flagged
     assert int(items["song/g.txt"]["key_shift"]) - int(items["song/a.txt"]["key_shift"]) == 2
@@ -45,15 +47,18 @@ def test_one_song_in_two_keys_and_under_a_capo(scan, tmp_path):
     assert "German" in items["song/a.txt"]["remarks"]
 
 
-def test_melodies_survive_mafft(run, tmp_path):
-    every_step = "ABCDEFGHIJKLMNOPQRSTUVW"
-    source = tmp_path / "tunes.fasta"
-    source.write_text(f">a%20b one [melody]\n{every_step}\n>c one [melody]\n{every_step.replace('JKL', '')}\n")
-    aligned = tmp_path / "aligned.fasta"
-    aligned.write_bytes(subprocess.run(["mafft", "--text", source], check=True, capture_output=True).stdout)
-    assert "-" in aligned.read_text()
-    table = run("sequence", aligned).stdout
-    assert table == run("sequence", source).stdout
-    first = next(csv.DictReader(io.StringIO(table), delimiter="\t"))
-    assert (first["id"], first["label"]) == ("a b", "one")
-    assert first["sequence"].split() == [str(step) for step in range(-11, 12)]
+STEPS = [str(step) for step in range(-11, 12)]
+CHORDS = [f"{root}:{third}" for root in ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"] for third in ("maj", "min")]
+
+
+@pytest.mark.parametrize("words", [STEPS, CHORDS])
+def test_every_symbol_survives_mafft(run, tmp_path, words):
+    table = f"id\tlabel\tsequence\na b\tone\t{' '.join(words)}\nc\tone\t{' '.join(words[:9] + words[12:])}\n"
+    write(tmp_path, {"table.tsv": table})
+    source = write(tmp_path, {"plain.fasta": run("sequence", tmp_path / "table.tsv", "--fasta").stdout})
+    aligned = subprocess.run(
+        ["mafft", "--text", source / "plain.fasta"], check=True, capture_output=True, text=True
+    )
+    assert "---" in aligned.stdout
+    write(tmp_path, {"aligned.fasta": aligned.stdout})
+    assert run("sequence", tmp_path / "aligned.fasta").stdout == table

@@ -42,7 +42,7 @@ void offer_neighbour(RowSurroundings& around, RowSurroundings::Near near) {
   auto& nearest = around.nearest;
   if (nearest.size() == RowSurroundings::kNearest && near >= nearest.back()) return;
   const auto place = std::ranges::lower_bound(nearest, near);
-  if (place != nearest.end() && place->row == near.row) return;
+  if (place != nearest.end() && *place == near) return;
   const auto rank = place - nearest.begin();
   if (nearest.size() == RowSurroundings::kNearest) nearest.pop_back();
   nearest.insert(nearest.begin() + rank, near);
@@ -65,9 +65,10 @@ void survey_branch(const Matrix& points, std::span<std::size_t> rows, Random ran
   const std::vector<std::size_t> ends = random.sample(rows.size(), 2);
   const std::span<const float> direction = distance.difference(rows[ends[0]], rows[ends[1]]);
   std::vector<RowSurroundings::Near> along;
-  for (const std::size_t row : rows) along.push_back({dsp::dot(points.row(row), direction), row});
+  along.reserve(rows.size());
+  for (const std::size_t row : rows) along.emplace_back(dsp::dot(points.row(row), direction), row);
   std::ranges::sort(along);
-  std::ranges::transform(along, rows.begin(), &RowSurroundings::Near::row);
+  std::ranges::transform(along, rows.begin(), &RowSurroundings::Near::second);
   const std::size_t half = rows.size() / 2;
   const std::uint64_t seed = random.next();
   parallel_for(2, [&](std::size_t side) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "oddnote/matrix.hpp"
@@ -11,12 +12,8 @@ namespace oddnote::detect {
 struct RowSurroundings {
   static constexpr std::size_t kNearest = 8;
 
-  struct Near {
-    float distance;
-    std::size_t row;
-    auto operator<=>(const Near&) const = default;
-  };
-  std::vector<Near> nearest;  ///< up to `kNearest`, the closest first
+  using Near = std::pair<float, std::size_t>;  ///< a distance and a row
+  std::vector<Near> nearest;                   ///< up to `kNearest`, the closest first
 };
 
 /// Searches a few random-projection trees, in time n log n. A row far closer than the rest is almost surely

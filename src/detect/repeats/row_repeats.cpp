@@ -105,7 +105,8 @@ void add_near_rows(const Matrix& table, std::span<const std::size_t> distinct, c
   const Matrix points = unit_free_rows(table, distinct);
   const std::vector<RowSurroundings> around = survey_rows(points);
   std::vector<float> reaches;
-  for (const RowSurroundings& row : around) reaches.push_back(row.nearest.back().distance);
+  reaches.reserve(around.size());
+  for (const RowSurroundings& row : around) reaches.push_back(row.nearest.back().first);
   std::vector<float> sorted = reaches;
   std::ranges::sort(sorted);
   const double crowd_reach = kCrowdShare * sorted[sorted.size() * 3 / 4];
@@ -116,7 +117,7 @@ void add_near_rows(const Matrix& table, std::span<const std::size_t> distinct, c
 
   DisjointSets sets(points.rows);
   for (std::size_t i = 0; i < points.rows; ++i) {
-    for (const auto [distance, j] : around[i].nearest) {
+    for (const auto& [distance, j] : around[i].nearest) {
       const double reach = std::max<double>(std::min(reaches[i], reaches[j]), crowd_reach);
       if (distance >= share * reach || chance.explains(distinct[i], distinct[j]) || !sets.join(i, j))
         continue;

@@ -94,8 +94,7 @@ class WordPair {
 
  private:
   std::ptrdiff_t nearest(WordLine line, std::ptrdiff_t t) const {
-    return std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(line.at(t) + 0.5), 0,
-                                      std::ssize(b_.words) - 1);
+    return std::clamp<std::ptrdiff_t>(std::lrint(line.at(t)), 0, std::ssize(b_.words) - 1);
   }
 
   static double mean_level(const Fingerprint& clip, WordRange range) {

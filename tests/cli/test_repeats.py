@@ -104,6 +104,23 @@ def test_sounding_alike_is_not_repeating(scan, tmp_path):
     assert pairs(scan(tmp_path)) == set()
 
 
+def test_other_notes_in_one_rhythm_on_one_plain_instrument_are_not_repeats(scan, tmp_path):
+    rng = np.random.default_rng(0)
+    time = np.arange(RATE // 2) / RATE
+    for n in range(40):
+        notes = rng.integers(12, size=(8 + 16 * (n % 2), 1, 1)) + np.array([[0], [4], [7]])
+        tones = np.sin(2 * np.pi * 262 * 2 ** (notes % 12 / 12) * time).sum(1)
+        write(tmp_path / f"a/{n}.wav", 0.2 * (tones * np.exp(-4 * time)).ravel())
+    assert pairs(scan(tmp_path)) == set()
+
+
+def test_copies_of_an_exact_loop_are_found(scan, tmp_path):
+    alter(write(tmp_path / "a/beat.wav", np.tile(song(1, seconds=1), 12)), "beat.mp3", "-b:a", "64k")
+    alter(write(tmp_path / "a/bar.wav", np.tile(song(2, seconds=2), 6)), "fast.wav", *speed(1.02))
+    expected = {frozenset(("a/beat.wav", "a/beat.mp3")), frozenset(("a/bar.wav", "a/fast.wav"))}
+    assert pairs(scan(tmp_path)) == expected
+
+
 def test_a_recording_under_two_labels_and_splits_is_a_conflict_and_a_leak(scan, tmp_path):
     alter(write(tmp_path / "one.wav", song(1)), "two.mp3")
     write(tmp_path / "other.wav", song(2))

@@ -72,7 +72,7 @@ bool follows_levels(const Fingerprint& a, const Fingerprint& b, double offset, d
 std::optional<ClipAlignment> align_attacks_at(const Fingerprint& a, const Fingerprint& b, double speed) {
   ClipAlignment alignment{b.attack.start - speed * a.attack.start, speed};
   if (!follows_levels(a, b, alignment.offset, speed) ||
-      !follows_levels(b, a, -alignment.offset / speed, 1 / speed) || words_conflict(a, b, alignment)) {
+      !follows_levels(b, a, -alignment.offset / speed, 1 / speed) || words_overrule(a, b, alignment)) {
     return std::nullopt;
   }
   Wave wave_a = expanded(a.attack);

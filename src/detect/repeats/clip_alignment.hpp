@@ -31,8 +31,8 @@ bool is_promising(const Fingerprint& a, const Fingerprint& b, WordSeed seed);
 /// time that the two clips then have in common, which must hold at least 1.5 s of sound.
 std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint& b, WordSeed seed);
 
-/// Whether two clips that are aligned in this way differ in their words where both are loud.
-bool words_conflict(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment);
+/// Whether the words of two clips, aligned in this way, show them to differ however alike their attacks are.
+bool words_overrule(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment);
 
 /// Aligns two brief sounds by the waveforms of their attacks. The result is returned only if those agree,
 /// and both clips rise and fade alike from end to end.

@@ -5,6 +5,7 @@
 
 #include "detect/repeats/clip_alignment.hpp"
 #include "detect/repeats/probe_index.hpp"
+#include "detect/repeats/word_pair.hpp"
 
 namespace oddnote::detect {
 namespace {
@@ -14,102 +15,21 @@ constexpr std::ptrdiff_t kSeedRadius = 12;
 constexpr double kSeedErrors = 0.33;
 constexpr double kHopelessErrors = 0.42;
 constexpr double kCopyErrors = 0.2;  // one backing track under two voices at half its amplitude gives 0.25
-constexpr double kErrorsPerSpeed = 1.8;  // a speed change moves the partials across the bands
-// Over n words the rate between unrelated clips deviates by about 0.15 / sqrt(n). This is ten deviations.
-constexpr double kChanceMargin = 1.5;
-// Decays and drones have words that hardly change, and agree at any lag. A copy must do clearly better
-// than at these lags, which are two because one might be the beat.
-constexpr std::array<double, 2> kWrongLags{7, -11};
-constexpr double kShareOfWrongLag = 0.62;
+constexpr double kEasePerSpeed = 9;  // a speed change moves the partials across the bands
+// A copy does better than the rate that timbre and rhythm alone would give, by kChanceMargin over the root of
+// the number of fresh words: two runs of eight plain notes can come within 1.9. The margin is kept between
+// these shares of that rate.
+constexpr double kChanceMargin = 2.2;
+constexpr double kLeastShareOfChance = 0.3;
+constexpr double kMostShareOfChance = 0.66;
+// It also does better than the same clips a beat apart. A tight loop cannot, so it must be all but exact.
+constexpr double kShareOfRival = 0.45;
+constexpr double kShareOfRivalAfterAttack = 0.68;  // laxer, since the waveforms must agree too
+constexpr double kLoopErrors = 0.06;
 // A passage of this many words is the least that can match, and the unit in which a match may fail.
 constexpr std::size_t kPassageWords = 32;
 constexpr double kPassageErrors = 0.39;
 constexpr double kFailedPassages = 0.1;
-// Words this many decibels under a clip's mean power are not compared, as noise replaces them in a copy.
-constexpr double kQuietWords = 14;
-constexpr std::ptrdiff_t kWordsSampled = 384;  // enough to fit a line, however long the clips
-
-/// Word t of a belongs at word `offset + speed * t` of b.
-struct WordLine {
-  double offset;
-  double speed;
-
-  double at(std::ptrdiff_t t) const { return offset + speed * static_cast<double>(t); }
-  WordLine moved(double words) const { return {offset + words, speed}; }
-};
-
-/// Words of a; the end is exclusive.
-struct WordRange {
-  std::ptrdiff_t begin;
-  std::ptrdiff_t end;
-};
-
-class WordPair {
- public:
-  WordPair(const Fingerprint& a, const Fingerprint& b) : a_(a), b_(b) {}
-
-  /// The words of a that fall within b.
-  WordRange common(WordLine line) const {
-    const double end = (static_cast<double>(b_.words.size()) - 0.5 - line.offset) / line.speed;
-    return {std::max<std::ptrdiff_t>(0, std::lround(std::ceil((-0.5 - line.offset) / line.speed))),
-            std::min<std::ptrdiff_t>(std::ssize(a_.words), std::lround(std::ceil(end)))};
-  }
-
-  /// The error rate of a sample of `range`, leaving out what is silent or steady in either clip.
-  double sampled_errors(WordLine line, WordRange range) const {
-    int errors = 0;
-    int words = 0;
-    const std::ptrdiff_t stride = 1 + (range.end - range.begin) / kWordsSampled;
-    for (std::ptrdiff_t t = range.begin; t < range.end; t += stride) {
-      const std::uint32_t other = b_.words[nearest(line, t)];
-      if (a_.words[t] == 0 || other == 0) continue;
-      errors += bit_errors(a_.words[t], other);
-      ++words;
-    }
-    return words > 0 ? errors / (32.0 * words) : 0.5;
-  }
-
-  double errors(WordLine line, std::span<const std::ptrdiff_t> words) const {
-    std::size_t errors = 0;
-    for (const std::ptrdiff_t t : words) errors += bit_errors(a_.words[t], b_.words[nearest(line, t)]);
-    return static_cast<double>(errors) / (32.0 * static_cast<double>(words.size()));
-  }
-
-  /// The common words at which either clip is loud and changing.
-  std::vector<std::ptrdiff_t> telling_words(WordLine line) const {
-    const WordRange range = common(line);
-    if (range.begin >= range.end) return {};
-    const double quiet_a = mean_level(a_, range) - kQuietWords;
-    const double quiet_b =
-        mean_level(b_, {nearest(line, range.begin), nearest(line, range.end - 1) + 1}) - kQuietWords;
-    std::vector<std::ptrdiff_t> words;
-    for (std::ptrdiff_t t = range.begin; t < range.end; ++t) {
-      const std::ptrdiff_t u = nearest(line, t);
-      if ((a_.levels[t] > quiet_a && a_.words[t] != 0) || (b_.levels[u] > quiet_b && b_.words[u] != 0)) {
-        words.push_back(t);
-      }
-    }
-    return words;
-  }
-
- private:
-  std::ptrdiff_t nearest(WordLine line, std::ptrdiff_t t) const {
-    return std::clamp<std::ptrdiff_t>(std::lrint(line.at(t)), 0, std::ssize(b_.words) - 1);
-  }
-
-  static double mean_level(const Fingerprint& clip, WordRange range) {
-    std::array<double, 256> counts{};
-    for (std::ptrdiff_t t = range.begin; t < range.end; ++t) ++counts[clip.levels[t]];
-    double power = 0;
-    for (std::size_t level = 0; level < counts.size(); ++level) {
-      if (counts[level] > 0) power += counts[level] * std::pow(10, static_cast<double>(level) / 10);
-    }
-    return 10 * std::log10(power / static_cast<double>(range.end - range.begin));
-  }
-
-  const Fingerprint& a_;
-  const Fingerprint& b_;
-};
 
 /// Moves the two ends of `line` over `range` for as long as that lowers the error rate, which it returns.
 double refine_line(const WordPair& pair, WordRange range, WordLine& line) {
@@ -162,11 +82,22 @@ bool agrees_throughout(const WordPair& pair, WordLine line, std::span<const std:
 }
 
 double allowed_errors(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
-  const double wrong_lag =
-      std::max(pair.errors(line.moved(kWrongLags[0]), words), pair.errors(line.moved(kWrongLags[1]), words));
-  return std::min({kCopyErrors + kErrorsPerSpeed * std::abs(line.speed - 1),
-                   0.5 - kChanceMargin / std::sqrt(static_cast<double>(words.size())),
-                   kShareOfWrongLag * wrong_lag});
+  const double chance = pair.chance_errors(line, words);
+  const double beyond_chance = std::clamp(chance - kChanceMargin / std::sqrt(pair.fresh_words(words)),
+                                          kLeastShareOfChance * chance, kMostShareOfChance * chance);
+  const double ease = 1 + kEasePerSpeed * std::abs(line.speed - 1);
+  const double beyond_rival = std::max(kLoopErrors, ease * kShareOfRival * pair.rival_errors(line, words));
+  return std::min({beyond_chance, beyond_rival, ease * kCopyErrors});
+}
+
+/// Whether the attack holds at least half of the clip's energy.
+bool is_mostly_attack(const Fingerprint& clip) {
+  const double end = (clip.attack.start + Attack::kSize / Attack::kRate) / Fingerprint::kStep;
+  double balance = 0;
+  for (std::size_t t = 0; t < clip.levels.size(); ++t) {
+    balance += std::copysign(std::pow(10, clip.levels[t] / 10.0), end - static_cast<double>(t));
+  }
+  return balance >= 0;
 }
 
 }  // namespace
@@ -200,11 +131,15 @@ std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint
   return ClipAlignment{(line->offset + fraction) * Fingerprint::kStep, line->speed, 1 - 2 * errors};
 }
 
-bool words_conflict(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment) {
+bool words_overrule(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment) {
   const WordPair pair(a, b);
   const WordLine line{alignment.offset / Fingerprint::kStep, alignment.speed};
   const std::vector<std::ptrdiff_t> words = pair.telling_words(line);
-  return !words.empty() && (pair.errors(line, words) > kSeedErrors || !agrees_throughout(pair, line, words));
+  if (words.empty()) return false;
+  const double errors = pair.errors(line, words);
+  if (errors > kSeedErrors || !agrees_throughout(pair, line, words)) return true;
+  return words.size() >= kPassageWords && !is_mostly_attack(a) &&
+         errors > kShareOfRivalAfterAttack * pair.rival_errors(line, words);
 }
 
 }  // namespace oddnote::detect

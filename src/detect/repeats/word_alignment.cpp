@@ -24,7 +24,7 @@ constexpr double kLeastShareOfChance = 0.3;
 constexpr double kMostShareOfChance = 0.66;
 // It also does better than the same clips a beat apart. A tight loop cannot, so it must be all but exact.
 constexpr double kShareOfRival = 0.45;
-constexpr double kShareOfRivalAfterAttack = 0.68;  // laxer, since the waveforms must agree too
+constexpr double kLeadAfterAttack = 0.14;  // laxer, since the waveforms must agree too
 constexpr double kLoopErrors = 0.06;
 // A passage of this many words is the least that can match, and the unit in which a match may fail.
 constexpr std::size_t kPassageWords = 32;
@@ -139,7 +139,7 @@ bool words_overrule(const Fingerprint& a, const Fingerprint& b, const ClipAlignm
   const double errors = pair.errors(line, words);
   if (errors > kSeedErrors || !agrees_throughout(pair, line, words)) return true;
   return words.size() >= kPassageWords && !is_mostly_attack(a) &&
-         errors > kShareOfRivalAfterAttack * pair.rival_errors(line, words);
+         errors + kLeadAfterAttack > pair.rival_errors(line, words);
 }
 
 }  // namespace oddnote::detect

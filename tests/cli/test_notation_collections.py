@@ -48,7 +48,11 @@ def test_one_song_in_two_keys_and_under_a_capo(scan, tmp_path):
 
 
 STEPS = [str(step) for step in range(-11, 12)]
-CHORDS = [f"{root}:{third}" for root in ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"] for third in ("maj", "min")]
+CHORDS = [
+    f"{root}:{third}"
+    for root in ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"]
+    for third in ("maj", "min")
+]
 
 
 @pytest.mark.parametrize("words", [STEPS, CHORDS])

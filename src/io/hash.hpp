@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -14,7 +13,8 @@ struct Hash {
   std::uint64_t high = 0;
   std::uint64_t low = 0;
 
-  auto operator<=>(const Hash&) const = default;
+  bool operator==(const Hash&) const = default;
+  bool operator<(const Hash& other) const { return high != other.high ? high < other.high : low < other.low; }
   std::string hex() const;
 };
 

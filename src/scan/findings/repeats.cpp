@@ -16,22 +16,27 @@ bool is_lossless(const StreamInfo& info) {
 }
 
 // Which of several copies to keep: the larger wins, field by field.
-auto worth(const Entry& entry, const Standing& standing) {
+auto worth(const Entry& entry, const Standing& standing, bool excerpt) {
   std::error_code ignored;
   const bool link = std::filesystem::is_symlink(entry.item.file, ignored);  // it breaks if its target goes
   const StreamInfo info = entry.clip ? entry.clip->info : StreamInfo{};
   const auto name_length = static_cast<long>(entry.item.id.size());  // "a.wav" came before "a (1).wav"
-  return std::tuple(!entry.upload, !entry.damaged, !link, std::lround(info.seconds), !standing.flagged,
-                    !entry.item.labels.empty(), info.sample_rate, is_lossless(info),
+  return std::tuple(!entry.upload, !entry.damaged, !excerpt, !link, std::lround(info.seconds),
+                    !standing.flagged, !entry.item.labels.empty(), info.sample_rate, is_lossless(info),
                     -std::lround(10 * standing.score), -name_length);
 }
 
 std::vector<double> merits(const Collection& collection, std::span<const Standing> standings) {
   std::vector<bool> matched(collection.entries.size());
-  for (const auto& match : collection.matches) matched[match.a] = matched[match.b] = true;
-  std::vector<std::pair<decltype(worth(Entry{}, {})), std::size_t>> ranked;
+  std::vector<bool> excerpt(matched.size());
+  for (const auto& match : collection.matches) {
+    matched[match.a] = matched[match.b] = true;
+    if (match.cause == detect::repeat_cause::kExcerpt) excerpt[match.a] = true;
+  }
+  std::vector<std::pair<decltype(worth(Entry{}, {}, false)), std::size_t>> ranked;
   for (std::size_t i = 0; i < matched.size(); ++i) {
-    if (matched[i]) ranked.emplace_back(worth(collection.entries[i], standings[i]), matched.size() - i);
+    if (matched[i])
+      ranked.emplace_back(worth(collection.entries[i], standings[i], excerpt[i]), matched.size() - i);
   }
   std::sort(ranked.begin(), ranked.end());
   std::vector<double> merit(matched.size());

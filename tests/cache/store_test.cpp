@@ -128,9 +128,8 @@ TEST_F(StoreTest, KeepsTheStartOfARunThatOverflowsIt) {
 }
 
 TEST_F(StoreTest, ServesSeveralProcessesAtOnce) {
-  std::vector<pid_t> children;
-  for (int i = 0; i < 4; ++i)
-    children.push_back(in_child([&] { fill(Store(folder), i * 100, i * 100 + 150); }));
+  std::vector<pid_t> children(4);
+  for (int i = 0; i < 4; ++i) children[i] = in_child([&] { fill(Store(folder), i * 100, i * 100 + 150); });
   for (const pid_t child : children) EXPECT_EQ(status_of(child), 0);
   EXPECT_EQ(count_hits(Store(folder), 0, 450), 450);
 }

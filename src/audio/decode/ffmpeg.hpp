@@ -18,8 +18,8 @@ class Ffmpeg {
   void* library_ = load();
 
  public:
-#define ODDNOTE_FFMPEG(name) \
-  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(library_, #name))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
+#define ODDNOTE_FFMPEG(name) decltype(&::name) name = decltype(&::name)(find(library_, #name))
   ODDNOTE_FFMPEG(av_probe_input_buffer2);
   ODDNOTE_FFMPEG(av_read_frame);
   ODDNOTE_FFMPEG(av_seek_frame);

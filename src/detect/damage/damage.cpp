@@ -48,12 +48,7 @@ class Inspection {
   void run(const Check& check, Kind kind) {
     std::vector<std::size_t> akin_counts;
     std::size_t total = 0;
-    for (const auto& [label, group] : classes_) {
-      total += akin_counts.emplace_back(std::ranges::count_if(group.members, [&](std::size_t item) {
-        return check.applies(in_context(item, group)) ||
-               (check.akin != nullptr && check.akin(in_context(item, group)));
-      }));
-    }
+    for (const auto& [label, group] : classes_) total += akin_counts.emplace_back(count_akin(check, group));
     auto count = akin_counts.begin();
     for (const auto& [label, group] : classes_) {
       if (!is_excused(check.excuse, *count++, group.members.size(), total)) examine(check, kind, group);
@@ -70,6 +65,13 @@ class Inspection {
 
   ClipInContext in_context(std::size_t item, const PeerGroup& group) const {
     return {*clips_[item].info, *clips_[item].health, clips_[item].extension, group.norms, collection_.norms};
+  }
+
+  std::size_t count_akin(const Check& check, const PeerGroup& group) const {
+    return std::ranges::count_if(group.members, [&](std::size_t item) {
+      const ClipInContext clip = in_context(item, group);
+      return check.applies(clip) || (check.akin != nullptr && check.akin(clip));
+    });
   }
 
   bool is_excused(Excuse excuse, std::size_t in_class, std::size_t class_size, std::size_t in_all) const {

@@ -16,8 +16,9 @@ constexpr double kHeavyClipping = 0.08;
 constexpr double kLoudMastering = 0.02;
 // Wide stereo stays above -0.5.
 constexpr double kAntiPhase = -0.85;
-// Generated noise has a structure below 0.1; the steadiest rain has 0.3, and music over 0.7.
+// Generated noise has a structure below 0.1; the steadiest rain has over 0.3, and music over 0.7.
 constexpr double kNoStructure = 0.15;
+constexpr double kLittleStructure = 1.5;
 constexpr double kWhiteColour = 1.5;
 
 double length_of(Span span) { return span.end - span.start; }
@@ -90,7 +91,7 @@ bool has_structure_below(Clip clip, double limit) {
 
 // Lossy coding gives white noise a little structure.
 bool is_steady_noise(Clip clip) {
-  return has_structure_below(clip, clip.health.colour < 2 * kWhiteColour ? 2.5 * kNoStructure : kNoStructure);
+  return has_structure_below(clip, clip.health.colour < kWhiteColour ? 2 * kNoStructure : kNoStructure);
 }
 
 Symptom describe_noise(Clip clip) {
@@ -187,12 +188,13 @@ constexpr auto kDamageChecks = std::to_array<Check>({
     {"silent", Excuse::never, [](Clip c) { return c.health.silent(); }, nullptr, describe_silent, true},
     {"stuck", Excuse::common, is_mostly_stuck, has_loop, describe_stuck, true},
     {"stuck", Excuse::common, is_stuck, has_loop, describe_stuck},
-    // Only other pure noise excuses white noise; rain or wind in the class excuses any other colour.
+    // Only other pure noise excuses white noise; rain or wind in the class excuses any other colour,
+    // which may also be such a sound under the wrong label, and so stays in label scoring.
     {"only_noise", Excuse::common,
      [](Clip c) { return has_structure_below(c, kNoStructure) && c.health.colour < kWhiteColour; },
      [](Clip c) { return has_structure_below(c, 2 * kNoStructure); }, describe_noise, true},
-    {"only_noise", Excuse::common, is_steady_noise, [](Clip c) { return has_structure_below(c, 1.5); },
-     describe_noise, true},
+    {"only_noise", Excuse::common, is_steady_noise,
+     [](Clip c) { return has_structure_below(c, kLittleStructure); }, describe_noise},
     {"overwritten", Excuse::common, is_overwritten, [](Clip c) { return c.health.bursts.count > 0; },
      describe_overwritten},
     {"dropouts", Excuse::common, has_dropouts, [](Clip c) { return dropouts_of(c).count > 0; },

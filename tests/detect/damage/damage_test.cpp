@@ -12,7 +12,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 struct TestClip {
-  StreamInfo info{.container = "wav", .codec = "pcm_s16le", .sample_rate = 44100, .channels = 2, .seconds = 30};
+  StreamInfo info{
+      .container = "wav", .codec = "pcm_s16le", .sample_rate = 44100, .channels = 2, .seconds = 30};
   Health health{.level = 0.1, .correlation = 0.6, .structure = 3, .colour = 30, .bandwidth = 11025};
   std::string extension = ".WAV";
 };
@@ -49,16 +50,28 @@ std::vector<FaultCase> fault_cases() {
   constexpr Kind kOddity = Kind::oddity;
   return {
       {"cut_short", kDamage, false, [](auto& c) { c.info.cut_short = true, c.info.seconds = 2; }},
-      {"corrupt", kDamage, false, [](auto& c) { c.info.errors = {{4, 4}}; }},
+      {"corrupt", kDamage, false,
+       [](auto& c) {
+         c.info.errors = {{4, 4}};
+       }},
       {"non_finite", kDamage, false, [=](auto& c) { c.health.non_finite = kTwice; }},
       {"silent", kDamage, false, [](auto& c) { c.health.level = 0, c.health.structure = 0; }},
       {"anti_phase", kDamage, false, [](auto& c) { c.health.correlation = -1; }},
-      {"stuck", kDamage, true, [](auto& c) { c.health.loop = {6, 30}; }},
-      {"stuck", kDamage, true, [](auto& c) { c.health.loop = {6, 10}; }},
+      {"stuck", kDamage, true,
+       [](auto& c) {
+         c.health.loop = {6, 30};
+       }},
+      {"stuck", kDamage, true,
+       [](auto& c) {
+         c.health.loop = {6, 10};
+       }},
       {"only_noise", kDamage, true, [](auto& c) { c.health.structure = 0, c.health.colour = 0; }},
       {"overwritten", kDamage, true, [=](auto& c) { c.health.bursts = kTwice; }},
       {"dropouts", kDamage, true, [=](auto& c) { c.health.dropouts = c.health.pauses = kTwice; }},
-      {"stops_dead", kDamage, true, [](auto& c) { c.health.stops_dead = true, c.health.silent_tail = {9, 30}; }},
+      {"stops_dead", kDamage, true,
+       [](auto& c) {
+         c.health.stops_dead = true, c.health.silent_tail = {9, 30};
+       }},
       {"clipped", kDamage, true, [](auto& c) { c.health.clipped_share = 0.2; }},
       {"too_short", kDamage, true, [](auto& c) { c.info.seconds = 1.5; }},
       {"dead_channel", kOddity, true, [](auto& c) { c.health.balance = 0; }},
@@ -97,6 +110,13 @@ TEST(Damage, AClassOfNoiseDoesNotExcuseNoiseAmongMusic) {
   ASSERT_EQ(defects.size(), 1);
   EXPECT_EQ(defects[0].item, 10);
   EXPECT_TRUE(defects[0].spoils_features);
+}
+
+TEST(Damage, RainUnderAnotherLabelIsLeftToLabelScoring) {
+  EXPECT_THAT(causes_with([](auto& c) { c.health.structure = 0.35, c.health.colour = 2; }, 1), IsEmpty());
+  const auto rumble = defects_with([](auto& c) { c.health.structure = 0.05; }, 1);
+  ASSERT_EQ(rumble.size(), 1);
+  EXPECT_FALSE(rumble[0].spoils_features);
 }
 
 TEST(Damage, ALoneClipIsJudgedOnItsSoundAlone) {

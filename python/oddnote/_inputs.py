@@ -1,0 +1,133 @@
+"""Turns what a user holds into the library's dataset.
+
+NumPy and pandas are imported where they are needed, here and elsewhere, so that the command starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from . import _core
+from ._options import StrPath
+
+if TYPE_CHECKING:
+    import numpy.typing as npt
+    import pandas as pd
+
+Data: TypeAlias = "StrPath | pd.DataFrame | npt.NDArray[Any] | Iterable[StrPath] | Iterable[Iterable[object]]"
+Column: TypeAlias = "Iterable[object] | None"
+
+FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table when it sees one
+
+
+def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.Dataset:
+    """`columns` are any of labels, ids, splits and artists."""
+    import numpy as np
+    import pandas as pd
+
+    given = {name: values for name, values in columns.items() if values is not None}
+    if isinstance(data, str | os.PathLike | pd.DataFrame) and given:
+        raise TypeError(f"a path or a data frame brings its own {' and '.join(given)}")
+    if isinstance(data, str | os.PathLike):
+        return _core.read_dataset(data, options)
+    if isinstance(data, pd.DataFrame):
+        return _from_frame(data, options)
+    if hasattr(data, "__array__") and np.asarray(data).dtype.kind in "fiub":
+        return _from_matrix(np.asarray(data), given)
+    if isinstance(data, dict | bytes) or not isinstance(data, Iterable):
+        raise TypeError(f"expected a path, a data frame, a matrix or a list, not {type(data).__name__}")
+    rows: list[Any] = list(data)
+    if rows and _is_list(rows[0]) and np.asarray(rows[0]).dtype.kind == "f" and len(rows[0]) > 0:
+        return _from_matrix(np.array(rows), given)
+    return _from_list(rows, given)
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _text(value: Any) -> str:
+    import pandas as pd
+
+    return "" if pd.isna(value) else str(value)
+
+
+def _tokens(row: Any) -> str:
+    if not _is_list(row):
+        return _text(row)
+    words = [str(token) for token in row]
+    for word in words:
+        if word.split() != [word]:
+            raise _core.Error(f"a token must be one word, not {word!r}")
+    return " ".join(words)
+
+
+def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
+    """The table reader gives columns their roles, as in a file. The bulk of a wide table bypasses it."""
+    import pandas as pd
+
+    if any(name is not None for name in frame.index.names):
+        frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
+    fractional = [
+        i for i, dtype in enumerate(frame.dtypes) if dtype.kind == "f" and (frame.iloc[:, i] % 1 > 0).any()
+    ]
+    bulk = fractional[FLOAT_COLUMNS_AS_TEXT:]
+    table = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(bulk))]
+    for i, (name, values) in enumerate(table.items()):
+        if pd.api.types.is_object_dtype(values) and any(map(_is_list, values)):
+            table.isetitem(i, [_joined(cell, str(name), options) for cell in values])
+
+    text = table.to_csv(index=False).encode(errors="surrogateescape")
+    dataset = _core.parse_table(text, Path.cwd(), options)
+    dataset.name = "data frame"
+    if bulk and dataset.form == _core.Form.features:
+        numbers = frame.iloc[:, bulk]
+        dataset.append_features(numbers.to_numpy("float32", na_value=float("nan")), list(map(str, numbers)))
+    return dataset
+
+
+def _joined(cell: Any, column: str, options: _core.Options) -> str:
+    if _is_list(cell) and column.lower() in ("label", "labels", options.label_column.lower()):
+        options.label_separator = options.label_separator or "\x1f"
+        return options.label_separator.join(map(str, cell))
+    return _tokens(cell) if column.lower() in ("sequence", "tokens") else str(cell)
+
+
+def _from_matrix(matrix: npt.NDArray[Any], columns: dict[str, Iterable[object]]) -> _core.Dataset:
+    if matrix.ndim != 2:
+        raise _core.Error(f"a matrix needs a row for each item, but the array's shape is {matrix.shape}")
+    dataset = _listed("matrix", _core.Form.features, [(None, "")] * len(matrix), columns)
+    dataset.append_features(
+        matrix if matrix.dtype in ("float32", "float64") else matrix.astype("float32"), []
+    )
+    return dataset
+
+
+def _from_list(rows: list[Any], columns: dict[str, Iterable[object]]) -> _core.Dataset:
+    if all(isinstance(row, str | os.PathLike) for row in rows):
+        columns.setdefault("ids", [os.fspath(row) for row in rows])
+        return _listed("files", _core.Form.files, [(Path(row).absolute(), "") for row in rows], columns)
+    return _listed("sequences", _core.Form.sequences, [(None, _tokens(row)) for row in rows], columns)
+
+
+def _listed(
+    name: str, form: _core.Form, contents: list[tuple[Path | None, str]], columns: dict[str, Iterable[object]]
+) -> _core.Dataset:
+    """`contents` has each item's file and sequence."""
+    cells: dict[str, list[Any]] = {
+        role: [""] * len(contents) for role in ("ids", "labels", "splits", "artists")
+    }
+    for role, values in columns.items():
+        cells[role] = list(values)
+        if not _is_list(values) or len(cells[role]) != len(contents):
+            raise _core.Error(f"{role} needs one entry for each of the {len(contents)} items")
+
+    dataset = _core.Dataset()
+    dataset.name, dataset.form = name, form
+    for (file, sequence), item, label, split, artist in zip(contents, *cells.values(), strict=True):
+        labels = [text for text in map(_text, label if _is_list(label) else [label]) if text]
+        dataset.add_item(_text(item), labels, _text(split), _text(artist), file, sequence)
+    return dataset

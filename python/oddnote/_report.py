@@ -1,0 +1,135 @@
+"""Results as data frames. They are read from the library's own CSV text, so both have the same columns."""
+
+from __future__ import annotations
+
+import html
+import io
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import _core
+from ._options import StrPath
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NUMBERS = {"score": "float64", "start": "float64", "end": "float64", "offset": "float64"}
+NUMBERS |= {"rank": "Int64", "key_shift": "Int64"}
+FINDINGS_SHOWN = 10
+
+
+def _frame(table: bytes) -> pd.DataFrame:
+    import pandas as pd
+
+    frame = pd.read_csv(io.BytesIO(table), dtype=str, na_filter=False)
+    for name in frame.columns:
+        cells = frame[name]
+        if name == "flagged":
+            frame[name] = cells == "true"
+        elif name in NUMBERS:
+            frame[name] = pd.to_numeric(cells, errors="coerce").astype(
+                pd.api.types.pandas_dtype(NUMBERS[name])
+            )
+        else:
+            guarded = cells.str.startswith("'")
+            frame.loc[guarded, name] = cells[guarded].map(_core.unguard)
+    return frame
+
+
+class Report:
+    """What a scan found."""
+
+    def __init__(self, native: _core.Report, verdicts: StrPath | None = None) -> None:
+        self._native = native
+        self._verdicts = Path(verdicts).absolute() if verdicts else None
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """The columns of items.csv, in the input's order. The index is the item's row there, from 0."""
+        frame = _frame(self._native.items_csv())
+        frame["row"] = [min(rows, default=0) - 1 for rows in self._native.rows]
+        return frame.set_index("row").sort_index(kind="stable")
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """The columns of findings.csv: by kind, worst first."""
+        return _frame(self._native.findings_csv())
+
+    @property
+    def notes(self) -> list[str]:
+        """What the scan skipped, set aside or assumed."""
+        return self._native.notes
+
+    def save(self, folder: StrPath) -> Path:
+        """Writes the files that `oddnote scan --out` does, and returns the path of the review page."""
+        self._native.save(folder, self._verdicts)
+        return Path(folder) / "report.html"
+
+    def export(
+        self,
+        file: StrPath,
+        *,
+        verdicts: StrPath | None = None,
+        flags: bool = False,
+        relabel: bool = False,
+        repair_splits: bool = False,
+        exclusions: bool = False,
+    ) -> None:
+        """Writes the collection without its faults as a table, as `oddnote export` does."""
+        for note in self._native.export(file, verdicts, flags, relabel, repair_splits, exclusions):
+            warnings.warn(note, stacklevel=2)
+
+    def review(self, height: int = 720) -> Page:
+        """The review page, for a notebook to show."""
+        return Page(self._native.page().decode(), height)
+
+    def _summary(self) -> str:
+        kinds = self.findings["kind"].value_counts(sort=False)
+        counts = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        return f"{self.items['id'].nunique()} items, {counts or 'nothing found'}"
+
+    def __repr__(self) -> str:
+        return f"<Report on {self._native.input}: {self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        place_in_kind = self.findings.groupby("kind").cumcount()
+        worst = self.findings.loc[place_in_kind.nsmallest(FINDINGS_SHOWN).index.sort_values()]
+        table = worst[["kind", "id", "reason"]].to_html(index=False) if len(worst) else ""
+        notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
+        title = f"<b>{html.escape(self._native.input)}</b>: {self._summary()}"
+        return f"<p>{title}</p>{table}<ul>{notes}</ul><p><code>.review()</code> shows the evidence.</p>"
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    text: str
+    height: int
+
+    def _repr_html_(self) -> str:
+        style = f"width: 100%; height: {self.height:d}px; border: 0"
+        return f'<iframe title="oddnote" style="{style}" srcdoc="{html.escape(self.text)}"></iframe>'
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """The opinion on one new file, or on one tune of it."""
+
+    id: str
+    verdict: str
+    """`ok`, `unjudged`, or the kind of the gravest finding."""
+    score: float
+    """NaN if it could not be judged."""
+    suggested_label: str
+    note: str
+    findings: pd.DataFrame
+
+
+def checked(verdict: str, native: _core.Report) -> Checked:
+    report = Report(native)
+    item = report.items.iloc[0]
+    return Checked(
+        item["id"], verdict, float(item["score"]), item["suggested_label"], item["note"], report.findings
+    )

@@ -62,7 +62,7 @@ void run_experiments(std::vector<Dataset> datasets, const EvaluateOptions& optio
   const auto known_tables = std::ssize(evaluation.tables);
   for (const Subject& subject : subjects) find_planted_faults(subject, options, evaluation);
   // Into the paper's order.
-  std::ranges::rotate(evaluation.tables, evaluation.tables.begin() + known_tables);
+  std::rotate(evaluation.tables.begin(), evaluation.tables.begin() + known_tables, evaluation.tables.end());
 
   std::vector<NamedGroups> groups;
   for (const Subject& subject : subjects) {

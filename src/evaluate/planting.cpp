@@ -12,10 +12,12 @@ constexpr std::size_t kLeastToJudge = 3;
 // Gives the claim a label among `hosts` that its item has not, and had not.
 void move_claim(std::size_t index, std::span<const Claim> before, std::vector<Claim>& after,
                 std::vector<std::size_t> hosts, Random& random) {
-  for (const auto claims : {before, std::span<const Claim>(after)}) {
-    for (const Claim& claim : std::ranges::equal_range(claims, before[index].item, {}, &Claim::item)) {
-      std::erase(hosts, claim.label);
-    }
+  const std::size_t item = before[index].item;
+  std::size_t first = index;
+  while (first > 0 && before[first - 1].item == item) --first;
+  for (std::size_t i = first; i < before.size() && before[i].item == item; ++i) {
+    std::erase(hosts, before[i].label);
+    std::erase(hosts, after[i].label);
   }
   if (!hosts.empty()) after[index].label = hosts[random.below(hosts.size())];
 }

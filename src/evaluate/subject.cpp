@@ -21,6 +21,28 @@ std::vector<std::string> methods_for(const scanning::Part& part, const std::stri
   return methods;
 }
 
+Subject::View with_columns(const Subject::View& whole, std::string features,
+                           bool (*keeps)(const std::string& name)) {
+  Subject::View view{std::move(features), whole.part, whole.methods};
+  std::erase_if(view.part.feature_names, [&](const std::string& name) { return !keeps(name); });
+  Matrix& kept = view.part.features = Matrix(whole.part.features.rows, view.part.feature_names.size());
+  for (std::size_t from = 0, to = 0; to < kept.columns; ++from) {
+    if (!keeps(whole.part.feature_names[from])) continue;
+    for (std::size_t row = 0; row < kept.rows; ++row) kept(row, to) = whole.part.features(row, from);
+    ++to;
+  }
+  return view;
+}
+
+// So that the tables show what the model adds.
+void add_view_without_model(Subject& subject) {
+  Subject::View& whole = subject.views.back();
+  Subject::View plain =
+      with_columns(whole, whole.features, [](const std::string& name) { return !name.starts_with("model"); });
+  whole.features += "+model";
+  subject.views.insert(subject.views.end() - 1, std::move(plain));
+}
+
 // A scan gives the paper's methods the paper's features and `auto` its own, so audio is read both ways.
 void add_paper_view(Subject& subject, Dataset dataset, Options options) {
   options.features = "paper";
@@ -37,7 +59,7 @@ void add_paper_view(Subject& subject, Dataset dataset, Options options) {
 std::string feature_set_name(const scanning::Part& part, const Options& options) {
   if (part.has_sequences()) return std::string(medium_name(part.medium));
   if (part.medium != Medium::audio) return "all";
-  return (options.features.empty() ? "rich" : options.features) + (options.model.empty() ? "" : "+model");
+  return options.features.empty() ? "rich" : options.features;
 }
 
 template <class Value>
@@ -92,8 +114,9 @@ std::vector<Subject> load_subjects(Dataset dataset, const Options& options, std:
     Subject::View view{feature_set_name(part, options), {}, methods_for(part, options.method)};
     view.part = std::move(part);
     subject.views.push_back(std::move(view));
-    if (subject.part().medium == Medium::audio && options.features.empty())
-      add_paper_view(subject, listing, reading);
+    if (subject.part().medium != Medium::audio) continue;
+    if (options.features.empty()) add_paper_view(subject, listing, reading);
+    if (!options.model.empty()) add_view_without_model(subject);
   }
   if (subjects.empty()) throw Error(fmt::format("{} needs two labels or more to plant a wrong one", name));
   if (left_out > 0) {
@@ -112,22 +135,13 @@ Subject without_items(const Subject& subject, const std::vector<bool>& dropped) 
 }
 
 Subject mfcc_only(const Subject& subject) {
-  const scanning::Part& whole = subject.views.front().part;
-  std::vector<std::size_t> columns;
-  for (std::size_t c = 0; c < whole.feature_names.size(); ++c) {
-    if (io::lower(whole.feature_names[c]).find("mfcc") != std::string::npos) columns.push_back(c);
-  }
-  if (columns.empty() || columns.size() == whole.features.columns) return {};
-
-  Subject narrow{subject.name, subject.ids, {subject.views.front()}};
-  Subject::View& view = narrow.views[0];
-  view.features = "mfcc";
-  view.part.feature_names.clear();
-  view.part.features = Matrix(whole.features.rows, columns.size());
-  for (std::size_t r = 0; r < whole.features.rows; ++r) {
-    for (std::size_t c = 0; c < columns.size(); ++c) view.part.features(r, c) = whole.features(r, columns[c]);
-  }
-  return narrow;
+  const Subject::View& whole = subject.views.front();
+  Subject::View narrow = with_columns(whole, "mfcc", [](const std::string& name) {
+    return io::lower(name).find("mfcc") != std::string::npos;
+  });
+  const std::size_t columns = narrow.part.features.columns;
+  if (columns == 0 || columns == whole.part.features.columns) return {};
+  return {subject.name, subject.ids, {std::move(narrow)}};
 }
 
 }  // namespace oddnote::evaluating

@@ -122,6 +122,19 @@ def test_an_unsuitable_network_is_refused(run, tmp_path, shape, cause):
     assert cause in run("features", save_clip(tmp_path, swelling_noise(1)), "--model", model, code=2).stderr
 
 
+def test_evaluate_shows_auto_with_and_without_the_model(run, tmp_path):
+    for i in range(8):
+        folder = tmp_path / "clips" / ("soft", "loud")[i % 2]
+        folder.mkdir(parents=True, exist_ok=True)
+        soundfile.write(
+            folder / f"{i}.wav", np.random.default_rng(i).normal(size=RATE) / (50, 8)[i % 2], RATE
+        )
+    model = peak_network(tmp_path / "m.onnx")
+    run("evaluate", tmp_path / "clips", "--model", model, "--runs", 1, "--out", tmp_path)
+    rows = csv.DictReader(io.StringIO((tmp_path / "planted.csv").read_text()))
+    assert [row["features"] for row in rows if row["method"] == "auto"] == ["paper", "rich", "rich+model"]
+
+
 def test_what_is_missing_is_named(run, tmp_path, monkeypatch):
     clips = save_clip(tmp_path, swelling_noise(1))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")

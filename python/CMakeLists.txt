@@ -1,7 +1,7 @@
 # The extension module. `pip install` builds it; so does the ordinary build when ODDNOTE_PYTHON is on, which
 # leaves a package that can be imported in build/PRESET/python.
-option(ODDNOTE_PYTHON "Build the Python package with the nanobind of Python_EXECUTABLE" ${SKBUILD})
-if(NOT ODDNOTE_PYTHON)
+option(ODDNOTE_PYTHON "Build the Python package with the nanobind of Python_EXECUTABLE" OFF)
+if(NOT ODDNOTE_PYTHON AND NOT SKBUILD)
   return()
 endif()
 

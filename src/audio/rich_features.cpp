@@ -14,9 +14,10 @@ constexpr std::size_t kPassageSamples = rich::kPassageFrames * kHop;
 
 void RichFeatures::push_samples(std::span<const float> samples) {
   while (!samples.empty()) {
-    if (envelope_.samples() == kPassageSamples) close_envelope();
+    if (envelope_.samples() == kPassageSamples) close_samples();
     const std::size_t count = std::min(samples.size(), kPassageSamples - envelope_.samples());
     envelope_.push(samples.first(count));
+    bass_->push(samples.first(count));
     samples = samples.subspan(count);
   }
 }
@@ -34,19 +35,21 @@ void RichFeatures::close_frames() {
   frames_.clear();
 }
 
-void RichFeatures::close_envelope() {
+void RichFeatures::close_samples() {
   rich::Sheet sheet;
   const double weight = envelope_.describe(sheet);
-  of_envelope_.add(sheet.values, weight);
+  bass_->describe(sheet);
+  of_samples_.add(sheet.values, weight);
   envelope_ = {};
+  bass_.emplace();
 }
 
 std::vector<float> RichFeatures::finish() {
   if (frames_.empty()) push_frame(std::vector<float>(kBins));
   close_frames();
-  close_envelope();
+  close_samples();
   std::vector<float> values = of_frames_.mean();
-  std::ranges::copy(of_envelope_.mean(), std::back_inserter(values));
+  std::ranges::copy(of_samples_.mean(), std::back_inserter(values));
   return values;
 }
 
@@ -55,6 +58,7 @@ std::vector<std::string> RichFeatures::names() {
   rich::Sheet sheet;
   rich::describe_frames({&silence, 1}, sheet);
   rich::Envelope().describe(sheet);
+  rich::Bass().describe(sheet);
   return sheet.names();
 }
 

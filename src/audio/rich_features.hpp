@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "audio/analyser.hpp"
+#include "audio/rich/bass.hpp"
 #include "audio/rich/envelope.hpp"
 #include "audio/rich/frames.hpp"
 #include "audio/rich/sheet.hpp"
@@ -25,13 +27,14 @@ class RichFeatures : public Analyser {
 
  private:
   void close_frames();
-  void close_envelope();
+  void close_samples();
 
   rich::FrameMeter meter_;
   std::vector<rich::Frame> frames_;
   rich::Envelope envelope_;
+  std::optional<rich::Bass> bass_{std::in_place};
   rich::PassageMean of_frames_;
-  rich::PassageMean of_envelope_;
+  rich::PassageMean of_samples_;
 };
 
 }  // namespace oddnote::audio

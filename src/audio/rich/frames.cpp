@@ -12,11 +12,7 @@ namespace {
 
 // In bins. Each width is a multiple of kLanes; the last edge is where resampling starts to dull the sound.
 constexpr std::array<std::size_t, kOctaves + 1> kOctaveEdges = {1, 9, 17, 33, 65, 129, 257, 465};
-constexpr float kFrameRange = 1e-7F;  // 70 dB below a frame's peak, bit depth and codec would show
-constexpr float kSilentPower = 1e-14F;
-constexpr float kLoudestPower = 1e20F;   // float files may hold any finite value
 constexpr std::size_t kRippleReach = 3;  // bins on each side of the local mean: a partial's main lobe
-constexpr float kFlatRipple = 1e-3F;
 // Texture is measured on every frame of the first 12 s. After that, and for pitch, one in four is plenty.
 constexpr std::size_t kDenseFrames = 512;
 constexpr std::size_t kSparseStride = 4;
@@ -56,6 +52,8 @@ std::array<float, 4> spectral_shape(const Spectrum& power, const Spectrum& magni
           std::log(1 + mean_by(power, kPowersOfBins[0]))};
 }
 
+}  // namespace
+
 void take_ripple(const Spectrum& level, Spectrum& ripple) {
   std::array<float, kBins + kRippleReach> padded;
   std::fill_n(padded.begin(), kRippleReach, level[0]);
@@ -66,8 +64,6 @@ void take_ripple(const Spectrum& level, Spectrum& ripple) {
     ripple[k] = padded[k + kRippleReach] - sum * (1.0F / (2 * kRippleReach + 1));
   }
 }
-
-}  // namespace
 
 void FrameMeter::compare_ripples() {
   const Ripple& now = ripples_[count_ % 3];
@@ -104,13 +100,13 @@ void FrameMeter::measure_texture(const Spectrum& power, bool in_full) {
   frame_.shape = spectral_shape(power, magnitude, peak);
   measure_contrast(power, level, floor, frame_);
   compare_ripples();
-  if (count_ % kSparseStride == 1) frame_.pitch = pitch_profile(magnitude, level, ripple.values);
+  if (count_ % kSparseStride == 1) frame_.pitch = pitch_profile(power, level, ripple.values);
 }
 
 const Frame& FrameMeter::measure(std::span<const float> given) {
   static const dsp::MelBank kBank(kRate, kFrameSize, kMels, 0, 10000);
   Spectrum power;
-  for (std::size_t k = 0; k < kBins; ++k) power[k] = given[k] < kLoudestPower ? given[k] : kLoudestPower;
+  std::ranges::transform(given, power.begin(), [](float value) { return bounded_power(value); });
   frame_.energy = sum_of(std::span(power).first(kBins - 1)) + kSilentPower;
   kBank.apply(power, frame_.mel);
   // A sparse frame needs the ripples of the two before it.

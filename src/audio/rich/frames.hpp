@@ -15,6 +15,13 @@ inline constexpr std::size_t kOctaves = 7;  // up to 180, 360, 700, 1,400, 2,800
 /// how closely the pitches keep to one tuning.
 inline constexpr std::array<int, 7> kPitchHarmonics = {1, 2, 3, 4, 5, 6, 12};
 
+inline constexpr float kFrameRange = 1e-7F;  // 70 dB below a frame's peak, bit depth and codec would show
+inline constexpr float kSilentPower = 1e-14F;
+inline constexpr float kFlatRipple = 1e-3F;
+
+/// Float files may hold any finite value, whose power may not be finite.
+inline float bounded_power(float power) { return power < 1e20F ? power : 1e20F; }
+
 using PerOctave = std::array<float, kOctaves>;
 using Spectrum = std::array<float, kBins>;
 /// The real parts for each of `kPitchHarmonics`, then the imaginary parts.
@@ -54,7 +61,9 @@ class FrameMeter {
   Frame frame_{};                  ///< what a frame skips keeps its last value
 };
 
-/// The pitch classes of the spectral peaks. `level` is the log of `magnitude` squared.
-PitchProfile pitch_profile(const Spectrum& magnitude, const Spectrum& level, const Spectrum& ripple);
+/// Fills `ripple` up to the last octave's edge. `level` is the log of power.
+void take_ripple(const Spectrum& level, Spectrum& ripple);
+/// The pitch classes of the spectral peaks in bins 5 to 200.
+PitchProfile pitch_profile(const Spectrum& power, const Spectrum& level, const Spectrum& ripple);
 
 }  // namespace oddnote::audio::rich

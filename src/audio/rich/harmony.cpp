@@ -8,12 +8,10 @@
 namespace oddnote::audio::rich {
 namespace {
 
-constexpr std::size_t kLowestPitchBin = 5;     // 108 Hz; below, a bin is wider than three semitones
-constexpr std::size_t kHighestPitchBin = 200;  // 4.3 kHz
-constexpr std::size_t kPitchSteps = 72;        // to the octave
+constexpr std::size_t kLowestPitchBin = 5;  // below, a bin is wider than three semitones
+constexpr std::size_t kHighestPitchBin = 200;
+constexpr std::size_t kPitchSteps = 72;  // to the octave
 constexpr std::size_t kHarmonics = kPitchHarmonics.size();
-
-using PerHarmonic = std::array<float, kHarmonics>;
 
 const std::array<PitchProfile, kPitchSteps>& pitch_phasors() {
   static const auto kPhasors = [] {
@@ -40,7 +38,7 @@ PerHarmonic strengths_of(const PitchProfile& profile) {
 
 }  // namespace
 
-PitchProfile pitch_profile(const Spectrum& magnitude, const Spectrum& level, const Spectrum& ripple) {
+PitchProfile pitch_profile(const Spectrum& power, const Spectrum& level, const Spectrum& ripple) {
   std::array<std::size_t, kHighestPitchBin> peaks;
   std::size_t count = 0;
   for (std::size_t k = kLowestPitchBin; k < kHighestPitchBin; ++k) {  // no branch to mispredict
@@ -57,7 +55,7 @@ PitchProfile pitch_profile(const Spectrum& magnitude, const Spectrum& level, con
     const float bin = k + (rise - fall) / (2 * (rise + fall));  // the top of a parabola
     const PitchProfile& phasor =
         phasors[static_cast<std::size_t>(kPitchSteps * std::log2(bin)) % kPitchSteps];
-    const float weight = std::sqrt(magnitude[k]) * ripple[k];
+    const float weight = std::sqrt(std::sqrt(power[k])) * ripple[k];
     for (std::size_t h = 0; h < profile.size(); ++h) profile[h] += weight * phasor[h];
     total += weight;
   }
@@ -65,11 +63,16 @@ PitchProfile pitch_profile(const Spectrum& magnitude, const Spectrum& level, con
   return profile;
 }
 
+Intervals::Intervals(std::span<const float> weights, std::span<const PitchProfile> pitches)
+    : of_chords(mean_over(weights, [&](std::size_t t) { return strengths_of(pitches[t]); })),
+      of_scale(strengths_of(mean_over(weights, [&](std::size_t t) { return pitches[t]; }))) {}
+
 void describe_harmony(const Passage& passage, Sheet& sheet) {
-  const auto pitch = [&](std::size_t t) { return passage.frames[t].pitch; };
-  sheet.add("chord_intervals",
-            mean_over(passage.weights, [&](std::size_t t) { return strengths_of(pitch(t)); }));
-  sheet.add("scale_intervals", strengths_of(mean_over(passage.weights, pitch)));
+  std::vector<PitchProfile> pitches(passage.frames.size());
+  std::ranges::transform(passage.frames, pitches.begin(), &Frame::pitch);
+  const Intervals intervals(passage.weights, pitches);
+  sheet.add("chord_intervals", intervals.of_chords);
+  sheet.add("scale_intervals", intervals.of_scale);
 }
 
 }  // namespace oddnote::audio::rich

@@ -63,16 +63,18 @@ void describe_dynamics(std::vector<float> energies, Sheet& sheet) {
 
 }  // namespace
 
-double describe_frames(std::span<const Frame> frames, Sheet& sheet) {
-  Passage passage{frames};
-  std::vector<float> energies;
-  for (const Frame& frame : frames) energies.push_back(frame.energy);
+Loudness::Loudness(std::span<const float> energies) {
   const float silence = kAudibleEnergy * std::ranges::max(energies);
-  double total = 0;
-  for (const float energy : energies) {
-    total += passage.weights.emplace_back(std::sqrt(std::sqrt(std::max(energy - silence, 0.0F))));
-  }
-  for (float& weight : passage.weights) weight = static_cast<float>(weight / total);
+  for (const float energy : energies)
+    total += weights.emplace_back(std::sqrt(std::sqrt(std::max(energy - silence, 0.0F))));
+  for (float& weight : weights) weight = static_cast<float>(weight / total);
+}
+
+double describe_frames(std::span<const Frame> frames, Sheet& sheet) {
+  std::vector<float> energies(frames.size());
+  std::ranges::transform(frames, energies.begin(), &Frame::energy);
+  const Loudness loudness(energies);
+  Passage passage{frames, loudness.weights};
   add_levels(passage);
 
   describe_timbre(passage, sheet);
@@ -80,7 +82,7 @@ double describe_frames(std::span<const Frame> frames, Sheet& sheet) {
   describe_harmony(passage, sheet);
   describe_rhythm(passage, sheet);
   describe_dynamics(std::move(energies), sheet);
-  return total;
+  return loudness.total;
 }
 
 }  // namespace oddnote::audio::rich

@@ -25,10 +25,28 @@ double describe_frames(std::span<const Frame> frames, Sheet& sheet);
 /// What the parts below share. All but `frames` is relative to the loudest moment, so gain has no effect.
 struct Passage {
   std::span<const Frame> frames;
-  std::vector<float> weights;        ///< sum to 1; follow loudness, so that silence counts for nothing
+  std::vector<float> weights;        ///< by `Loudness`
   std::vector<PerMel> levels;        ///< the log of each filter's power
   std::vector<PerBand> band_powers;  ///< above 0
   std::vector<PerBand> band_levels;  ///< their logs
+};
+
+/// Weights for frames of these positive energies. They sum to 1, and are 0 in silence.
+struct Loudness {
+  explicit Loudness(std::span<const float> energies);
+
+  std::vector<float> weights;
+  double total = 0;  ///< their sum before it was made 1
+};
+
+using PerHarmonic = std::array<float, kPitchHarmonics.size()>;
+
+/// The strength of each of `kPitchHarmonics`: within single frames, and over them all.
+struct Intervals {
+  Intervals(std::span<const float> weights, std::span<const PitchProfile> pitches);
+
+  PerHarmonic of_chords;
+  PerHarmonic of_scale;
 };
 
 void describe_timbre(const Passage& passage, Sheet& sheet);

@@ -15,33 +15,44 @@ namespace {
 constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;
 constexpr double kBiasPrecision = 1.0;
+constexpr double kOwnWeightPrecision = 1.0;
 
 constexpr double kLongestStep = 3.0;
-constexpr double kBiasDamping = 0.7;  // all biases move at once, each as if the others stood still
+constexpr double kLabelDamping = 0.6;  // all labels move at once, each as if the others stood still
 constexpr int kSolverSweeps = 100;
 
 }  // namespace
 
 Calibration::Calibration(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses)
-    : ballot_(&ballot), witnesses_(witnesses), biases_(examples.label_count()) {
+    : ballot_(&ballot), witnesses_(witnesses), labels_(examples.label_count()) {
   assert(witnesses.size() <= kMostWitnesses);
   for (std::size_t w = 0; w < witnesses.size(); ++w) weights_[w] = witnesses[w].usual_weight;
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    labels_[examples.label[e]].usual_fit +=
+        witnesses[0].fit(e, 0) / examples.members[examples.label[e]].size();
+  }
 }
 
 Matrix Calibration::predict() const {
   const std::size_t width = ballot_->width;
   Matrix shares(ballot_->stands_for.rows, width);
   for_tiles(shares.rows, [&](std::size_t begin, std::size_t end) {
-    const auto part = [&](auto& values) { return std::span(values).subspan(begin * width, (end - begin) * width); };
+    const auto part = [&](auto& values) {
+      return std::span(values).subspan(begin * width, (end - begin) * width);
+    };
     const std::span<float> tile = part(shares.values);
     const std::span<const float> stands_for = part(ballot_->stands_for.values);
-    std::ranges::transform(part(ballot_->labels), tile.begin(), [&](std::size_t label) { return biases_[label]; });
+    for (std::size_t k = begin * width; k < end * width; ++k) {
+      const Own& own = labels_[ballot_->labels[k]];
+      shares.values[k] = own.bias + own.weight * (witnesses_[0].fit.values[k] - own.usual_fit);
+    }
     for (std::size_t w = 0; w < witnesses_.size(); ++w) {
       add_scaled(tile, part(witnesses_[w].fit.values), static_cast<float>(weights_[w]));
     }
     for (std::size_t e = begin; e < end; ++e) {
       float best = shares(e, 0);
-      for (std::size_t s = 1; s < width; ++s) best = std::max(best, ballot_->stands_for(e, s) > 0 ? shares(e, s) : best);
+      for (std::size_t s = 1; s < width; ++s)
+        best = std::max(best, ballot_->stands_for(e, s) > 0 ? shares(e, s) : best);
       for (float& value : shares.row(e)) value = std::max(best - value, 0.0F);
     }
     decay(tile, -1);
@@ -57,13 +68,14 @@ Matrix Calibration::predict() const {
 
 void Calibration::improve(const Beliefs& beliefs) {
   improve_weights(beliefs);
-  improve_biases(beliefs);
+  improve_labels(beliefs);
 }
 
 double Calibration::penalty() const {
   double sum = 0;
-  for (const float bias : biases_) sum += kBiasPrecision * bias * bias / 2;
-  return sum;
+  for (const Own& own : labels_)
+    sum += kBiasPrecision * own.bias * own.bias + kOwnWeightPrecision * own.weight * own.weight;
+  return sum / 2;
 }
 
 Calibration::Slope Calibration::prior_slope() const {
@@ -131,17 +143,39 @@ void Calibration::improve_weights(const Beliefs& beliefs) {
   for (std::size_t a = 0; a < count; ++a) weights_[a] += step[a] * kLongestStep / longest;
 }
 
-void Calibration::improve_biases(const Beliefs& beliefs) {
-  std::vector<double> gradient(biases_.size());
-  std::vector<double> curvature(biases_.size(), kBiasPrecision);
+void Calibration::improve_labels(const Beliefs& beliefs) {
+  struct Sums {
+    double bias_gradient = 0;
+    double weight_gradient = 0;
+    double bias_curvature = kBiasPrecision;
+    double weight_curvature = kOwnWeightPrecision;
+    double shared_curvature = 0;
+  };
+  std::vector<Sums> all(labels_.size());
   for (std::size_t k = 0; k < ballot_->labels.size(); ++k) {
     const float unseen = beliefs.unseen.values[k];
-    gradient[ballot_->labels[k]] += beliefs.told.values[k] - unseen;
-    curvature[ballot_->labels[k]] += unseen * (1 - unseen);
+    const float surprise = beliefs.told.values[k] - unseen;
+    const float variance = unseen * (1 - unseen);
+    const float fit = witnesses_[0].fit.values[k] - labels_[ballot_->labels[k]].usual_fit;
+    Sums& sums = all[ballot_->labels[k]];
+    sums.bias_gradient += surprise;
+    sums.weight_gradient += surprise * fit;
+    sums.bias_curvature += variance;
+    sums.weight_curvature += variance * fit * fit;
+    sums.shared_curvature += variance * fit;
   }
-  for (std::size_t label = 0; label < biases_.size(); ++label) {
-    const double step = (gradient[label] - kBiasPrecision * biases_[label]) / curvature[label];
-    biases_[label] += static_cast<float>(kBiasDamping * std::clamp(step, -1.0, 1.0));
+  const auto damped = [](double step) {
+    return static_cast<float>(kLabelDamping * std::clamp(step, -1.0, 1.0));
+  };
+  for (std::size_t label = 0; label < labels_.size(); ++label) {
+    Own& own = labels_[label];
+    const Sums& sums = all[label];
+    const double bias = sums.bias_gradient - kBiasPrecision * own.bias;
+    const double weight = sums.weight_gradient - kOwnWeightPrecision * own.weight;
+    const double determinant =
+        sums.bias_curvature * sums.weight_curvature - sums.shared_curvature * sums.shared_curvature;
+    own.bias += damped((sums.weight_curvature * bias - sums.shared_curvature * weight) / determinant);
+    own.weight += damped((sums.bias_curvature * weight - sums.shared_curvature * bias) / determinant);
   }
 }
 

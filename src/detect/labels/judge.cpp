@@ -20,8 +20,9 @@ namespace {
 constexpr std::size_t kSmallestLabel = 3;  // of two that disagree, nothing says which is wrong
 constexpr float kLeastTrust = 0.05F;
 
+// Log-odds per unit of each fit, before the collection has had its say.
 constexpr double kCentreWeight = 2.5;
-constexpr double kNeighbourWeight = 3.5;
+constexpr double kNeighbourWeight = 2.0;
 constexpr double kRegressionWeight = 7.5;
 
 struct Hearing {
@@ -40,11 +41,11 @@ std::vector<float> trust_after(const Examples& examples, const Hearing* earlier)
 }
 
 // The first hearing trusts every claim, and serves only to say which ones the second should not learn from.
-// It does without the regression, the one costly witness.
+// It makes do with two of the four witnesses.
 Hearing hear(const Matrix& normal, const Examples& examples, const Strangeness& strangeness,
              const Hearing* earlier, std::uint64_t seed) {
   const std::vector<float> trust = trust_after(examples, earlier);
-  Matrix points = whiten(normal, examples, trust);
+  auto [plain, points] = make_views(normal, examples, trust);
   const Centres centres = label_centres(points, examples, trust);
   Ballot ballot = make_ballot(examples, points, centres, seed);
   const Scene scene{examples, points, trust, ballot};
@@ -53,9 +54,12 @@ Hearing hear(const Matrix& normal, const Examples& examples, const Strangeness& 
   Neighbourhood neighbourhood = neighbour_fit(scene, earlier == nullptr ? nullptr : &earlier->neighbourhood);
   std::vector<Witness> witnesses = {{by_centre, kCentreWeight}, {neighbourhood.fit, kNeighbourWeight}};
   Matrix by_regression;
+  Matrix by_plain_neighbours;
   if (earlier != nullptr && examples.label_count() > 1) {
     by_regression = regression_fit(scene, seed);
     witnesses.push_back({by_regression, kRegressionWeight});
+    by_plain_neighbours = neighbour_fit({examples, plain, trust, ballot}, &earlier->neighbourhood).fit;
+    witnesses.push_back({by_plain_neighbours, kNeighbourWeight});
   }
   Opinions opinions(examples, std::move(ballot), witnesses, &strangeness);
   return {std::move(points), std::move(neighbourhood), std::move(opinions)};
@@ -84,7 +88,7 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
   if (normal.columns == 0) return result;
   const Examples examples = make_examples(rows.claims, normal.rows, rows.cohorts, kSmallestLabel);
   if (examples.size() == 0) {
-    result.map = draw_map(whiten(normal, examples, {}), options.seed);
+    result.map = draw_map(make_views(normal, examples, {}).plain, options.seed);
     return result;
   }
   const Strangeness strangeness(rows.features, examples, options.seed);

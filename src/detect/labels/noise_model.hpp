@@ -21,7 +21,7 @@ struct Beliefs {
 
 /// Fits, to the claims themselves, how far to believe each witness and how labels go wrong: at random, or,
 /// where that predicts the claims clearly better, more often between some pairs of labels than others.
-/// Takes at most three witnesses.
+/// Takes at most four witnesses; each label weighs the first in its own way, since labels differ in breadth.
 Beliefs weigh_witnesses(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses);
 
 }  // namespace oddnote::detect::labels

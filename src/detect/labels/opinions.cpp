@@ -11,9 +11,10 @@ namespace oddnote::detect::labels {
 namespace {
 
 // F1 peaks at a cut of half its own value when scores are true probabilities, and it is usually 0.6 to 0.9.
-constexpr double kDefaultCut = 0.35;
+constexpr double kDefaultCut = 0.4;
 constexpr std::size_t kSuggestions = 3;
 constexpr float kStrangestFit = 3.0F;  // an item this strange to its own label and the next best fits none
+constexpr float kSmallLabelAllowance = 15.0F;  // a few members fit their own medians better than any newcomer
 
 }  // namespace
 
@@ -24,18 +25,21 @@ Opinions::Opinions(const Examples& examples, Ballot ballot, std::span<const Witn
       strangeness_(strangeness),
       beliefs_(weigh_witnesses(examples, ballot_, witnesses)),
       overlaps_(find_overlaps(examples, ballot_, beliefs_.unseen)) {
+  for (std::size_t label = 0; label < examples.label_count(); ++label)
+    confusion_.push_back(confusion_of(label));
+  if (overlaps_.empty()) return;
+  // Two names for one thing are one finding about the labels, not one for each item, nor a sign that the
+  // other labels are careless.
   for (const Overlap& overlap : overlaps_) {
-    excuse(overlap.label, overlap.other_label);
-    excuse(overlap.other_label, overlap.label);
+    strike(overlap.label, overlap.other_label);
+    strike(overlap.other_label, overlap.label);
   }
+  beliefs_ = weigh_witnesses(examples, ballot_, witnesses);
 }
 
-// Two names for one thing are one finding about the labels, not one for each item.
-void Opinions::excuse(std::size_t label, std::size_t other_label) {
+void Opinions::strike(std::size_t label, std::size_t rival) {
   for (const std::size_t e : examples_->members[label]) {
-    if (const auto slot = ballot_.slot_of(e, other_label)) {
-      beliefs_.told(e, 0) += std::exchange(beliefs_.told(e, *slot), 0);
-    }
+    if (const auto slot = ballot_.slot_of(e, rival)) ballot_.stands_for(e, *slot) = 0;
   }
 }
 
@@ -67,8 +71,10 @@ Judgement Opinions::judgement_of(std::size_t example, double cut) const {
     judgement.suggestions.push_back(
         {examples_->given_label[ballot_.label(example, slot)], beliefs_.told(example, slot)});
   }
-  judgement.fits_other =
-      !rivals.empty() && (own_strangeness < kStrangestFit || strangeness(example, rivals[0]) < kStrangestFit);
+  if (rivals.empty()) return judgement;
+  const float rival_size = examples_->members[ballot_.label(example, rivals[0])].size();
+  judgement.fits_other = own_strangeness < kStrangestFit ||
+                         strangeness(example, rivals[0]) < kStrangestFit + kSmallLabelAllowance / rival_size;
   return judgement;
 }
 
@@ -95,7 +101,7 @@ void Opinions::deliver(const JudgeOptions& options, Judgements& result) const {
   parallel_for(examples_->size(),
                [&](std::size_t e) { result.claims[examples_->claim[e]] = judgement_of(e, cut); });
   for (std::size_t label = 0; label < examples_->label_count(); ++label) {
-    result.confusion[examples_->given_label[label]] = confusion_of(label);
+    result.confusion[examples_->given_label[label]] = confusion_[label];
   }
   for (const Overlap& overlap : overlaps_) result.labels.push_back(describe(*examples_, overlap));
 }

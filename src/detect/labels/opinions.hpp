@@ -25,7 +25,7 @@ class Opinions {
   void deliver(const JudgeOptions& options, Judgements& result) const;
 
  private:
-  void excuse(std::size_t label, std::size_t other_label);
+  void strike(std::size_t label, std::size_t rival);
   float strangeness(std::size_t example, std::size_t slot) const;
   Judgement judgement_of(std::size_t example, double cut) const;
   std::vector<LabelShare> confusion_of(std::size_t label) const;
@@ -35,6 +35,7 @@ class Opinions {
   const Strangeness* strangeness_;
   Beliefs beliefs_;
   std::vector<Overlap> overlaps_;
+  std::vector<std::vector<LabelShare>> confusion_;
 };
 
 /// A result in which no claim has a score yet, for that `reason`.

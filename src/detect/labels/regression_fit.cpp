@@ -13,7 +13,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr float kKernelDecay = 0.8F;  // per mean squared distance
+constexpr float kKernelDecay = 1.1F;  // per mean squared distance
 constexpr float kRegressionRidge = 0.06F;
 constexpr float kLandmarkJitter = 0.01F;  // keeps the landmarks' kernel invertible in single precision
 constexpr float kRegressionKnee = 0.3F;   // log-odds grow faster from 0 to 0.3 than from 0.7 to 1

@@ -22,8 +22,13 @@ struct Centres {
 /// `points` is per item; `trust` is per example, above 0 and at most 1.
 Centres label_centres(const Matrix& points, const Examples& examples, std::span<const float> trust);
 
-/// Favours the columns that tell labels apart, and shrinks the directions in which items of one label differ
-/// most. The mean squared distance between two of the resulting points is 1.
-Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust);
+/// A point per item, twice over. In both, the mean squared distance between two points is 1.
+struct Views {
+  Matrix plain;     ///< favours the columns that tell labels apart
+  Matrix whitened;  ///< also shrinks the directions in which items of one label differ most; empty without
+                    ///< examples
+};
+
+Views make_views(const Matrix& normal, const Examples& examples, std::span<const float> trust);
 
 }  // namespace oddnote::detect::labels

@@ -78,18 +78,6 @@ Matrix shrunk_root(const Matrix& covariance, float most_directions) {
   }
 }
 
-Matrix whitening_root(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
-  const Centres centres = label_centres(normal, examples, trust);
-  Matrix within = covariance_within(normal, examples, trust, centres);
-  const std::vector<float> relevance = relevance_of_columns(centres, within);
-  scale_columns(within, relevance);
-  within = transposed(within);
-  scale_columns(within, relevance);
-  Matrix root = shrunk_root(within, std::max(kFewestDirections, kDirectionsPerExample * examples.size()));
-  scale_columns(root, relevance);
-  return root;
-}
-
 void standardise_points(Matrix& points) {
   const std::vector<float> mean = mean_of_rows(points, all_below(points.rows));
   double squares = 0;
@@ -115,13 +103,23 @@ Centres label_centres(const Matrix& points, const Examples& examples, std::span<
   return centres;
 }
 
-Matrix whiten(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
-  Matrix points =
-      examples.size() == 0
-          ? normal
-          : Factor(whitening_root(normal, examples, trust), Factor::Shape::lower_triangle).times(normal);
-  standardise_points(points);
-  return points;
+Views make_views(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
+  Views views{normal};
+  if (examples.size() > 0) {
+    const Centres centres = label_centres(normal, examples, trust);
+    Matrix within = covariance_within(normal, examples, trust, centres);
+    const std::vector<float> relevance = relevance_of_columns(centres, within);
+    scale_columns(views.plain, relevance);
+    scale_columns(within, relevance);
+    within = transposed(within);
+    scale_columns(within, relevance);
+    const Matrix root =
+        shrunk_root(within, std::max(kFewestDirections, kDirectionsPerExample * examples.size()));
+    views.whitened = Factor(root, Factor::Shape::lower_triangle).times(views.plain);
+    standardise_points(views.whitened);
+  }
+  standardise_points(views.plain);
+  return views;
 }
 
 }  // namespace oddnote::detect::labels

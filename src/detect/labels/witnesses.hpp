@@ -1,4 +1,4 @@
-// Three views of how well each example fits each label on its ballot. All leave out the example's cohort.
+// Three measures of how well each example fits each label on its ballot. All leave out the example's cohort.
 // Each returns a row per example and a column per slot, in which higher is a better fit.
 #pragma once
 

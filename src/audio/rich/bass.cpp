@@ -1,0 +1,89 @@
+#include "audio/rich/bass.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "audio/rich/passage.hpp"
+#include "dsp/kernels.hpp"
+
+namespace oddnote::audio::rich {
+namespace {
+
+constexpr std::size_t kDecimation = 8;
+constexpr std::size_t kBassFrame = 512;  // so a bin is 5.4 Hz
+constexpr std::size_t kBassBins = kBassFrame / 2;
+constexpr std::size_t kTaps = 48;  // a short filter: what little folds back does no harm here
+constexpr std::array<std::size_t, 11> kShareEdges = {0, 4, 7, 9, 11, 14, 18, 23, 29, 37, kBassBins};
+constexpr std::array<std::size_t, 6> kGlideEdges = {6, 14, 28, 56, 112, 224};
+
+const std::vector<float>& low_pass() {
+  static const std::vector<float> kFilter = [] {
+    std::vector<float> taps = dsp::hann_window(kTaps);
+    for (std::size_t k = 0; k < kTaps; ++k) {
+      const double phase = 0.85 * std::numbers::pi * (k - kTaps / 2.0) / kDecimation;
+      taps[k] *= static_cast<float>((k == kTaps / 2 ? 1 : std::sin(phase) / phase) / kDecimation);
+    }
+    return taps;
+  }();
+  return kFilter;
+}
+
+}  // namespace
+
+Bass::Bass() : pending_(kTaps / 2), stft_(kBassFrame, kBassFrame / 2) {}
+
+void Bass::push(std::span<const float> samples) {
+  pending_.insert(pending_.end(), samples.begin(), samples.end());
+  if (pending_.size() < kTaps) return;
+  const std::vector<float>& taps = low_pass();
+  std::vector<float> slow((pending_.size() - kTaps) / kDecimation + 1);
+  for (std::size_t i = 0; i < slow.size(); ++i)
+    slow[i] = dsp::dot(taps, std::span(pending_).subspan(i * kDecimation, kTaps));
+  pending_.erase(pending_.begin(), pending_.begin() + slow.size() * kDecimation);
+  stft_.push(slow, [&](std::span<const float> power) { measure(power); });
+}
+
+void Bass::measure(std::span<const float> given) {
+  Spectrum power{};
+  std::ranges::transform(given, power.begin(), bounded_power);
+  const auto heard = std::span(power).first(kBassBins);
+  const float energy = energies_.emplace_back(sum_of(heard) + kSilentPower);
+  auto& shares = shares_.emplace_back();
+  for (std::size_t b = 0; b < shares.size(); ++b) {
+    shares[b] = std::accumulate(&power[kShareEdges[b]], &power[kShareEdges[b + 1]], 0.0F) / energy;
+  }
+
+  Spectrum level{};
+  dsp::log(heard, most_of(heard) * kFrameRange + kSilentPower, std::span(level).first(kBassBins));
+  Spectrum ripple{};
+  take_ripple(level, ripple);
+  pitches_.push_back(pitch_profile(power, level, ripple));
+  auto& glides = glides_.emplace_back();
+  for (std::size_t b = 0; b < glides.size(); ++b) {
+    const auto band = [&](const Spectrum& values, std::ptrdiff_t shift = 0) {
+      return std::span(values).subspan(kGlideEdges[b] + shift, kGlideEdges[b + 1] - kGlideEdges[b]);
+    };
+    const float slide =
+        dsp::dot(band(ripple, -1), band(last_ripple_)) - dsp::dot(band(ripple, 1), band(last_ripple_));
+    const float squares =
+        dsp::dot(band(ripple), band(ripple)) * dsp::dot(band(last_ripple_), band(last_ripple_));
+    glides[b] = std::abs(slide) / std::sqrt(squares + kFlatRipple);
+  }
+  last_ripple_ = ripple;
+}
+
+void Bass::describe(Sheet& sheet) {
+  push(std::vector<float>(kTaps / 2));
+  stft_.finish([&](std::span<const float> power) { measure(power); });
+  const std::vector<float> weights = Loudness(energies_).weights;
+  sheet.add("bass_share", mapped(mean_over(weights, [&](std::size_t t) { return shares_[t]; }),
+                                 [](float share) { return std::log(share + 1e-5F); }));
+  sheet.add("bass_glide", mean_over(weights, [&](std::size_t t) { return glides_[t]; }));
+  const Intervals intervals(weights, pitches_);
+  sheet.add("bass_chord_intervals", intervals.of_chords);
+  sheet.add("bass_scale_intervals", intervals.of_scale);
+}
+
+}  // namespace oddnote::audio::rich

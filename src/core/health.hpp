@@ -31,8 +31,6 @@ struct Events {
 
 /// Measurements of a clip's sound, from which `detect::find_damage` judges it. Full scale is 1.
 struct Health {
-  /// Of the mono mix and its rate, so equal for the same samples in any lossless format.
-  std::uint64_t sound_hash = 0;
   /// The stream is not properly closed (half an MP3 frame, no last Ogg page), but no header says more is due.
   bool open_end = false;
 
@@ -67,9 +65,9 @@ struct Health {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(sound_hash, open_end, level, dc_offset, non_finite, correlation, balance, clipped_share,
-            most_clipped, pauses, dropouts, smeared_dropouts, silent_tail, stops_dead, bursts, loop,
-            loop_period, structure, colour, bandwidth);
+    archive(open_end, level, dc_offset, non_finite, correlation, balance, clipped_share, most_clipped, pauses,
+            dropouts, smeared_dropouts, silent_tail, stops_dead, bursts, loop, loop_period, structure, colour,
+            bandwidth);
   }
 };
 

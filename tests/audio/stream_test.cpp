@@ -132,7 +132,8 @@ TEST_F(Stream, NamesWhatAnUnreadableFileIs) {
 TEST_F(Stream, FollowsNoPlaylistAndWaitsOnNoPipe) {
   const auto real = temp.write("real.wav", float_wav({medley(1)}));
   EXPECT_THAT(refusal("ffconcat version 1.0\nfile real.wav\n"), HasSubstr("playlist"));
-  EXPECT_THAT(refusal("#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + real.string() + "\n"), HasSubstr("playlist"));
+  EXPECT_THAT(refusal("#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + real.string() + "\n"),
+              HasSubstr("playlist"));
   const auto pipe = temp.path() / "pipe.wav";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
   EXPECT_THROW(stream_audio(pipe, {}), Error);
@@ -158,17 +159,17 @@ TEST_F(Stream, TellsACutWavFromOneOfUnknownSize) {
 TEST_F(Stream, NoLayoutDrainsTheMix) {
   const Track track = medley(1);
   const Track nothing(track.size());
-  const auto mono_hash = health_of(track).sound_hash;
   EXPECT_NEAR(hear(float_wav({track, scaled(track, -1)})).health.correlation, -1, 1e-5);
   EXPECT_EQ(recorder.samples, track);
   EXPECT_EQ(hear(float_wav({nothing, track})).health.balance, 0);
   EXPECT_EQ(recorder.samples, track);
-  EXPECT_EQ(hear(float_wav({nothing, nothing, track, nothing, nothing, nothing})).health.sound_hash, mono_hash);
-  EXPECT_NE(health_of(scaled(track, 0.99F)).sound_hash, mono_hash);
+  hear(float_wav({nothing, nothing, track, nothing, nothing, nothing}));
+  EXPECT_EQ(recorder.samples, track);
 
   const Track other = hiss(1, 2);
   hear(float_wav({track, other}));
-  for (std::size_t i = 0; i < track.size(); ++i) ASSERT_FLOAT_EQ(recorder.samples[i], (track[i] + other[i]) / 2);
+  for (std::size_t i = 0; i < track.size(); ++i)
+    ASSERT_FLOAT_EQ(recorder.samples[i], (track[i] + other[i]) / 2);
 }
 
 TEST_F(Stream, KeepsNonFiniteSamplesFromAnalysers) {
@@ -194,7 +195,8 @@ TEST_F(Stream, MeasuresClippingAtAnyLevelButNotInRoundOrSquareWaves) {
   for (float& sample : track) sample = 0.3F * std::clamp(sample, -1.2816F, 1.2816F);  // a fifth of a normal
   EXPECT_NEAR(health_of(track).clipped_share, 0.2, 0.015);
   EXPECT_LT(health_of(track_of(2, [](double t) { return sine_at(55, t); })).clipped_share, 0.01);
-  EXPECT_EQ(health_of(track_of(2, [](double t) { return sine_at(55, t) > 0 ? 0.5 : -0.5; })).clipped_share, 0);
+  EXPECT_EQ(health_of(track_of(2, [](double t) { return sine_at(55, t) > 0 ? 0.5 : -0.5; })).clipped_share,
+            0);
 }
 
 TEST_F(Stream, TellsDropoutsFromRests) {

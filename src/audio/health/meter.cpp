@@ -1,10 +1,9 @@
 #include "audio/health/meter.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 
 #include "dsp/kernels.hpp"
-#include "io/hash.hpp"
 
 namespace oddnote::audio {
 namespace {
@@ -42,8 +41,6 @@ bool is_random_bytes(std::span<const float> piece) {
 }  // namespace
 
 void HealthMeter::push(const Block& block, std::span<const float> mono) {
-  const std::array<std::uint64_t, 3> chain{hash_, io::hash_values(mono).low, std::uint64_t(block.rate)};
-  hash_ = io::hash_values(std::span<const std::uint64_t>(chain)).low;
   measure_clipping(block);
   find_bursts(block);
   tape_.append(block, mono);
@@ -83,7 +80,6 @@ void HealthMeter::end_burst() {
 
 void HealthMeter::finish(Health& health) {
   end_burst();
-  health.sound_hash = hash_;
   health.clipped_share = sounding_ > 0 ? clipped_ / sounding_ : 0;
   health.most_clipped = most_clipped_;
   health.bursts = bursts_;

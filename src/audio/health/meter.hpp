@@ -14,7 +14,7 @@ namespace oddnote::audio {
 class HealthMeter {
  public:
   void push(const Block& block, std::span<const float> mono);
-  /// Fills in the hash, clipping, bursts, gaps and loops. `health.level` must be set.
+  /// Fills in clipping, bursts, gaps and loops. `health.level` must be set.
   void finish(Health& health);
 
  private:
@@ -22,7 +22,6 @@ class HealthMeter {
   void find_bursts(const Block& block);
   void end_burst();
 
-  std::uint64_t hash_ = 0;
   double sounding_ = 0;  ///< samples in blocks that are not silent
   double clipped_ = 0;
   double most_clipped_count_ = 0;

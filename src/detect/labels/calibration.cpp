@@ -15,7 +15,6 @@ namespace {
 constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;
 constexpr double kBiasPrecision = 1.0;
-constexpr double kOwnWeightPrecision = 1.0;
 
 constexpr double kLongestStep = 3.0;
 constexpr double kLabelDamping = 0.6;  // all labels move at once, each as if the others stood still
@@ -24,7 +23,10 @@ constexpr int kSolverSweeps = 100;
 }  // namespace
 
 Calibration::Calibration(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses)
-    : ballot_(&ballot), witnesses_(witnesses), labels_(examples.label_count()) {
+    : ballot_(&ballot),
+      witnesses_(witnesses),
+      own_precision_(std::pow(witnesses[0].label_leeway, -2)),
+      labels_(examples.label_count()) {
   assert(witnesses.size() <= kMostWitnesses);
   for (std::size_t w = 0; w < witnesses.size(); ++w) weights_[w] = witnesses[w].usual_weight;
   for (std::size_t e = 0; e < examples.size(); ++e) {
@@ -74,7 +76,7 @@ void Calibration::improve(const Beliefs& beliefs) {
 double Calibration::penalty() const {
   double sum = 0;
   for (const Own& own : labels_)
-    sum += kBiasPrecision * own.bias * own.bias + kOwnWeightPrecision * own.weight * own.weight;
+    sum += kBiasPrecision * own.bias * own.bias + own_precision_ * own.weight * own.weight;
   return sum / 2;
 }
 
@@ -148,10 +150,10 @@ void Calibration::improve_labels(const Beliefs& beliefs) {
     double bias_gradient = 0;
     double weight_gradient = 0;
     double bias_curvature = kBiasPrecision;
-    double weight_curvature = kOwnWeightPrecision;
+    double weight_curvature = 0;
     double shared_curvature = 0;
   };
-  std::vector<Sums> all(labels_.size());
+  std::vector<Sums> all(labels_.size(), {.weight_curvature = own_precision_});
   for (std::size_t k = 0; k < ballot_->labels.size(); ++k) {
     const float unseen = beliefs.unseen.values[k];
     const float surprise = beliefs.told.values[k] - unseen;
@@ -171,7 +173,7 @@ void Calibration::improve_labels(const Beliefs& beliefs) {
     Own& own = labels_[label];
     const Sums& sums = all[label];
     const double bias = sums.bias_gradient - kBiasPrecision * own.bias;
-    const double weight = sums.weight_gradient - kOwnWeightPrecision * own.weight;
+    const double weight = sums.weight_gradient - own_precision_ * own.weight;
     const double determinant =
         sums.bias_curvature * sums.weight_curvature - sums.shared_curvature * sums.shared_curvature;
     own.bias += damped((sums.weight_curvature * bias - sums.shared_curvature * weight) / determinant);

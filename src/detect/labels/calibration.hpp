@@ -38,6 +38,7 @@ class Calibration {
 
   const Ballot* ballot_;
   std::span<const Witness> witnesses_;
+  double own_precision_;
   Vector weights_{};
   struct Own {
     float bias = 0;

@@ -17,8 +17,8 @@ constexpr double kLargestClusterShare = 0.35;
 constexpr double kLeastApartness =
     1.7;  // mean squared distance from the rest's centre, against the rest's own
 constexpr double kLoosestCluster = 1.5;  // its own mean squared spread, against the same
-constexpr double kLeastGap = 6.0;   // deviations between the centres; halving one normal cloud gives about 3
-constexpr double kGapDoubt = 20.0;  // more, over the cluster's size: a few points fall apart by chance
+constexpr double kLeastGap = 4.3;   // deviations between the centres; halving one normal cloud gives about 3
+constexpr double kGapDoubt = 25.0;  // more, over the cluster's size: a few points fall apart by chance
 constexpr std::size_t kClusterSeeds = 4;
 constexpr int kClusterRounds = 6;
 
@@ -112,11 +112,12 @@ std::optional<LabelJudgement> cluster_of(const Matrix& points) {
 
 }  // namespace
 
-std::vector<LabelJudgement> find_clusters(const Examples& examples, const Matrix& points) {
+std::vector<LabelJudgement> find_clusters(const Examples& examples, const Views& views) {
   std::vector<std::optional<LabelJudgement>> clusters(examples.label_count());
   parallel_for(clusters.size(), [&](std::size_t label) {
     const Indices items = examples.items_of(examples.members[label]);
-    auto& cluster = clusters[label] = cluster_of(gather(points, items));
+    auto& cluster = clusters[label] = cluster_of(gather(views.whitened, items));
+    if (!cluster) cluster = cluster_of(gather(views.plain, items));
     if (!cluster) return;
     cluster->label = cluster->other_label = examples.given_label[label];
     for (std::size_t& row : cluster->items) row = items[row];

@@ -22,11 +22,12 @@ constexpr float kLeastTrust = 0.05F;
 
 // Log-odds per unit of each fit, before the collection has had its say.
 constexpr double kCentreWeight = 2.5;
+constexpr double kCentreLeeway = 1.0;
 constexpr double kNeighbourWeight = 2.0;
 constexpr double kRegressionWeight = 7.5;
 
 struct Hearing {
-  Matrix points;
+  Views views;
   Neighbourhood neighbourhood;
   Opinions opinions;
 };
@@ -45,24 +46,26 @@ std::vector<float> trust_after(const Examples& examples, const Hearing* earlier)
 Hearing hear(const Matrix& normal, const Examples& examples, const Strangeness& strangeness,
              const Hearing* earlier, std::uint64_t seed) {
   const std::vector<float> trust = trust_after(examples, earlier);
-  auto [plain, points] = make_views(normal, examples, trust);
+  Views views = make_views(normal, examples, trust);
+  const Matrix& points = views.whitened;
   const Centres centres = label_centres(points, examples, trust);
   Ballot ballot = make_ballot(examples, points, centres, seed);
   const Scene scene{examples, points, trust, ballot};
 
   const Matrix by_centre = centre_fit(scene, centres);
   Neighbourhood neighbourhood = neighbour_fit(scene, earlier == nullptr ? nullptr : &earlier->neighbourhood);
-  std::vector<Witness> witnesses = {{by_centre, kCentreWeight}, {neighbourhood.fit, kNeighbourWeight}};
+  std::vector<Witness> witnesses = {{by_centre, kCentreWeight, kCentreLeeway},
+                                    {neighbourhood.fit, kNeighbourWeight}};
   Matrix by_regression;
   Matrix by_plain_neighbours;
   if (earlier != nullptr && examples.label_count() > 1) {
     by_regression = regression_fit(scene, seed);
     witnesses.push_back({by_regression, kRegressionWeight});
-    by_plain_neighbours = neighbour_fit({examples, plain, trust, ballot}, &earlier->neighbourhood).fit;
+    by_plain_neighbours = neighbour_fit({examples, views.plain, trust, ballot}, &earlier->neighbourhood).fit;
     witnesses.push_back({by_plain_neighbours, kNeighbourWeight});
   }
   Opinions opinions(examples, std::move(ballot), witnesses, &strangeness);
-  return {std::move(points), std::move(neighbourhood), std::move(opinions)};
+  return {std::move(views), std::move(neighbourhood), std::move(opinions)};
 }
 
 void add_neighbours(const Examples& examples, const Neighbourhood& neighbourhood, Judgements& result) {
@@ -93,14 +96,14 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
   }
   const Strangeness strangeness(rows.features, examples, options.seed);
   Hearing hearing = hear(normal, examples, strangeness, nullptr, options.seed);
-  hearing.points = {};
+  hearing.views = {};
   hearing = hear(normal, examples, strangeness, &hearing, options.seed);
 
   hearing.opinions.deliver(options, result);
   add_neighbours(examples, hearing.neighbourhood, result);
-  for (LabelJudgement& cluster : find_clusters(examples, hearing.points))
+  for (LabelJudgement& cluster : find_clusters(examples, hearing.views))
     result.labels.push_back(std::move(cluster));
-  result.map = draw_map(hearing.points, options.seed);
+  result.map = draw_map(hearing.views.whitened, options.seed);
   return result;
 }
 

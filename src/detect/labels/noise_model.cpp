@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kUsualErrorRate = 0.05;
 constexpr double kErrorRateStrength = 200.0;  // claims that the usual rate counts as
+constexpr double kUpwardShare = 0.25;  // of that strength, against a higher rate: many errors are easy to see
 constexpr double kLowestErrorRate = 1e-4;
 constexpr double kHighestErrorRate = 0.45;  // beyond a half, the labels would no longer mean their names
 constexpr double kPairStrength = 10.0;      // claims per true label that errors at random count as
@@ -88,9 +89,12 @@ void update_beliefs(Fit& fit, Matrix chances) {
 }
 
 double error_rate_of(const Matrix& told, double prior_strength) {
-  double wrong = kUsualErrorRate * prior_strength;
+  double wrong = 0;
   for (std::size_t e = 0; e < told.rows; ++e) wrong += 1 - told(e, 0);
-  return std::clamp(wrong / (told.rows + prior_strength), kLowestErrorRate, kHighestErrorRate);
+  const double shrunk = (wrong + kUsualErrorRate * prior_strength) / (told.rows + prior_strength);
+  const double loose =
+      (wrong + kUsualErrorRate * prior_strength * kUpwardShare) / (told.rows + prior_strength * kUpwardShare);
+  return std::clamp(std::max(shrunk, loose), kLowestErrorRate, kHighestErrorRate);
 }
 
 // `next_chances` gives P(claim | true label) for the fit so far.

@@ -10,7 +10,8 @@ namespace oddnote::detect::labels {
 /// One view's scores, a row per example and a column per slot of the ballot.
 struct Witness {
   const Matrix& fit;
-  double usual_weight = 0;  ///< log-odds per unit of fit; the collection's own labels refine it
+  double usual_weight = 0;     ///< log-odds per unit of fit; the collection's own labels refine it
+  double label_leeway = 0.05;  ///< of the first witness: the prior deviation of one label's weight from that
 };
 
 /// Probabilities that each slot holds the true label, a row per example.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostKnots = 2048;    // rows that a column's distribution is read from
 constexpr std::size_t kMostColumns = 1024;  // whitening is cubic in them
 constexpr float kLinearShare = 0.15F;
-constexpr float kLinearLimit = 6.0F;
+constexpr float kLinearLimit = 6.0F;  // deviations
 
 // A blend of two scores. The normal score of a value's rank evens out skewed columns; the clipped z-score
 // keeps the gaps between clusters, and the distance of a stray value, which ranks forget.

@@ -21,7 +21,7 @@ struct Overlap {
 std::vector<Overlap> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen);
 LabelJudgement describe(const Examples& examples, const Overlap& overlap);
 
-/// At most one tight cluster per label that sits apart from its other items. `points` is per item.
-std::vector<LabelJudgement> find_clusters(const Examples& examples, const Matrix& points);
+/// At most one tight cluster per label that sits apart from its other items. Either view may show it.
+std::vector<LabelJudgement> find_clusters(const Examples& examples, const Views& views);
 
 }  // namespace oddnote::detect::labels

@@ -127,7 +127,7 @@ TEST(AutoLabels, MoreFeaturesThanItemsOrMostlyUselessOnes) {
   EXPECT_THAT(flags_of(wide.judge()), ElementsAre(wrong));
 
   Clouds diluted({0, 0}, 300, 0);
-  diluted.centres(1, 0) = diluted.centres(1, 1) = diluted.centres(1, 2) = 6;
+  std::ranges::fill(diluted.centres.row(1).first(8), 4);
   for (std::size_t i = 0; i < 200; ++i) diluted.add(i % 2, i % 2);
   const std::size_t hidden = diluted.add(0, 1);
   EXPECT_THAT(flags_of(diluted.judge()), ElementsAre(hidden));

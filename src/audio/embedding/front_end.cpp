@@ -44,16 +44,22 @@ constexpr double kLongestFixedSeconds = 60;
 constexpr double kLowestModelRate = 4000;
 constexpr double kHighestModelRate = 192000;
 
-// Whisper's frames have 400 samples and the FFT takes powers of two, so they are transformed term by term.
-// That is a few per cent of what its network costs.
+// Whisper's frames have 400 samples and the FFT takes powers of two, so they are transformed term by term,
+// which costs far less than the network does. Cosines see only a frame's even part and sines its odd part.
 class WhisperSpectrum {
  public:
   std::span<const float> power(std::span<const float> samples, std::span<const float> window) {
     static const Matrix kWaves = waves();
     dsp::multiply(samples, window, frame_);
-    for (std::size_t bin = 0; bin < power_.size(); ++bin) {
-      const float real = dsp::dot(kWaves.row(2 * bin), frame_);
-      const float imaginary = dsp::dot(kWaves.row(2 * bin + 1), frame_);
+    for (std::size_t i = 1; i < kHalf; ++i) {
+      odd_[i] = frame_[i] - frame_[kSize - i];
+      frame_[i] += frame_[kSize - i];
+    }
+    const std::span<const float> even = std::span(frame_).first(kHalf);
+    for (std::size_t bin = 0; bin <= kHalf; ++bin) {
+      const float middle = bin % 2 == 0 ? frame_[kHalf] : -frame_[kHalf];
+      const float real = dsp::dot(kWaves.row(2 * bin), even) + middle;
+      const float imaginary = dsp::dot(kWaves.row(2 * bin + 1), odd_);
       power_[bin] = real * real + imaginary * imaginary;
     }
     return power_;
@@ -61,11 +67,12 @@ class WhisperSpectrum {
 
  private:
   static constexpr std::size_t kSize = kWhisperMel.size;
+  static constexpr std::size_t kHalf = kSize / 2;
 
   static Matrix waves() {
-    Matrix rows(kSize + 2, kSize);
-    for (std::size_t bin = 0; bin <= kSize / 2; ++bin) {
-      for (std::size_t i = 0; i < kSize; ++i) {
+    Matrix rows(2 * (kHalf + 1), kHalf);
+    for (std::size_t bin = 0; bin <= kHalf; ++bin) {
+      for (std::size_t i = 0; i < kHalf; ++i) {
         const double angle = 2 * std::numbers::pi * static_cast<double>(bin * i) / kSize;
         rows(2 * bin, i) = static_cast<float>(std::cos(angle));
         rows(2 * bin + 1, i) = static_cast<float>(std::sin(angle));
@@ -75,7 +82,8 @@ class WhisperSpectrum {
   }
 
   std::array<float, kSize> frame_{};
-  std::array<float, kSize / 2 + 1> power_{};
+  std::array<float, kHalf> odd_{};
+  std::array<float, kHalf + 1> power_{};
 };
 
 // Base-10 logarithms, a row per frame. Frames are centred, and the sound is mirrored at both ends.

@@ -8,7 +8,8 @@ void Command::add_reading_options(Options& options) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   };
   add("Tables",
-      {{"--path-column", "NAME", "The column that names the files", &options.table.path_column},
+      {{"--root", "DIR", "Where a manifest's files are, if not relative to it", &options.table.root},
+       {"--path-column", "NAME", "The column that names the files", &options.table.path_column},
        {"--label-column", "NAME", "The column that holds the labels", &options.table.label_column},
        {"--label-separator", "TEXT", "What parts several labels in one cell", &options.table.label_separator},
        {"--labels", "FILE", "The labels of a .npy matrix: a table, or one to a line", &options.table.labels},

@@ -15,6 +15,8 @@ namespace oddnote {
 
 /// How to read a table where its header leaves a doubt.
 struct TableOptions {
+  std::filesystem::path
+      root;  ///< where a manifest's files are, if its paths do not start from its own folder
   std::string path_column;
   std::string label_column;
   std::string label_separator;   ///< splits a cell into several labels

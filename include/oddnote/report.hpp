@@ -30,6 +30,8 @@ struct ItemResult {
   std::string remarks;  ///< what its reader skipped or assumed
 
   Medium medium = Medium::none;
+  std::optional<std::vector<std::string>> filed;  ///< its labels in the input, if a verdict changed them
+  bool in_book = false;                           ///< its file holds other tunes too
   std::string split;
   std::string artist;
   std::vector<std::size_t> rows;  ///< its place in the input, from 1; several if it is listed again
@@ -63,6 +65,7 @@ struct Verdict {
   Action action = Action::keep;
   std::string new_label;
   std::string content;  ///< `ItemResult::content` when the decision was made; empty if unknown
+  std::string kinds;    ///< of the findings that a `keep` settles, between spaces; empty settles all
 
   bool operator==(const Verdict&) const = default;
 };
@@ -74,7 +77,7 @@ std::optional<Verdict::Action> action_from_name(std::string_view name);
 struct Source {
   std::filesystem::path path;  ///< absolute; empty for data that was handed over in memory
   std::string table_hash;      ///< of the file's bytes, if it is a table whose rows are the items
-  std::optional<std::size_t> path_column, label_column, split_column;  ///< from 0
+  std::optional<std::size_t> id_column, path_column, label_column, split_column;  ///< from 0
   std::string label_separator;
 };
 

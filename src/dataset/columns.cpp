@@ -71,6 +71,10 @@ Columns find_columns(const io::Table& table, const TableOptions& options) {
       table,
       {"path", "file", "filename", "filepath", "fname", "audio", "audiofile", "audiopath", "audiofilename"},
       options.path_column);
+  for (std::size_t column = 0; column < table.header().size() && !columns.path; ++column) {
+    const std::string key = io::spelling_key(table.header()[column]);
+    if (key.ends_with("filename") || key.ends_with("path")) columns.path = column;
+  }
   columns.label = only_of(table,
                           {"label", "labels", "genre", "genres", "class", "classname", "group", "category",
                            "family", "tunefamily"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/wording.hpp"
 #include "dataset/readers.hpp"
@@ -29,15 +30,29 @@ bool is_split_name(const std::string& name) {
   return fold || std::find(kNames.begin(), kNames.end(), key) != kNames.end();
 }
 
-// All of a level's folders must be named like splits: `train` is also a class of sounds.
+// `train` is also a class of sounds, so one such name among others makes no split.
 bool holds_splits(const std::vector<Folders>& paths, std::size_t level) {
-  const std::string* last = nullptr;
+  std::set<std::string> names;
   for (const auto& folders : paths) {
-    if (level >= folders.size() || (last != nullptr && *last == folders[level])) continue;
-    last = &folders[level];
-    if (!is_split_name(*last)) return false;
+    if (level < folders.size()) names.insert(folders[level]);
   }
-  return last != nullptr;
+  const auto splits = static_cast<std::size_t>(std::count_if(names.begin(), names.end(), is_split_name));
+  return splits >= 2 ? 2 * splits >= names.size() : splits == 1 && names.size() == 1;
+}
+
+// Hints at another reading of the folder than the one that its layout asks for.
+void add_hints(const std::vector<Folders>& paths, const std::string& table, Dataset& dataset) {
+  if (!table.empty())
+    dataset.notes.push_back(fmt::format("{} was not read: name it as the input to use its labels.", table));
+  const auto wrapped = [&](const Folders& folders) {
+    return folders.size() > 1 && folders[0] == paths[0][0];
+  };
+  if (dataset.items[0].split.empty() && !paths[0].empty() &&
+      std::all_of(paths.begin(), paths.end(), wrapped) && paths[0][1] != paths.back()[1]) {
+    dataset.notes.push_back(fmt::format(
+        "Every file has the label '{}'. If its sub-folders are the labels, scan that folder instead.",
+        paths[0][0]));
+  }
 }
 
 }  // namespace
@@ -45,7 +60,10 @@ bool holds_splits(const std::vector<Folders>& paths, std::size_t level) {
 Dataset read_folder(const std::filesystem::path& folder,
                     const std::function<bool(const std::filesystem::path&)>& wanted) {
   Walk found = walk(folder);
-  const bool has_manifest = std::binary_search(found.files.begin(), found.files.end(), "manifest.csv");
+  const auto listing = std::find_if(found.files.begin(), found.files.end(), [](const std::string& file) {
+    return file.ends_with("manifest.csv") || file.ends_with("metadata.csv");
+  });
+  const std::string table = listing == found.files.end() ? "" : *listing;
   found.skipped +=
       std::erase_if(found.files, [&](const std::string& file) { return !wanted(folder / file); });
   if (found.files.empty())
@@ -69,9 +87,7 @@ Dataset read_folder(const std::filesystem::path& folder,
                                         counted(found.skipped, "file")));
   }
   for (const auto& cause : found.closed) dataset.notes.push_back(fmt::format("Could not list {}.", cause));
-  if (has_manifest)
-    dataset.notes.emplace_back(
-        "The folder's manifest.csv was not read: name it as the input to use its labels.");
+  add_hints(paths, table, dataset);
   return dataset;
 }
 

@@ -1,12 +1,18 @@
 #include "dataset/manifest.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "dataset/walk.hpp"
+#include "io/table_writer.hpp"
 #include "io/text.hpp"
+#include "oddnote/error.hpp"
 
 namespace oddnote::dataset {
 
@@ -21,6 +27,49 @@ std::filesystem::path resolve_path(const std::filesystem::path& folder, std::str
     if (std::error_code ignored; std::filesystem::exists(folder / name, ignored)) return folder / name;
   }
   return folder / tidy;
+}
+
+std::size_t resolve_files(const io::Table& table, std::size_t column, const std::filesystem::path& folder,
+                          const std::filesystem::path& root, std::vector<Item>& items) {
+  if (!root.empty() && !std::filesystem::is_directory(root))
+    throw Error(fmt::format("--root: {} is not a folder", root.string()));
+  const std::filesystem::path start = root.empty() ? folder : std::filesystem::canonical(root);
+  std::unordered_multimap<std::string, std::string> by_name;
+  for (const auto& file : root.empty() ? std::vector<std::string>() : walk(start).files)
+    by_name.emplace(std::filesystem::path(file).filename(), file);
+
+  std::size_t existing = 0;
+  for (std::size_t row = 0; row < items.size(); ++row) {
+    const std::string cell = io::unguard(table.cell(row, column));
+    if (io::trim(cell).empty()) {
+      items[row].fault = fmt::format("row {} names no file", row + 1);
+    } else if (cell.find("://") != std::string_view::npos) {
+      items[row].fault = "it is a URL, and only local files are read";
+    } else {
+      items[row].file = resolve_path(start, by_name.count(cell) == 1 ? by_name.find(cell)->second : cell);
+      std::error_code ignored;
+      existing += std::filesystem::exists(items[row].file, ignored) ? 1 : 0;
+    }
+  }
+  return existing;
+}
+
+void refuse_segments(const io::Table& table, const std::vector<Item>& items) {
+  static constexpr std::array<std::string_view, 8> kStarts = {
+      "start", "starttime", "startseconds", "startsec", "startms", "begin", "onset", "offset"};
+  for (const std::size_t column : table.columns_named(kStarts)) {
+    std::unordered_map<std::string_view, std::string_view> starts;
+    for (std::size_t row = 0; row < items.size(); ++row) {
+      const std::string_view start = table.cell(row, column);
+      if (items[row].file.empty() ||
+          starts.try_emplace(items[row].file.native(), start).first->second == start)
+        continue;
+      throw Error(
+          fmt::format("its rows name stretches of {} by the column '{}', and oddnote reads whole files; cut "
+                      "the stretches into files first",
+                      items[row].file.filename().string(), table.header()[column]));
+    }
+  }
 }
 
 std::vector<std::filesystem::path> unlisted_files(const std::vector<Item>& items,

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/wording.hpp"
 #include "dataset/manifest.hpp"
@@ -15,8 +16,18 @@
 namespace oddnote::dataset {
 namespace {
 
-// Manifests carry a few numbers too (a length, a year); a table of features has more.
-constexpr std::size_t kFewestFeaturesBesidePaths = 5;
+// Manifests carry numbers too: a year, a fold, a length. A table of features has more, and with fractions.
+bool has_measurements(const io::Table& table, const ColumnKinds& kinds) {
+  constexpr std::ptrdiff_t kFewest = 5;
+  constexpr std::size_t kSampled = 50;
+  const auto has_fractions = [&](std::size_t column) {
+    for (std::size_t row = 0; row < std::min(table.rows(), kSampled); ++row) {
+      if (const double value = table.number(row, column).value_or(0); value != std::round(value)) return true;
+    }
+    return false;
+  };
+  return std::count_if(kinds.numeric.begin(), kinds.numeric.end(), has_fractions) >= kFewest;
+}
 
 void require_header(const io::Table& table, const Columns& columns) {
   const auto& header = table.header();
@@ -29,20 +40,6 @@ void require_header(const io::Table& table, const Columns& columns) {
   if (table.rows() == 0) throw Error("the table has a header but no rows");
 }
 
-void resolve_files(const io::Table& table, std::size_t column, const std::filesystem::path& folder,
-                   std::vector<Item>& items) {
-  for (std::size_t row = 0; row < items.size(); ++row) {
-    const std::string cell = io::unguard(table.cell(row, column));
-    if (io::trim(cell).empty()) {
-      items[row].fault = fmt::format("row {} names no file", row + 1);
-    } else if (cell.find("://") != std::string_view::npos) {
-      items[row].fault = "it is a URL, and only local files are read";
-    } else {
-      items[row].file = resolve_path(folder, cell);
-    }
-  }
-}
-
 // A spreadsheet's last row of sums would be a far outlier that bends every scale.
 void mark_totals(const io::Table& table, const Columns& columns, Item& last) {
   const std::string first = io::spelling_key(table.cell(table.rows() - 1, 0));
@@ -50,12 +47,6 @@ void mark_totals(const io::Table& table, const Columns& columns, Item& last) {
       first == "total" || first == "totals" || first == "sum" || first == "mean" || first == "average";
   if (named && columns.label != 0U && last.labels.empty())
     last.fault = "it looks like a row of totals, not an item";
-}
-
-bool any_file_exists(const std::vector<Item>& items) {
-  std::error_code ignored;
-  return std::any_of(items.begin(), items.end(),
-                     [&](const Item& item) { return std::filesystem::exists(item.file, ignored); });
 }
 
 }  // namespace
@@ -76,12 +67,12 @@ Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, co
   const Columns columns = find_columns(table, options);
   require_header(table, columns);
   dataset.items = read_items(table, columns, options);
+  dataset.source.id_column = columns.id;
   dataset.source.label_column = columns.label;
   dataset.source.split_column = columns.split;
   dataset.source.label_separator = options.label_separator;
 
   const ColumnKinds kinds = sort_columns(table, columns);
-  const bool many_numbers = kinds.numeric.size() >= kFewestFeaturesBesidePaths;
   if (columns.sequence && options.path_column.empty()) {
     dataset.form = Dataset::Form::sequences;
     for (std::size_t row = 0; row < table.rows(); ++row)
@@ -90,15 +81,20 @@ Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, co
   }
   if (columns.path && !options.probabilities) {
     std::vector<Item> items = dataset.items;
-    resolve_files(table, *columns.path, folder, items);
-    const bool found = any_file_exists(items);
-    if (found || !many_numbers || !options.path_column.empty()) {
-      if (!found)
-        dataset.notes.emplace_back("None of the files exists. Paths are read relative to the manifest.");
+    const std::size_t existing = resolve_files(table, *columns.path, folder, options.root, items);
+    if (existing > 0 || !has_measurements(table, kinds) || !options.path_column.empty() ||
+        !options.root.empty()) {
+      if (existing == 0 && !items[0].file.empty()) {
+        throw Error(fmt::format(
+            "none of the files in '{}' exists, such as {}; --root names the folder that holds them",
+            table.header()[*columns.path], items[0].file.string()));
+      }
+      refuse_segments(table, items);
       dataset.items = std::move(items);
       dataset.source.path_column = columns.path;
       return dataset;
     }
+    if (!columns.id) dataset.source.id_column = columns.path;
     dataset.notes.push_back(
         fmt::format("The files in '{}' are not there, so it gives the ids of a feature table.",
                     table.header()[*columns.path]));

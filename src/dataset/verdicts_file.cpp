@@ -16,8 +16,8 @@ namespace oddnote {
 namespace {
 
 constexpr int kVerdictsFormat = 1;
-constexpr std::array<std::string_view, 6> kVerdictColumns = {"id",        "label",   "verdict",
-                                                             "new_label", "content", "format"};
+constexpr std::array<std::string_view, 7> kVerdictColumns = {"id",      "label", "verdict", "new_label",
+                                                             "content", "kinds", "format"};
 
 std::optional<std::size_t> verdict_column(const io::Table& table, std::string_view name) {
   const auto found = table.columns_named({&name, 1});
@@ -46,21 +46,31 @@ std::vector<Verdict> verdicts_in(const io::Table& table, const std::filesystem::
     if (!action) throw refuse(fmt::format("has the verdict '{}', not keep, drop or relabel", word));
     if (action == Verdict::Action::relabel && io::trim(cell("new_label")).empty())
       throw refuse("says relabel, but has no new_label");
-    verdicts.push_back(
-        {cell("id"), cell("label"), *action, cell("new_label"), std::string(io::trim(cell("content")))});
+    verdicts.push_back({cell("id"), cell("label"), *action, cell("new_label"),
+                        std::string(io::trim(cell("content"))), cell("kinds")});
   }
   return verdicts;
+}
+
+// Of each item's given verdicts, those past the longest beginning that the held ones already end with.
+std::vector<Verdict> new_verdicts(const std::vector<Verdict>& held, const std::vector<Verdict>& given) {
+  std::map<std::string_view, std::vector<Verdict>> held_by_id, given_by_id;
+  for (const Verdict& verdict : held) held_by_id[verdict.id].push_back(verdict);
+  for (const Verdict& verdict : given) given_by_id[verdict.id].push_back(verdict);
+  std::vector<Verdict> fresh;
+  for (const auto& [id, wanted] : given_by_id) {
+    const auto& there = held_by_id[id];
+    auto known = static_cast<std::ptrdiff_t>(std::min(there.size(), wanted.size()));
+    while (!std::equal(there.end() - known, there.end(), wanted.begin())) --known;
+    fresh.insert(fresh.end(), wanted.begin() + known, wanted.end());
+  }
+  return fresh;
 }
 
 void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::path& file) {
   const io::Table table =
       std::filesystem::exists(file) ? io::Table::read(file) : io::Table("id,label,verdict\n");
-  std::map<std::pair<std::string, std::string>, Verdict> held, wanted;
-  for (const auto& verdict : verdicts_in(table, file)) held[{verdict.id, verdict.label}] = verdict;
-  for (const auto& verdict : verdicts) wanted[{verdict.id, verdict.label}] = verdict;
-  std::erase_if(wanted, [&](const auto& entry) {
-    return held.contains(entry.first) && held[entry.first] == entry.second;
-  });
+  const std::vector<Verdict> wanted = new_verdicts(verdicts_in(table, file), verdicts);
   if (wanted.empty()) return;
 
   // A person's own columns, such as comments, keep their place.
@@ -80,9 +90,10 @@ void add_verdicts(const std::vector<Verdict>& verdicts, const std::filesystem::p
     writer.end_row();
   }
   const std::string format = std::to_string(kVerdictsFormat);
-  for (const auto& [key, verdict] : wanted) {
+  for (const Verdict& verdict : wanted) {
     const std::array<std::string_view, kVerdictColumns.size()> values = {
-        verdict.id, verdict.label, action_name(verdict.action), verdict.new_label, verdict.content, format};
+        verdict.id,    verdict.label, action_name(verdict.action), verdict.new_label, verdict.content,
+        verdict.kinds, format};
     std::vector<std::string_view> cells(header.size());
     for (std::size_t i = 0; i < places.size(); ++i) cells[places[i]] = values[i];
     for (const auto cell : cells) writer.text(cell);

@@ -1,6 +1,6 @@
 #include "report/decisions.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -14,45 +14,23 @@ namespace {
 
 using Decisions = std::map<std::string_view, Decision>;
 
-bool means_all_labels(const std::string& label, const Decision& decision) {
-  return label.empty() || label == fmt::format("{}", fmt::join(decision.labels, ", "));
-}
-
-void change_label(Decision& decision, const std::string& from, const std::string& to) {
-  auto& labels = decision.labels;
-  if (means_all_labels(from, decision)) labels.clear();
-  std::erase(labels, from);
-  if (std::ranges::find(labels, to) == labels.end()) labels.push_back(to);
-  decision.relabelled = true;
-}
-
-bool still_applies(const Verdict& verdict, const Decision& decision) {
-  if (!verdict.content.empty() && verdict.content != decision.item->content) return false;
-  const auto has = [&](const std::string& label) {
-    return std::ranges::find(decision.labels, label) != decision.labels.end();
-  };
-  return verdict.action == Verdict::Action::drop || means_all_labels(verdict.label, decision) ||
-         has(verdict.label) || has(verdict.new_label);
-}
-
-void follow_verdicts(const Report& report, const ExportOptions& options, Decisions& decisions,
+// Starts again from the labels of the input, so that a verdict can undo one that the scan was given.
+void follow_verdicts(const std::vector<Verdict>& verdicts, Decisions& decisions,
                      std::vector<std::string>& notes) {
-  std::map<std::pair<std::string_view, std::string_view>, const Verdict*> latest;
-  for (const auto* verdicts : {&report.verdicts, &options.verdicts}) {
-    for (const Verdict& verdict : *verdicts) latest[{verdict.id, verdict.label}] = &verdict;
+  std::vector<dataset::Subject> subjects;
+  for (auto& [id, decision] : decisions) {
+    if (decision.item->filed) decision.filed = *decision.item->filed;
+    subjects.push_back({id, decision.item->content, decision.filed});
+  }
+  dataset::Reviews reviews = dataset::review(subjects, verdicts);
+  auto review = reviews.items.begin();
+  for (auto& [id, decision] : decisions) {
+    decision.review = std::move(*review++);
+    if (decision.review.dropped) decision.dropped = "verdict";
   }
   std::vector<std::string> stale;
-  for (const auto& [key, verdict] : latest) {
-    const auto found = decisions.find(verdict->id);
-    if (found == decisions.end() || !still_applies(*verdict, found->second)) {
-      stale.push_back(verdict->id);
-      continue;
-    }
-    Decision& decision = found->second;
-    decision.reviewed = true;
-    if (verdict->action == Verdict::Action::drop) decision.dropped = "verdict";
-    if (verdict->action == Verdict::Action::relabel)
-      change_label(decision, verdict->label, verdict->new_label);
+  for (const auto& [verdict, gone] : reviews.unapplied) {
+    if (!gone || verdict->action != Verdict::Action::drop) stale.push_back(verdict->id);
   }
   if (!stale.empty())
     notes.push_back(
@@ -61,19 +39,21 @@ void follow_verdicts(const Report& report, const ExportOptions& options, Decisio
 
 // One wrong label among several costs the item that label alone.
 void follow_flag(const Finding& finding, bool relabel, Decision& decision) {
-  if (finding.kind == Kind::mislabel && relabel)
-    return change_label(decision, finding.label, finding.other_label);
-  if (decision.labels.size() > 1) {
-    decision.relabelled = std::erase(decision.labels, finding.label) > 0;
-  } else {
+  auto& labels = decision.review.labels;
+  const bool replaces = relabel && finding.kind == Kind::mislabel;
+  if (!replaces && labels.size() == 1) {
     decision.dropped = kind_name(finding.kind);
+    return;
   }
+  std::erase(labels, finding.label);
+  if (replaces && std::ranges::find(labels, finding.other_label) == labels.end())
+    labels.push_back(finding.other_label);
 }
 
 void follow_findings(const Report& report, bool relabel, Decisions& decisions) {
   const auto open_decision = [&](const Finding& finding) {
     const auto found = decisions.find(finding.id);
-    return found == decisions.end() || found->second.reviewed || !found->second.dropped.empty()
+    return found == decisions.end() || !found->second.dropped.empty() || found->second.review.settles(finding)
                ? nullptr
                : &found->second;
   };
@@ -82,17 +62,17 @@ void follow_findings(const Report& report, bool relabel, Decisions& decisions) {
     if (decision == nullptr) continue;
     if (finding.kind == Kind::mislabel || finding.kind == Kind::outlier)
       follow_flag(finding, relabel, *decision);
-    if (finding.kind == Kind::unreadable || finding.kind == Kind::missing || finding.kind == Kind::damage)
-      decision->dropped = kind_name(finding.kind);
+    if (finding.kind <= Kind::damage) decision->dropped = kind_name(finding.kind);
   }
-  // If the copy to keep goes for another reason, the next takes its place.
+  // A copy goes only if one that stays holds all of it. If the keeper goes, the first whole copy takes its
+  // place.
   std::set<std::string_view> replaced;
   for (const Finding& finding : report.findings) {
-    const bool whole_copy = finding.kind == Kind::repeat && finding.cause != "overlap";
-    Decision* decision = whole_copy ? open_decision(finding) : nullptr;
+    Decision* decision =
+        finding.kind == Kind::repeat && finding.cause != "overlap" ? open_decision(finding) : nullptr;
     if (decision == nullptr) continue;
-    const std::string& keeper_dropped = decisions.at(finding.other_id).dropped;
-    if (keeper_dropped.empty() || keeper_dropped == "repeat" || !replaced.insert(finding.other_id).second)
+    const bool keeper_stays = decisions.at(finding.other_id).dropped.empty();
+    if (keeper_stays || (finding.cause != "excerpt" && !replaced.insert(finding.other_id).second))
       decision->dropped = "repeat";
   }
 }
@@ -104,8 +84,9 @@ void repair_splits(Decisions& decisions) {
       cohorts[decision.item->cohort].push_back(&decision);
   }
   for (const auto& [cohort, members] : cohorts) {
-    std::vector<std::string_view> splits;
-    for (const Decision* member : members) splits.emplace_back(member->item->split);
+    std::vector<std::string_view> splits(members.size());
+    std::ranges::transform(members, splits.begin(),
+                           [](const Decision* member) -> std::string_view { return member->item->split; });
     const std::string_view home = splits[home_split(splits)];
     for (Decision* member : members) {
       if (!same_split(member->split, home)) member->split = home;
@@ -119,17 +100,23 @@ std::vector<Decision> decide(const Report& report, const ExportOptions& options,
                              std::vector<std::string>& notes) {
   Decisions decisions;
   for (const ItemResult& item : report.items) {
-    Decision& decision =
-        decisions.try_emplace(item.id, Decision{.item = &item, .split = item.split}).first->second;
-    if (!item.label.empty()) decision.labels.push_back(item.label);
+    const Decision fresh{
+        .item = &item, .split = item.split, .one_row = options.flags || options.repair_splits};
+    Decision& decision = decisions.try_emplace(item.id, fresh).first->second;
+    if (!item.label.empty()) decision.filed.push_back(item.label);
   }
-  follow_verdicts(report, options, decisions, notes);
+  std::vector<Verdict> verdicts = report.verdicts;
+  verdicts.insert(verdicts.end(), options.verdicts.begin(), options.verdicts.end());
+  follow_verdicts(verdicts, decisions, notes);
   if (options.flags) follow_findings(report, options.relabel, decisions);
   if (options.repair_splits) repair_splits(decisions);
 
   std::vector<Decision> ordered;
+  ordered.reserve(decisions.size());
   for (auto& [id, decision] : decisions) ordered.push_back(std::move(decision));
-  std::ranges::stable_sort(ordered, {}, [](const Decision& decision) { return decision.item->rows.at(0); });
+  std::stable_sort(ordered.begin(), ordered.end(), [](const Decision& a, const Decision& b) {
+    return a.item->rows.at(0) < b.item->rows.at(0);
+  });
   return ordered;
 }
 

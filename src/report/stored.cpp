@@ -24,6 +24,7 @@ void stored_fields(Record& r, const Field& field) {
         field("flagged", r.flagged, true);
     field("suggested_label", r.suggested_label, true), field("note", r.note), field("remarks", r.remarks),
         field("medium", r.medium);
+    field("filed", r.filed), field("in_book", r.in_book);
     field("split", r.split), field("artist", r.artist), field("rows", r.rows), field("cohort", r.cohort),
         field("file", r.file);
     field("content", r.content), field("seconds", r.seconds), field("key_shift", r.key_shift),
@@ -42,11 +43,12 @@ void stored_fields(Record& r, const Field& field) {
         field("confused_with", r.confused_with);
   } else if constexpr (std::is_same_v<Plain, Verdict>) {
     field("id", r.id, true), field("label", r.label), field("verdict", r.action, true),
-        field("new_label", r.new_label), field("content", r.content);
+        field("new_label", r.new_label), field("kinds", r.kinds), field("content", r.content);
   } else if constexpr (std::is_same_v<Plain, Source>) {
     field("path", r.path), field("table_hash", r.table_hash), field("path_column", r.path_column),
         field("label_column", r.label_column);
-    field("split_column", r.split_column), field("label_separator", r.label_separator);
+    field("id_column", r.id_column), field("split_column", r.split_column),
+        field("label_separator", r.label_separator);
   } else if constexpr (std::is_same_v<Plain, Related>) {
     field("id", r.id, true), field("label", r.label, true), field("similarity", r.similarity, true);
   } else if constexpr (std::is_same_v<Plain, Suggestion>) {

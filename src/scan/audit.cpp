@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 #include <tuple>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
@@ -58,15 +58,13 @@ void add_unjudged_items(const Collection& collection, Report& report) {
   }
 }
 
-// A verdict on one label of an item leaves the findings on its other labels standing.
 void drop_settled_findings(const Collection& collection, Report& report) {
-  std::unordered_set<std::string_view> settled;
+  std::unordered_map<std::string_view, const dataset::Review*> reviews;
   for (const Entry& entry : collection.entries) {
-    if (entry.accepted || entry.dropped) settled.insert(entry.item.id);
+    if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = &entry.review;
   }
   std::erase_if(report.findings, [&](const Finding& finding) {
-    return settled.contains(finding.id) && finding.kind != Kind::mislabel && finding.kind != Kind::outlier &&
-           finding.kind != Kind::stale_verdict;
+    return reviews.contains(finding.id) && reviews[finding.id]->settles(finding);
   });
 }
 

@@ -48,6 +48,48 @@ void require_peers(const scanning::Collection& collection) {
   }
 }
 
+// The part that holds an upload, without the other uploads, which must neither vouch for it nor blur its
+// label.
+scanning::Part part_with_one_upload(const scanning::Part& part, std::size_t members, std::size_t upload) {
+  scanning::Part single{.medium = part.medium, .labels = part.labels};
+  single.features = Matrix(part.has_sequences() ? 0 : members + 1, part.features.columns);
+  for (std::size_t i = 0; i <= members; ++i) {
+    const std::size_t from = i < members ? i : upload;
+    single.entries.push_back(part.entries[from]);
+    if (part.has_sequences()) {
+      single.sequences.push_back(part.sequences[from]);
+    } else {
+      std::ranges::copy(part.features.row(from), single.features.row(i).begin());
+      single.cohorts.push_back(std::min(part.cohorts[from], members));
+    }
+  }
+  for (const Claim& claim : part.claims) {
+    if (claim.item < members || claim.item == upload)
+      single.claims.push_back({std::min(claim.item, members), claim.label, claim.confirmed});
+  }
+  return single;
+}
+
+Checked check_entry(scanning::Collection& collection, const std::vector<scanning::Part>& parts,
+                    std::size_t entry, const Options& options) {
+  collection.parts.clear();
+  for (const scanning::Part& part : parts) {
+    const auto place = std::ranges::find(part.entries, entry);
+    const auto members =
+        std::ranges::count_if(part.entries, [&](std::size_t i) { return !collection.entries[i].upload; });
+    if (place != part.entries.end())
+      collection.parts.push_back(part_with_one_upload(part, members, place - part.entries.begin()));
+  }
+  Report report = scanning::audit(collection, options, false);
+  const std::string& id = collection.entries[entry].item.id;
+  Checked result{std::move(*std::ranges::find(report.items, id, &ItemResult::id))};
+  std::ranges::copy_if(report.findings, std::back_inserter(result.findings),
+                       [&](const Finding& finding) { return finding.id == id; });
+  const bool faulty = !result.findings.empty() && result.findings[0].kind != Kind::oddity;
+  result.verdict = faulty ? kind_name(result.findings[0].kind) : result.item.score ? "ok" : "unjudged";
+  return result;
+}
+
 }  // namespace
 
 std::vector<Checked> check(std::span<const std::filesystem::path> files, const std::string& label,
@@ -60,26 +102,16 @@ std::vector<Checked> check(std::span<const std::filesystem::path> files, const s
   leave_out_uploads(files, against);
   std::vector<Item> uploads = upload_items(files, label, against);
 
-  Report report;
-  std::set<std::string> ids;
-  run_with(options.threads, options.monitor, [&] {
-    const auto collection = scanning::load_collection(std::move(against), options, std::move(uploads));
-    require_peers(collection);
-    for (const auto& entry : collection.entries) {
-      if (entry.upload) ids.insert(entry.item.id);
-    }
-    report = scanning::audit(collection, options, false);
-  });
-
   std::vector<Checked> results;
-  for (ItemResult& item : report.items) {
-    if (!ids.contains(item.id)) continue;
-    Checked& result = results.emplace_back(Checked{std::move(item)});
-    std::ranges::copy_if(report.findings, std::back_inserter(result.findings),
-                         [&](const Finding& finding) { return finding.id == result.item.id; });
-    const bool faulty = !result.findings.empty() && result.findings[0].kind != Kind::oddity;
-    result.verdict = faulty ? kind_name(result.findings[0].kind) : result.item.score ? "ok" : "unjudged";
-  }
+  run_with(options.threads, options.monitor, [&] {
+    auto collection = scanning::load_collection(std::move(against), options, std::move(uploads));
+    require_peers(collection);
+    const std::vector<scanning::Part> parts = std::move(collection.parts);
+    for (std::size_t i = 0; i < collection.entries.size(); ++i) {
+      if (collection.entries[i].upload) results.push_back(check_entry(collection, parts, i, options));
+    }
+  });
+  std::ranges::sort(results, {}, [](const Checked& result) { return result.item.id; });
   return results;
 }
 

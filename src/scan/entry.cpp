@@ -2,11 +2,7 @@
 
 namespace oddnote::scanning {
 
-std::string Entry::label() const {
-  std::string joined;
-  for (const auto& name : item.labels) joined.append(joined.empty() ? "" : ", ").append(name);
-  return joined;
-}
+std::string Entry::label() const { return dataset::joined_labels(item.labels); }
 
 Finding Entry::finding(Kind kind, std::string cause, std::string reason) const {
   return {.kind = kind,

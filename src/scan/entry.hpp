@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "audio/clip_summary.hpp"
+#include "dataset/review.hpp"
 #include "oddnote/dataset.hpp"
 
 namespace oddnote::scanning {
@@ -25,10 +26,10 @@ struct Entry {
   std::vector<Symbol> aligned;  ///< the sequence with its gaps, if it came aligned
   std::unique_ptr<audio::ClipSummary> clip;
 
-  std::vector<std::string> confirmed;  ///< labels that a person vouches for
-  bool accepted = false;               ///< a person chose to keep it as it is
-  bool dropped = false;                ///< or to drop it
-  bool upload = false;                 ///< it is being checked against the others
+  dataset::Review review;
+  std::optional<std::vector<std::string>> filed;  ///< as `ItemResult::filed`
+  bool in_book = false;
+  bool upload = false;  ///< it is being checked against the others
   bool damaged = false;
   std::size_t cohort = 0;  ///< as `ItemResult::cohort`
 

@@ -13,7 +13,7 @@ void inspect_clips(Contents& contents) {
   std::vector<detect::ClipFacts> facts;
   std::map<std::string_view, std::size_t> labels;
   for (Entry& entry : contents.entries) {
-    if (!entry.clip || entry.dropped) continue;
+    if (!entry.clip || entry.review.dropped) continue;
     clips.push_back(&entry);
     auto& fact = facts.emplace_back(
         detect::ClipFacts{&entry.clip->info, &entry.clip->health, extension_of(entry.item.file)});

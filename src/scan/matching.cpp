@@ -29,7 +29,7 @@ void match_clips(const std::vector<Entry>& entries, Matches& all) {
   const bool has_uploads = entries.back().upload;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = entries[i];
-    if (!entry.clip || entry.dropped || entry.clip->health.silent())
+    if (!entry.clip || entry.review.dropped || entry.clip->health.silent())
       continue;  // silence is damage, not a copy
     if (const auto [first, is_new] = by_bytes.try_emplace(entry.content, i); !is_new) {
       all.push_back({.a = i,
@@ -52,7 +52,7 @@ void match_clips(const std::vector<Entry>& entries, Matches& all) {
 void match_rows(const std::vector<Entry>& entries, Medium medium, Matches& all) {
   std::vector<std::size_t> chosen;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].medium == medium && !entries[i].clip && !entries[i].dropped) chosen.push_back(i);
+    if (entries[i].medium == medium && !entries[i].clip && !entries[i].review.dropped) chosen.push_back(i);
   }
   if (chosen.size() < 2) return;
   if (medium == Medium::features) {
@@ -93,7 +93,7 @@ void tie_cohorts(Collection& collection) {
   std::unordered_map<std::string, std::size_t> by_artist;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     std::string artist = artist_key(entries[i].item);
-    if (!artist.empty() && !entries[i].dropped)
+    if (!artist.empty() && !entries[i].review.dropped)
       sets.join(i, by_artist.try_emplace(std::move(artist), i).first->second);
   }
   std::size_t count = 0;

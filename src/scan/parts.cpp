@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <numeric>
 #include <unordered_map>
 
 #include "core/wording.hpp"
@@ -26,34 +26,50 @@ void add_claims(Part& part, const Contents& contents) {
         throw Error(fmt::format("no column of probabilities is named for the label '{}'", label));
       if (is_new) part.labels.push_back(label);
       part.claims.push_back(
-          {i, number->second, std::ranges::find(entry.confirmed, label) != entry.confirmed.end()});
+          {i, number->second,
+           std::ranges::find(entry.review.confirmed, label) != entry.review.confirmed.end()});
     }
   }
 }
 
-std::vector<std::size_t> varying_columns(const Part& part, Contents& contents) {
+// A class number beside the label would vouch for every wrong label.
+bool restates_label(const Part& part, const Contents& contents, std::size_t column) {
+  std::map<std::vector<std::string>, float> value_of;
+  for (const std::size_t i : part.entries) {
+    const Entry& entry = contents.entries[i];
+    const float value = entry.features[column];
+    if (value_of.try_emplace(entry.filed.value_or(entry.item.labels), value).first->second != value ||
+        value != std::round(value))
+      return false;
+  }
+  return 2 * value_of.size() <= part.entries.size();
+}
+
+std::vector<std::size_t> telling_columns(const Part& part, Contents& contents) {
   const std::vector<float>& first = contents.entries[part.entries[0]].features;
   std::vector<std::size_t> columns;
-  std::vector<std::string> constant;
+  std::map<std::string, std::vector<std::string>> aside;
   for (std::size_t column = 0; column < first.size(); ++column) {
-    const auto differs = [&](std::size_t entry) {
-      return contents.entries[entry].features[column] != first[column];
+    const auto same = [&](std::size_t entry) {
+      return contents.entries[entry].features[column] == first[column];
     };
-    if (part.medium == Medium::audio || part.probabilities || std::ranges::any_of(part.entries, differs)) {
-      columns.push_back(column);
+    const bool from_table = part.medium == Medium::features && !part.probabilities;
+    const bool constant = from_table && std::ranges::all_of(part.entries, same);
+    if (constant || (from_table && restates_label(part, contents, column))) {
+      aside[constant ? "constant column" : "label-numbering column"].push_back(
+          fmt::format("'{}'", contents.feature_names[column]));
     } else {
-      constant.push_back(fmt::format("'{}'", contents.feature_names[column]));
+      columns.push_back(column);
     }
   }
-  if (columns.empty()) return {0};  // the detector then says that it cannot tell the rows apart
-  if (!constant.empty())
-    contents.notes.push_back(
-        fmt::format("Set aside {}: {}.", counted(constant.size(), "constant column"), listed(constant)));
+  for (const auto& [what, names] : aside)
+    contents.notes.push_back(fmt::format("Set aside {}: {}.", counted(names.size(), what), listed(names)));
+  if (columns.empty()) return {0};  // the detector needs a column, and finds nothing in this one
   return columns;
 }
 
 void add_features(Part& part, Contents& contents) {
-  const std::vector<std::size_t> columns = varying_columns(part, contents);
+  const std::vector<std::size_t> columns = telling_columns(part, contents);
   for (const auto column : columns) part.feature_names.push_back(contents.feature_names[column]);
   part.features = Matrix(part.entries.size(), columns.size());
   std::unordered_map<std::size_t, std::size_t> first_of_cohort;

@@ -14,6 +14,7 @@ std::vector<std::pair<std::string, std::string>> options_in_words(const Options&
       {"model", options.model},
       {"versions", options.versions ? "true" : ""},
       {"track", options.track ? std::to_string(*options.track) : ""},
+      {"root", options.table.root},
       {"path-column", options.table.path_column},
       {"label-column", options.table.label_column},
       {"label-separator", options.table.label_separator},

@@ -215,3 +215,61 @@ def test_check_tells_a_good_upload_from_a_misfiled_one_and_a_repeat(run, tunes, 
 
 def test_a_file_in_the_collection_is_no_repeat_of_itself(run, tunes):
     assert ": ok" in run("check", tunes / "tune1/t1-0.abc", "--label", "tune1", "--against", tunes).stdout
+
+
+def test_uploads_do_not_vouch_for_each_other(run, tunes, tmp_path):
+    strangers = tables.sequence_rows(groups=2, size=5, seed=9)[:5]
+    for row in strangers:
+        (tmp_path / f"new {row['id']}.abc").write_text(tables.abc_tune(row["sequence"]))
+    done = run("check", *tmp_path.glob("new *"), "--label", "tune1", "--against", tunes, "--json", code=1)
+    assert [answer["verdict"] for answer in json.loads(done.stdout)] == ["outlier"] * 5
+
+
+def test_row_number_ids_survive_an_export(run, scan, tmp_path):
+    rows = [{k: v for k, v in row.items() if k != "id"} for row in tables.feature_rows()]
+    source, out = tables.write(tmp_path / "0.csv", [rows[0], *rows]), tmp_path / "out"
+    scan(source, "--verdicts", verdicts(tmp_path / "v.csv", ("1", "drop"), ("92", "keep")), out=out)
+    for name in ("1.csv", "2.csv"):
+        run("export", out, "--out", tmp_path / name)
+        assert len(tables.read(tmp_path / name)) == len(rows)
+        assert not scan(tmp_path / name, out=out).findings()
+
+
+def test_a_keep_settles_only_what_the_reviewer_saw(scan, table, tmp_path):
+    given = tables.write(tmp_path / "v.csv", [{"id": "copy of c0-5", "verdict": "keep", "kinds": "repeat"}])
+    assert found(scan(table, "--verdicts", given)) == FAULTS - {("repeat", "copy of c0-5")}
+
+
+def test_verdicts_apply_in_order_in_scan_and_export_alike(run, scan, table, tmp_path):
+    steps = [("wrong", "blues", "relabel", "rock"), ("wrong", "rock", "relabel", "jazz")]
+    steps += [("c0-1", "", "drop", ""), ("c0-1", "blues", "keep", "")]
+    rows = [dict(zip(("id", "label", "verdict", "new_label"), step, strict=True)) for step in steps]
+    result = scan(table, "--verdicts", tables.write(tmp_path / "v.csv", rows))
+    assert result.items["wrong"]["label"] == "jazz" and result.items["c0-1"]["score"]
+    run("export", result.folder, "--verdicts", tmp_path / "v.csv", "--out", tmp_path / "clean.csv")
+    assert len(tables.read(result.folder / "verdicts.csv")) == 4
+    labels = {row["id"]: row["label"] for row in tables.read(tmp_path / "clean.csv")}
+    assert (labels["wrong"], labels["c0-1"]) == ("jazz", "blues")
+    assert not scan(tmp_path / "clean.csv", out=result.folder).findings("stale-verdict")
+
+
+def test_a_verdict_follows_a_renamed_file(scan, tunes, tmp_path):
+    [content] = [item["content"] for item in scan(tunes).report["items"] if item["id"] == "tune0/t0-0.abc"]
+    row = {
+        "id": "tune0/t0-0.abc",
+        "label": "tune0",
+        "verdict": "relabel",
+        "new_label": "x",
+        "content": content,
+    }
+    (tunes / "tune0/t0-0.abc").rename(tunes / "tune0/renamed.abc")
+    result = scan(tunes, "--verdicts", tables.write(tmp_path / "v.csv", [row]))
+    assert result.items["tune0/renamed.abc"]["label"] == "x"
+
+
+def test_a_row_listed_in_two_splits_is_repaired(run, scan, tmp_path):
+    rows = [row | {"split": "test"} for row in tables.feature_rows()[:-1]]
+    result = scan(tables.write(tmp_path / "a.csv", [*rows, rows[0] | {"split": "train"}]))
+    assert found(result) == {("leak", "c0-0"), ("duplicate-id", "c0-0")}
+    run("export", result.folder, "--repair-splits", "--out", tmp_path / "clean.csv")
+    assert tables.read(tmp_path / "clean.csv") == [rows[0] | {"split": "train"}, *rows[1:]]

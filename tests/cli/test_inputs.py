@@ -241,3 +241,32 @@ def test_a_manifest_finds_a_name_whose_accent_is_stored_apart(run, tmp_path):
     (tmp_path / "cafe\u0301.abc").write_text(tables.abc_tune("2 2 1"))
     manifest = tables.write(tmp_path / "a.csv", [{"path": "caf\u00e9.abc", "label": "a"}])
     assert "2 2 1" in run("sequence", manifest).stdout
+
+
+def test_a_class_number_does_not_vouch_for_the_label(scan, tmp_path):
+    rows = [row | {"target": 100 * ord(row["label"][0])} for row in tables.feature_rows()]
+    result = scan(tables.write(tmp_path / "a.csv", rows))
+    assert result.flagged == {"wrong"} and "'target'" in result.stdout
+
+
+def test_metadata_apart_from_its_files_needs_a_root(run, scan, tmp_path):
+    write_tunes(tmp_path / "audio")
+    rows = [
+        {"slice_file_name": path.name, "class": path.parent.name, "start": i / 7} | dict.fromkeys("abcde", i)
+        for i, path in enumerate(tmp_path.glob("audio/*/*"))
+    ]
+    source = tables.write(tmp_path / "meta.csv", rows)
+    assert "--root" in run("scan", source, "--out", tmp_path / "out", code=2).stderr
+    assert scan(source, "--root", tmp_path / "audio").flagged == {"wrong.abc"}
+
+
+def test_stretches_of_one_file_are_not_taken_for_copies(run, tmp_path):
+    (tmp_path / "a.wav").touch()
+    source = tables.write(tmp_path / "a.csv", [{"id": n, "path": "a.wav", "start": n} for n in (0, 10)])
+    assert "whole files" in run("scan", source, "--out", tmp_path / "out", code=2).stderr
+
+
+def test_a_stray_folder_beside_the_splits_is_one_more(scan, tmp_path):
+    splits = {"0": "test", "1": "extra"}
+    write_tunes(tmp_path, lambda row: f"{splits.get(row['id'][-1], 'train')}/{row['label']}")
+    assert scan(tmp_path).items["extra/tune2/t2-1.abc"]["label"] == "tune2"

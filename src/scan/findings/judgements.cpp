@@ -127,6 +127,8 @@ ItemResult item_result(const Entry& entry, const std::string& label) {
                     .note = entry.unjudged.empty() && label.empty() ? "it has no label" : entry.unjudged,
                     .remarks = entry.remarks,
                     .medium = entry.medium,
+                    .filed = entry.filed,
+                    .in_book = entry.in_book,
                     .split = entry.item.split,
                     .artist = entry.item.artist,
                     .rows = {entry.row},

@@ -59,7 +59,9 @@ std::string repeat_reason(const std::string& cause, const Entry& copy, const std
   if (cause == "excerpt") return fmt::format("An excerpt of {}.", keeper);
   if (cause == "overlap")
     return fmt::format("Part of it is also in {}; each has sound that the other lacks.", keeper);
-  if (cause == "transposed") return fmt::format("The same chords as {}, in another key.", keeper);
+  if (cause == "transposed")
+    return fmt::format("The same {} as {}, in another key.",
+                       copy.medium == Medium::chords ? "chords" : "melody", keeper);
   if (cause == "near-equal") return fmt::format("Nearly the same numbers as {}.", keeper);
   if (copy.clip) return fmt::format("The same recording as {}, altered.", keeper);
   return fmt::format("The same {} as {}.", copy.has_sequence() ? "sequence" : "numbers", keeper);

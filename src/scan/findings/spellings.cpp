@@ -31,7 +31,7 @@ std::string likeness(std::string_view label) {
 void report_spellings(const Collection& collection, Report& report) {
   std::map<std::string_view, std::size_t> sizes;
   for (const Entry& entry : collection.entries) {
-    for (const auto& label : entry.item.labels) sizes[label] += entry.dropped ? 0 : 1;
+    for (const auto& label : entry.item.labels) sizes[label] += entry.review.dropped ? 0 : 1;
   }
   std::map<std::string, std::vector<std::string_view>> alike;
   for (const auto& [label, size] : sizes) {

@@ -78,6 +78,7 @@ void add_pieces(const Entry& file, Opened& opened, Contents& contents) {
     // A tune in a book is known by its own notes, so that editing one leaves the verdicts on the others.
     Entry entry{
         .item = file.item, .row = file.row, .content = several ? "" : opened.content, .upload = file.upload};
+    entry.in_book = several;
     if (several) entry.item.id += fmt::format("#{}", i + 1);
     take_piece(entry, std::move(opened.pieces[i]), contents);
     contents.entries.push_back(std::move(entry));

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 #include <unordered_map>
 
+#include "core/splits.hpp"
 #include "core/wording.hpp"
 #include "scan/load/contents.hpp"
 
@@ -22,6 +24,8 @@ void merge_rows(Entry& first, const Entry& again, Contents& contents) {
   contents.findings.push_back(first.finding(
       Kind::leak, "same-row",
       fmt::format("the item is listed in both '{}' and '{}'", first.item.split, again.item.split)));
+  const std::array<std::string_view, 2> splits = {first.item.split, again.item.split};
+  if (home_split(splits) == 1) first.item.split = again.item.split;
 }
 
 }  // namespace

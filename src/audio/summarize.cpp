@@ -44,9 +44,8 @@ ClipSummary Summarizer::operator()(const std::filesystem::path& file) const {
 
   Heard heard = stream_audio(file, analysers);
 
-  ClipSummary summary{.info = std::move(heard.info),
-                      .health = std::move(heard.health),
-                      .fingerprint = fingerprinter.finish()};
+  ClipSummary summary{
+      .info = std::move(heard.info), .health = heard.health, .fingerprint = fingerprinter.finish()};
   if (rich) summary.features = rich->finish();
   if (paper) summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper->finish()) : paper->finish();
   if (chords) summary.chords = chords->finish();

@@ -221,8 +221,10 @@ def test_uploads_do_not_vouch_for_each_other(run, tunes, tmp_path):
     strangers = tables.sequence_rows(groups=2, size=5, seed=9)[:5]
     for row in strangers:
         (tmp_path / f"new {row['id']}.abc").write_text(tables.abc_tune(row["sequence"]))
-    done = run("check", *tmp_path.glob("new *"), "--label", "tune1", "--against", tunes, "--json", code=1)
-    assert [answer["verdict"] for answer in json.loads(done.stdout)] == ["outlier"] * 5
+    uploads, options = sorted(tmp_path.glob("new *")), ("--label", "tune1", "--against", tunes, "--json")
+    together = json.loads(run("check", *uploads, *options, code=1).stdout)
+    [alone] = json.loads(run("check", uploads[0], *options, code=1).stdout)
+    assert (together[0]["verdict"], together[0]["score"]) == ("outlier", alone["score"])
 
 
 def test_row_number_ids_survive_an_export(run, scan, tmp_path):

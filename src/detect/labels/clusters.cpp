@@ -19,6 +19,7 @@ constexpr double kLeastApartness =
 constexpr double kLoosestCluster = 1.5;  // its own mean squared spread, against the same
 constexpr double kLeastGap = 4.3;   // deviations between the centres; halving one normal cloud gives about 3
 constexpr double kGapDoubt = 25.0;  // more, over the cluster's size: a few points fall apart by chance
+constexpr double kVarietyShare = 0.9;  // of the squared distance to the nearest other label
 constexpr std::size_t kClusterSeeds = 4;
 constexpr int kClusterRounds = 6;
 
@@ -110,18 +111,36 @@ std::optional<LabelJudgement> cluster_of(const Matrix& points) {
   return std::nullopt;
 }
 
+// The cluster of `label` in this view, as items. One that lies much nearer to the rest of its label than to
+// any other label is a variety of it, such as the crossed sevens among handwritten digits.
+std::optional<LabelJudgement> foreign_cluster(const Examples& examples, std::size_t label, const Matrix& view,
+                                              const Centres& centres) {
+  const Indices items = examples.items_of(examples.members[label]);
+  std::optional<LabelJudgement> cluster = cluster_of(gather(view, items));
+  if (!cluster) return cluster;
+  cluster->label = cluster->other_label = examples.given_label[label];
+  cluster->items = picked(items, cluster->items);
+  const std::vector<float> mean = mean_of_rows(view, cluster->items);
+  const double rest_share = 1 - static_cast<double>(cluster->items.size()) / items.size();
+  const double to_rest = squared_distance(mean, centres.means.row(label)) / (rest_share * rest_share);
+  bool foreign = examples.label_count() == 1;
+  for (std::size_t other = 0; other < examples.label_count() && !foreign; ++other) {
+    foreign = other != label && to_rest > kVarietyShare * squared_distance(mean, centres.means.row(other));
+  }
+  return foreign ? cluster : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<LabelJudgement> find_clusters(const Examples& examples, const Views& views) {
   std::vector<std::optional<LabelJudgement>> clusters(examples.label_count());
-  parallel_for(clusters.size(), [&](std::size_t label) {
-    const Indices items = examples.items_of(examples.members[label]);
-    auto& cluster = clusters[label] = cluster_of(gather(views.whitened, items));
-    if (!cluster) cluster = cluster_of(gather(views.plain, items));
-    if (!cluster) return;
-    cluster->label = cluster->other_label = examples.given_label[label];
-    for (std::size_t& row : cluster->items) row = items[row];
-  });
+  const std::vector<float> evenly(examples.size(), 1);
+  for (const Matrix* view : {&views.whitened, &views.plain}) {
+    const Centres centres = label_centres(*view, examples, evenly);
+    parallel_for(clusters.size(), [&](std::size_t label) {
+      if (!clusters[label]) clusters[label] = foreign_cluster(examples, label, *view, centres);
+    });
+  }
   std::vector<LabelJudgement> found;
   for (auto& cluster : clusters) {
     if (cluster) found.push_back(std::move(*cluster));

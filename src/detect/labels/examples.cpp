@@ -9,19 +9,20 @@ namespace oddnote::detect::labels {
 namespace {
 
 // Cohorts are numbered by their first item, so a lone item's cohort is its own number.
-Indices cohorts_of_items(const Examples& examples, std::span<const std::size_t> cohorts) {
-  Indices numbers = all_below(examples.labels_of_item.size());
+Indices cohorts_of_items(std::span<const Claim> claims, std::span<const Indices> claims_of_label,
+                         std::size_t item_count, std::span<const std::size_t> cohorts) {
+  Indices numbers = all_below(item_count);
   if (cohorts.empty()) return numbers;
-  std::vector<bool> alone(numbers.size());
-  for (const Indices& members : examples.members) {
+  std::vector<bool> alone(item_count);
+  for (const Indices& members : claims_of_label) {
     std::unordered_map<std::size_t, std::size_t> sizes;
-    for (const std::size_t e : members) ++sizes[cohorts[examples.item[e]]];
-    for (const std::size_t e : members) {
-      if (2 * sizes[cohorts[examples.item[e]]] > members.size()) alone[examples.item[e]] = true;
+    for (const std::size_t c : members) ++sizes[cohorts[claims[c].item]];
+    for (const std::size_t c : members) {
+      if (2 * sizes[cohorts[claims[c].item]] > members.size()) alone[claims[c].item] = true;
     }
   }
   std::unordered_map<std::size_t, std::size_t> first;
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
+  for (std::size_t i = 0; i < item_count; ++i) {
     if (!alone[i]) numbers[i] = first.try_emplace(cohorts[i], i).first->second;
   }
   return numbers;
@@ -36,10 +37,16 @@ Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
     if (claims[c].label >= claims_of_label.size()) claims_of_label.resize(claims[c].label + 1);
     claims_of_label[claims[c].label].push_back(c);
   }
+  for (Indices& members : claims_of_label) {
+    if (members.size() < smallest_label) members.clear();
+  }
+  const Indices numbers = cohorts_of_items(claims, claims_of_label, item_count, cohorts);
   Examples examples;
   examples.labels_of_item.resize(item_count);
   for (std::size_t given = 0; given < claims_of_label.size(); ++given) {
-    if (claims_of_label[given].size() < smallest_label) continue;
+    if (claims_of_label[given].empty()) continue;
+    std::ranges::stable_sort(claims_of_label[given], {},
+                             [&](std::size_t c) { return numbers[claims[c].item]; });
     const std::size_t label = examples.label_count();
     examples.given_label.push_back(given);
     Indices& members = examples.members.emplace_back();
@@ -52,8 +59,7 @@ Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
       examples.labels_of_item[claims[c].item].push_back(label);
     }
   }
-  const Indices numbers = cohorts_of_items(examples, cohorts);
-  for (const std::size_t item : examples.item) examples.cohort.push_back(numbers[item]);
+  examples.cohort = picked(numbers, examples.item);
   return examples;
 }
 

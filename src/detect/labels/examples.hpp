@@ -18,7 +18,7 @@ struct Examples {
   std::vector<bool> confirmed;
 
   Indices given_label;                  ///< per label: the caller's number for it
-  std::vector<Indices> members;         ///< per label: its examples, which are consecutive
+  std::vector<Indices> members;         ///< per label: its examples, consecutive and in order of cohort
   std::vector<Indices> labels_of_item;  ///< per item
 
   std::size_t size() const { return claim.size(); }

@@ -101,8 +101,9 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
 
   hearing.opinions.deliver(options, result);
   add_neighbours(examples, hearing.neighbourhood, result);
-  for (LabelJudgement& cluster : find_clusters(examples, hearing.views))
+  for (LabelJudgement& cluster : find_clusters(examples, hearing.views)) {
     result.labels.push_back(std::move(cluster));
+  }
   result.map = draw_map(hearing.views.whitened, options.seed);
   return result;
 }

@@ -25,7 +25,6 @@ constexpr double kPairYield = 1.6;
 constexpr double kConfusedRate = 0.4;  // that the `kPairStrength` claims have, once pairs are shown to matter
 
 constexpr int kMostRounds = 30;
-
 constexpr double kSettledGain = 2e-5;  // per claim and round
 
 struct Fit {
@@ -50,24 +49,38 @@ Matrix random_errors(const Examples& examples, const Ballot& ballot, double rate
   return chances;
 }
 
-// The same, counted for each pair of labels from all the other examples. Because no example counts for
-// itself, the likelihood is a fair test of whether pairs matter.
+// Adds `sign` times the beliefs in `run`, which are consecutive examples, to the count of each true label.
+void tally(const Ballot& ballot, const Matrix& told, std::span<const std::size_t> run, double sign,
+           std::vector<double>& counts) {
+  for (std::size_t k = run.front() * ballot.width; k < (run.back() + 1) * ballot.width; ++k)
+    counts[ballot.labels[k]] += sign * told.values[k];
+}
+
+// The same, counted for each pair of labels from the other cohorts. Because no cohort counts for itself, the
+// likelihood is a fair test of whether pairs matter: one odd artist is no pattern.
 Matrix pair_errors(const Examples& examples, const Ballot& ballot, const Fit& fit) {
   const Matrix& told = fit.beliefs.told;
   Matrix chances = random_errors(examples, ballot, fit.error_rate);
   std::vector<double> totals(examples.label_count());
-  for (std::size_t k = 0; k < told.values.size(); ++k) totals[ballot.labels[k]] += told.values[k];
+  for (const Indices& members : examples.members) tally(ballot, told, members, 1, totals);
   std::vector<double> counts(examples.label_count());
+  std::vector<double> own(examples.label_count());
   for (const Indices& members : examples.members) {
-    const std::size_t begin = members.front() * ballot.width;
-    const std::size_t end = begin + members.size() * ballot.width;
-    for (std::size_t k = begin; k < end; ++k) counts[ballot.labels[k]] += told.values[k];
-    for (std::size_t k = begin; k < end; ++k) {
-      const double others = std::max(counts[ballot.labels[k]] - told.values[k], 0.0);
-      chances.values[k] = static_cast<float>((others + kPairStrength * chances.values[k]) /
-                                             (totals[ballot.labels[k]] - told.values[k] + kPairStrength));
+    tally(ballot, told, members, 1, counts);
+    for (auto begin = members.begin(); begin != members.end();) {
+      const auto end = std::find_if(
+          begin, members.end(), [&](std::size_t e) { return examples.cohort[e] != examples.cohort[*begin]; });
+      tally(ballot, told, {begin, end}, 1, own);
+      for (std::size_t k = *begin * ballot.width; k < (end[-1] + 1) * ballot.width; ++k) {
+        const std::size_t label = ballot.labels[k];
+        chances.values[k] = static_cast<float>(
+            (std::max(counts[label] - own[label], 0.0) + kPairStrength * chances.values[k]) /
+            (totals[label] - own[label] + kPairStrength));
+      }
+      tally(ballot, told, {begin, end}, -1, own);
+      begin = end;
     }
-    for (std::size_t k = begin; k < end; ++k) counts[ballot.labels[k]] = 0;
+    tally(ballot, told, members, -1, counts);
   }
   return chances;
 }

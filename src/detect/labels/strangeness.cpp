@@ -13,15 +13,18 @@ namespace {
 
 constexpr std::size_t kMostMembersRead = 256;
 constexpr double kPooledStrength = 20.0;  // members that a spread over all labels counts as
+constexpr double kColumnQuantile = 0.6;   // of the absolute deviations, taken as a column's spread
 constexpr double kTailShare = 0.1;  // of the mean deviation: a column that is mostly one value has a spread
-constexpr double kKnee = 0.45;  // in spreads; past it a deviation counts by its log, so no one column rules
+constexpr double kKnee = 0.65;  // in spreads; past it a deviation counts by its log, so no one column rules
 constexpr float kFarthest = 1e6F;
 constexpr double kDistancePower = 0.25;  // makes a sum of squares nearly normal
 // The spread of distances is read above the median only, since near copies make a long tail below it.
-constexpr double kUpperQuantile = 0.8;
-constexpr double kUpperQuantileOfNormal = 0.8416;
+constexpr double kUpperQuantile = 0.75;
+constexpr double kUpperQuantileOfNormal = 0.6745;
+constexpr double kWidestSpread =
+    1.15;  // of the pooled one: a few strays in a small label must not hide each other
 constexpr double kSmallestSpread = 0.03;  // of the usual distance
-constexpr double kDoubtMembers = 3.0;     // widens the spread where few members fix the medians
+constexpr double kDoubtMembers = 1.7;     // widens the spread where few members fix the medians
 constexpr double kEvenStrangeness = 4.5;  // where a stranger is as likely as a member
 constexpr double kStrangenessSlope = 4.0;
 
@@ -53,7 +56,7 @@ void Strangeness::measure_columns(const Examples& examples, std::uint64_t seed) 
       const float median = medians_(label, c) = order_statistic(values, values.size() / 2);
       for (float& value : values)
         tails(c, label) += (value = std::abs(value / 2 - median / 2)) / values.size();
-      spreads(c, label) = order_statistic(values, 3 * values.size() / 4);
+      spreads(c, label) = order_statistic(values, static_cast<std::size_t>(kColumnQuantile * values.size()));
     }
   });
   parallel_for(features_.columns, [&](std::size_t c) {
@@ -88,10 +91,11 @@ Strangeness::Strangeness(const Matrix& features, const Examples& examples, std::
   const double overall = stats::median(usual_distances_);
   for (std::size_t label = 0; label < examples.label_count(); ++label) {
     const double members = examples.members[label].size();
-    const double share = std::max(towards_pooled(distance_spreads_[label], pooled, members), kSmallestSpread);
+    const double own = std::min(distance_spreads_[label], kWidestSpread * pooled);
+    const double share = std::max(towards_pooled(own, pooled, members), kSmallestSpread);
     // A label made mostly of copies has a usual distance near 0, which is no measure for its other items.
     distance_spreads_[label] =
-        share * std::max(usual_distances_[label], overall) * (1 + kDoubtMembers / members);
+        share * std::max(usual_distances_[label], overall) * (1 + kDoubtMembers / std::max(members - 2, 1.0));
   }
 }
 

@@ -17,7 +17,7 @@ constexpr float kFewestDirections = 2.0F;
 constexpr float kSmallestRidge = 1e-3F;
 // Added to each column's share of variance between labels: this many times what chance alone would give, so
 // that few examples cannot favour a column by luck, and a little more, so that none is lost.
-constexpr double kRelevanceDoubt = 6.0;
+constexpr double kRelevanceDoubt = 4.0;
 constexpr double kLeastRelevance = 0.01;
 
 Matrix covariance_within(const Matrix& normal, const Examples& examples, std::span<const float> trust,

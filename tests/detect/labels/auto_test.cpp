@@ -96,6 +96,12 @@ TEST(AutoLabels, AnItemThatFitsNoLabelIsAnOutlierEvenAmongOneLabel) {
   }
 }
 
+TEST(AutoLabels, AFewStraysThatAreAlikeDoNotHideEachOther) {
+  Clouds clouds({10, 10, 10, 10, 10, 0}, 60);
+  const Numbers strays = {clouds.add(5, 0), clouds.add(5, 0), clouds.add(5, 0)};
+  EXPECT_EQ(flags_of(clouds.judge()), strays);
+}
+
 TEST(AutoLabels, WhatCannotBeJudgedSaysWhy) {
   Clouds clouds({50, 50, 2, 1});
   const std::size_t wrong = clouds.add(1, 0);
@@ -228,9 +234,9 @@ TEST(AutoLabels, TwoNamesForOneCloudAreOneFinding) {
 }
 
 TEST(AutoLabels, AClusterApartIsNamed) {
-  Clouds clouds({60, 60, 0});
+  Clouds clouds({60, 60, 60, 60, 0});
   Numbers cluster(14);
-  for (std::size_t& item : cluster) item = clouds.add(2, 1, 0.7);
+  for (std::size_t& item : cluster) item = clouds.add(4, 1, 0.7);
   const Judgements result = clouds.judge();
   ASSERT_EQ(result.labels.size(), 1);
   EXPECT_EQ(result.labels[0].kind, Kind::label_cluster);

@@ -40,7 +40,8 @@ std::array<PitchProfile, kTriads> make_triad_profiles() {
   std::array<PitchProfile, kTriads> profiles{};
   for (std::size_t chord = 0; chord < kTriads; ++chord) {
     profiles[chord] = standard_profile(chord < 12 ? kMajorRatings : kMinorRatings).value_or(PitchProfile{});
-    std::ranges::rotate(profiles[chord], profiles[chord].end() - static_cast<std::ptrdiff_t>(chord % 12));
+    std::rotate(profiles[chord].begin(), profiles[chord].end() - static_cast<std::ptrdiff_t>(chord % 12),
+                profiles[chord].end());
   }
   return profiles;
 }

@@ -11,8 +11,23 @@
 
 #include "oddnote/error.hpp"
 
+// Present only in a program that runs under ThreadSanitizer.
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
+extern "C" [[gnu::weak]] void __tsan_release(void* address);
+
 namespace oddnote {
 namespace {
+
+// Tells ThreadSanitizer of an ordering that it cannot see, because oneTBB is not built for it.
+class Ordering {
+ public:
+  void publish() {
+    if (__tsan_release != nullptr) __tsan_release(this);
+  }
+  void observe() {
+    if (__tsan_acquire != nullptr) __tsan_acquire(this);
+  }
+};
 
 struct RunState {
   const Monitor& monitor;
@@ -65,6 +80,8 @@ void check_cancelled() {
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 1) return body(0);
   RunState* run = current_run;
+  Ordering began, ended;
+  began.publish();
   // An isolated context: an exception in an outer loop must not make this one return half done.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate([&] {
@@ -72,13 +89,16 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
         tbb::blocked_range<std::size_t>(0, count),
         [&](const auto& range) {
           const RunScope scope(run);
+          began.observe();
           for (std::size_t i = range.begin(); i != range.end(); ++i) {
             if (range.size() < 1024 || i % 16 == 0) check_cancelled();
             body(i);
           }
+          ended.publish();
         },
         context);
   });
+  ended.observe();
 }
 
 void parallel_for(std::string_view stage, std::size_t count, const std::function<void(std::size_t)>& body) {

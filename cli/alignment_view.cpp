@@ -21,7 +21,7 @@ std::size_t character_count(std::string_view text) {
 
 // A long id keeps its end, where a file's name is.
 std::string shortened_id(std::string_view id, std::size_t most) {
-  const std::string whole = io::printable(id);
+  std::string whole = io::printable(id);
   if (character_count(whole) <= most) return whole;
   std::string_view end = whole;
   while (character_count(end) >= most || !starts_character(end.front())) end.remove_prefix(1);

@@ -23,6 +23,7 @@ struct ScanCall {
 
 std::set<Kind> failing_kinds(const std::vector<std::string>& names) {
   std::vector<std::string> known;
+  known.reserve(kKindCount);
   for (int kind = 0; kind < kKindCount; ++kind) known.emplace_back(kind_name(Kind(kind)));
   std::set<Kind> kinds;
   for (const auto& name : names) {

@@ -42,6 +42,7 @@ std::string what_was_read(const Report& report) {
     if (!item.label.empty()) labels.insert(item.label);
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [medium, count] : counts) parts.push_back(medium_count(medium, count));
   if (counts.contains(Medium::none)) std::rotate(parts.begin(), parts.begin() + 1, parts.end());
   return fmt::format("Read {} under {} from {}.\n", listed(parts), counted(labels.size(), "label"),

@@ -49,8 +49,8 @@ constexpr float kSurprisePower = 0.75F;  // under 1, as the background is only a
 constexpr float kSameContour = 1.6F;
 constexpr float kContourWidth = 2;  // semitones
 constexpr float kSameReturn = 1.5F;
-constexpr float kSameDuration = 3;
-constexpr float kSameAccent = 3;
+constexpr float kSameDuration = 1.6F;
+constexpr float kSameAccent = 2.4F;
 
 /// How far one pitch can stand in for another, from 0 to 1.
 float pitch_likeness(Alphabet alphabet, int a, int b) {

@@ -12,11 +12,12 @@ namespace {
 
 // A longer query is judged by evenly spaced excerpts, so that a pair's cost grows with length, not its
 // square.
+constexpr float kWholeRatio = 0.8F;  // of the two lengths; below it, the shorter may well be a fragment
 constexpr std::size_t kExcerpts = 4;
 constexpr std::size_t kExcerptLength = 96;
 constexpr std::size_t kTargetsPerTask = 256;
-constexpr float kIdleSymbols = 3;  // added to each query's length, so that a scrap cannot score high
-constexpr float kWeakerWayShare = 0.65F;
+constexpr float kIdleSymbols = 3;       // added to each query's length, so that a scrap cannot score high
+constexpr float kLopsidedCost = 0.15F;  // of the gap between the two ways, which is wide when a match is luck
 
 constexpr auto kTranspositions = [] {
   std::array<OddsRow, 12> rows{};
@@ -73,26 +74,50 @@ std::vector<QuerySymbol> Comparer::excerpts(std::size_t item) const {
   return query;
 }
 
-Target Comparer::target_for(const KeyMatcher& query, std::size_t item) const {
-  return {strands_[item].codes, &kTranspositions[query.shift_of(progressions_[item])]};
+Target Comparer::target_for(std::size_t query, std::size_t item, int shift) const {
+  const auto [shorter, longer] = std::minmax({strands_[query].codes.size(), strands_[item].codes.size()});
+  const float ratio = std::min(1.0F, static_cast<float>(shorter) / static_cast<float>(longer) / kWholeRatio);
+  return {strands_[item].codes, &kTranspositions[shift], ratio * ratio};
 }
 
-void Comparer::explain(std::span<Direction> directions) const {
-  const std::vector<QuerySymbol> query = excerpts(directions[0].query);
-  const KeyMatcher matcher(progressions_[directions[0].query]);
-  std::vector<std::pair<std::size_t, std::size_t>> by_length;
-  for (std::size_t k = 0; k < directions.size(); ++k)
-    by_length.emplace_back(strands_[directions[k].target].codes.size(), k);
+int Comparer::best_shift(std::size_t query, std::size_t item) const {
+  return KeyMatcher(progressions_[query]).shifts_of(progressions_[item]).front();
+}
+
+void Comparer::explain(std::span<Direction> directions, Care care) const {
+  const std::size_t item = directions.front().query;
+  const std::size_t keys = care == Care::two_keys && alphabet_ != Alphabet::tokens ? 2 : 1;
+  std::vector<std::pair<std::size_t, Direction*>> by_length;
+  by_length.reserve(directions.size());
+  for (Direction& direction : directions)
+    by_length.emplace_back(strands_[direction.target].codes.size(), &direction);
   std::ranges::sort(by_length, std::greater());
+
+  const KeyMatcher matcher(progressions_[item]);
   std::vector<Target> targets;
-  for (const auto& [length, k] : by_length) targets.push_back(target_for(matcher, directions[k].target));
+  targets.reserve(keys * directions.size());
+  for (const auto& [length, direction] : by_length) {
+    const auto shifts = matcher.shifts_of(progressions_[direction->target]);
+    for (std::size_t k = 0; k < keys; ++k) targets.push_back(target_for(item, direction->target, shifts[k]));
+  }
+  const std::vector<QuerySymbol> query = excerpts(item);
   const std::vector<float> scores = forward_scores(query, targets, odds_.channels(), odds_.moves());
   float weight = kIdleSymbols;
   for (const QuerySymbol& symbol : query) weight += symbol.weight;
-  for (std::size_t k = 0; k < scores.size(); ++k) directions[by_length[k].second].score = scores[k] / weight;
+  for (std::size_t k = 0; k < by_length.size(); ++k) {
+    by_length[k].second->score = std::ranges::max(std::span(scores).subspan(k * keys, keys)) / weight;
+  }
 }
 
-std::vector<float> Comparer::similarities(std::string_view stage, std::span<const ItemPair> pairs) const {
+/// A fragment cannot explain the whole, so the way in which the shorter is explained counts for more.
+float Comparer::blend(ItemPair pair, float a_by_b, float b_by_a) const {
+  const auto a = static_cast<float>(strands_[pair.a].codes.size());
+  const auto b = static_cast<float>(strands_[pair.b].codes.size());
+  return (b * a_by_b + a * b_by_a) / (a + b) - kLopsidedCost * std::abs(a_by_b - b_by_a);
+}
+
+std::vector<float> Comparer::similarities(std::string_view stage, std::span<const ItemPair> pairs,
+                                          Care care) const {
   // Both ways of all pairs, sorted by query and then by target, so that none is worked out twice.
   std::vector<std::vector<Direction>> by_query(strands_.size());
   for (const auto [a, b] : pairs) {
@@ -110,32 +135,29 @@ std::vector<float> Comparer::similarities(std::string_view stage, std::span<cons
       tasks.emplace_back(&directions[first], std::min(kTargetsPerTask, directions.size() - first));
     }
   }
-  parallel_for(stage, tasks.size(), [&](std::size_t task) { explain(tasks[task]); });
+  parallel_for(stage, tasks.size(), [&](std::size_t task) { explain(tasks[task], care); });
 
   const auto score = [&](std::uint32_t query, std::uint32_t target) {
     return std::ranges::lower_bound(by_query[query], target, {}, &Direction::target)->score;
   };
   std::vector<float> result;
   result.reserve(pairs.size());
-  for (const auto [a, b] : pairs) {
-    const auto [weaker, stronger] = std::minmax({score(a, b), score(b, a)});
-    result.push_back(std::lerp(stronger, weaker, kWeakerWayShare));
-  }
+  for (const ItemPair pair : pairs)
+    result.push_back(blend(pair, score(pair.a, pair.b), score(pair.b, pair.a)));
   return result;
 }
 
 std::vector<float> Comparer::gains(std::size_t item, std::size_t target) const {
   std::vector<QuerySymbol> query(strands_[item].codes.size());
   for (std::size_t i = 0; i < query.size(); ++i) query[i] = odds_.query_symbol(strands_[item], i);
-  auto gains = forward_gains(query, target_for(KeyMatcher(progressions_[item]), target), odds_.channels(),
+  auto gains = forward_gains(query, target_for(item, target, best_shift(item, target)), odds_.channels(),
                              odds_.moves());
   gains.pop_back();
   return gains;
 }
 
 int Comparer::key_shift(std::size_t item, std::size_t model) const {
-  const int shift = KeyMatcher(progressions_[model]).shift_of(progressions_[item]);
-  return align::shortest_shift(shift + strands_[model].key - strands_[item].key);
+  return align::shortest_shift(best_shift(model, item) + strands_[model].key - strands_[item].key);
 }
 
 }  // namespace oddnote::detect

@@ -19,6 +19,9 @@ struct ItemPair {
       : a(static_cast<std::uint32_t>(first)), b(static_cast<std::uint32_t>(second)) {}
 };
 
+/// How many transpositions of a pair are aligned. The second matters only to distant relatives and fragments.
+enum class Care : std::uint8_t { likeliest_key, two_keys };
+
 /// Measures how alike the items of a collection are.
 class Comparer {
  public:
@@ -32,7 +35,7 @@ class Comparer {
   std::size_t add_decoy(const Sequence& model, Random& random);
 
   /// For each pair, the log odds per symbol with which each explains the other, averaged over both ways.
-  std::vector<float> similarities(std::string_view stage, std::span<const ItemPair> pairs) const;
+  std::vector<float> similarities(std::string_view stage, std::span<const ItemPair> pairs, Care care) const;
 
   /// The log odds that `target` earns on each symbol of the strand of `item`.
   std::vector<float> gains(std::size_t item, std::size_t target) const;
@@ -44,8 +47,10 @@ class Comparer {
   struct Direction;
 
   std::vector<QuerySymbol> excerpts(std::size_t item) const;
-  Target target_for(const KeyMatcher& query, std::size_t item) const;
-  void explain(std::span<Direction> directions) const;
+  Target target_for(std::size_t query, std::size_t item, int shift) const;
+  int best_shift(std::size_t query, std::size_t item) const;
+  float blend(ItemPair pair, float a_by_b, float b_by_a) const;
+  void explain(std::span<Direction> directions, Care care) const;
   void add_progressions(std::size_t item);
 
   Alphabet alphabet_;

@@ -12,7 +12,7 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr double kDefaultCut = 0.4;
+constexpr double kDefaultCut = 0.4;  // about half the best F1, which is where F1 peaks
 
 void set_key_shifts(const Filing& filing, const Comparer& comparer, std::span<Judgement> judgements) {
   parallel_for(filing.of_label.size(), [&](std::size_t label) {

@@ -23,12 +23,13 @@ std::vector<float> forward_gains(std::span<const QuerySymbol> query, const Targe
   const auto length = static_cast<double>(target.codes.size());
   std::vector<double> paired(last + 1);
   std::vector<double> inserted(last + 1);
-  paired[1] = moves.same_start;
-  double away = 1 - moves.same_start;
+  paired[1] = moves.same_start * target.wholeness;
+  double away = 1 - paired[1];
   std::vector<float> gains;
   for (const QuerySymbol& symbol : query) {
-    const double entering = away * moves.enter / length;
-    away = away * (1 - moves.enter) + moves.leave * std::reduce(paired.begin(), paired.end());
+    const double enter = gains.empty() ? kFirstEnter : moves.enter;
+    const double entering = away * enter / length;
+    away = away * (1 - enter) + moves.leave * std::reduce(paired.begin(), paired.end());
     double total = away;
     for (std::size_t j = last; j >= 1; --j) {
       inserted[j] = moves.insert * paired[j] + moves.insert_on * inserted[j];
@@ -45,7 +46,8 @@ std::vector<float> forward_gains(std::span<const QuerySymbol> query, const Targe
   }
   double ending = kEndShares[0] * inserted[last];
   for (std::size_t k = 0; k < kEndShares.size(); ++k) ending += kEndShares[k] * paired[last - k];
-  gains.push_back(static_cast<float>(std::log(1 - moves.same_end + moves.same_end * ending * length)));
+  const double same_end = moves.same_end * target.wholeness;
+  gains.push_back(static_cast<float>(std::log(1 - same_end + same_end * ending * length)));
   return gains;
 }
 

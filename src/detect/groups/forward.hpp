@@ -32,6 +32,8 @@ struct QuerySymbol {
 struct Target {
   std::span<const Codes> codes;      ///< not empty
   const OddsRow* pitches = nullptr;  ///< replaces each code of the first channel, to transpose it
+  float wholeness =
+      1;  ///< the chance that neither is a fragment of the other: scales `same_start` and `same_end`
 };
 
 /// The chances of the model's moves.
@@ -56,6 +58,9 @@ std::vector<float> forward_gains(std::span<const QuerySymbol> query, const Targe
 /// neighbouring targets are about as long as each other.
 std::vector<float> forward_scores(std::span<const QuerySymbol> query, std::span<const Target> targets,
                                   std::size_t channels, const Moves& moves);
+
+/// The chance that a query which does not begin with the target begins inside it.
+inline constexpr float kFirstEnter = 0.7F;
 
 /// What a walk that stops 0, 1 or 2 symbols short of the target's end earns, for each symbol of the target.
 inline constexpr std::array<float, 3> kEndShares = {0.5F, 0.15F, 0.05F};

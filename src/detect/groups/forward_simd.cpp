@@ -52,12 +52,14 @@ class TargetLanes {
     std::fill_n(paired(), cells_, 0.0F);
     std::fill_n(inserted(), cells_, 0.0F);
     lengths_.fill(1);
+    wholeness_.fill(0);
     const std::size_t padded = hwy::RoundUpTo(cells_, hn::Lanes(Bytes()));
     for (std::size_t c = 0; c < channels_; ++c) std::fill_n(low_codes(c), padded, kNoCode);
     for (std::size_t lane = 0; lane < targets.size(); ++lane) {
-      const auto [codes, pitches] = targets[lane];
+      const auto [codes, pitches, wholeness] = targets[lane];
       const std::size_t first = cells_ - codes.size() * lanes + lane;
-      paired()[first - lanes] = moves.same_start;
+      paired()[first - lanes] = moves.same_start * wholeness;
+      wholeness_[lane] = wholeness;
       lengths_[lane] = static_cast<float>(codes.size());
       std::uint8_t* out = low_codes(0) + first;
       for (std::size_t j = 0; j < codes.size(); ++j) out[j * lanes] = (*pitches)[codes[j][0]];
@@ -74,20 +76,23 @@ class TargetLanes {
     const std::size_t lanes = hn::Lanes(d);
     const auto all = [d](float value) HWY_ATTR { return hn::Set(d, value); };
     const auto lengths = hn::LoadU(d, lengths_.data());
-    const auto enter = all(moves.enter) / lengths;
+    const auto wholeness = hn::LoadU(d, wholeness_.data());
+    const auto anywhere = all(1) / lengths;
+    auto enter = all(kFirstEnter);
     // The rows are never rescaled: a cell times its row's scale is a chance, and the chances add up to 1.
     auto paired_scale = all(1);
     auto inserted_scale = all(1);
-    auto paired_total = all(moves.same_start);
+    auto paired_total = all(moves.same_start) * wholeness;
     auto inserted_total = all(0);
-    auto away = all(1 - moves.same_start);
+    auto away = all(1) - paired_total;
     auto score = all(0);
     for (const QuerySymbol& symbol : query) {
       look_up(symbol);
       const auto paired_sum = advance(all(moves.next()) * paired_scale, all(moves.skip) * paired_scale,
-                                      all(1 - moves.insert_on) * inserted_scale, away * enter,
+                                      all(1 - moves.insert_on) * inserted_scale, away * enter * anywhere,
                                       all(moves.insert_on / moves.insert) * inserted_scale / paired_scale);
-      away = away * all(1 - moves.enter) + all(moves.leave) * paired_total;
+      away = away * (all(1) - enter) + all(moves.leave) * paired_total;
+      enter = all(moves.enter);
       inserted_total = all(moves.insert) * paired_total + all(moves.insert_on) * inserted_total;
       const auto total = paired_sum + inserted_total + away;
       const auto scale = all(1) / total;
@@ -102,7 +107,8 @@ class TargetLanes {
     for (std::size_t k = 0; k < kEndShares.size(); ++k) {
       ending = ending + all(kEndShares[k]) * paired_scale * hn::Load(d, paired() + cells_ - (k + 1) * lanes);
     }
-    return score + hn::Log(d, all(1 - moves.same_end) + all(moves.same_end) * ending * lengths);
+    const auto same_end = all(moves.same_end) * wholeness;
+    return score + hn::Log(d, all(1) - same_end + same_end * ending * lengths);
   }
 
  private:
@@ -177,6 +183,7 @@ class TargetLanes {
   hwy::AlignedFreeUniquePtr<std::uint8_t[]> bytes_;
   hwy::AlignedFreeUniquePtr<float[]> chances_;
   std::array<float, 8> lengths_{};
+  std::array<float, 8> wholeness_{};
 };
 
 void forward_lanes(std::span<const QuerySymbol> query, std::span<const Target> targets, std::size_t channels,

@@ -71,7 +71,8 @@ std::vector<std::vector<Tie>> find_rivals(const Filing& filing, std::span<const 
                                           const Yardstick& yardstick, const Ties& ties) {
   const std::vector<bool> doubted = doubted_items(filing, ties.own(), yardstick.decoy_share());
   const std::vector<ItemPair> pairs = candidate_pairs(filing, strands, doubted);
-  const std::vector<float> closeness = yardstick.closeness("comparing with candidates", pairs);
+  const std::vector<float> closeness =
+      yardstick.closeness("comparing with candidates", pairs, Care::likeliest_key);
 
   std::vector<Tie> found;
   for (std::size_t k = 0; k < pairs.size();) {

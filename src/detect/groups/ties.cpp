@@ -69,7 +69,7 @@ void Ties::link(std::string_view stage, std::span<Tie> ties) const {
     }
     firsts.push_back(pairs.size());
   }
-  const std::vector<float> closeness = yardstick_.closeness(stage, pairs);
+  const std::vector<float> closeness = yardstick_.closeness(stage, pairs, Care::two_keys);
   parallel_for(ties.size(), [&](std::size_t t) {
     Tie& tie = ties[t];
     for (std::size_t k = firsts[t]; k < firsts[t + 1]; ++k) tie.links.push_back({pairs[k].b, closeness[k]});

@@ -36,7 +36,7 @@ KeyMatcher::KeyMatcher(std::span<const Progression> own) {
   for (const auto [place, weight] : own) weights_[place] = weights_[place + 12] = weight;
 }
 
-int KeyMatcher::shift_of(std::span<const Progression> other) const {
+std::array<int, 2> KeyMatcher::shifts_of(std::span<const Progression> other) const {
   using Shifts = std::uint16_t __attribute__((vector_size(16)));  // a plain loop is not vectorised
   std::array<Shifts, 2> sums{};
   for (const auto [place, weight] : other) {
@@ -45,7 +45,15 @@ int KeyMatcher::shift_of(std::span<const Progression> other) const {
     sums = {sums[0] + weight * own[0], sums[1] + weight * own[1]};
   }
   const auto agreement = std::bit_cast<std::array<std::uint16_t, 16>>(sums);
-  return static_cast<int>(std::max_element(agreement.begin(), agreement.begin() + 12) - agreement.begin());
+  // Each shift rides in the low bits of its agreement, so that finding the best takes no branch.
+  int best = 0;
+  int second = 0;
+  for (int shift = 0; shift < 12; ++shift) {
+    const int entry = agreement[shift] * 16 + 15 - shift;
+    second = std::max(second, std::min(best, entry));
+    best = std::max(best, entry);
+  }
+  return {15 - best % 16, 15 - second % 16};
 }
 
 }  // namespace oddnote::detect

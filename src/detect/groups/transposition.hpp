@@ -26,8 +26,8 @@ class KeyMatcher {
 
   explicit KeyMatcher(std::span<const Progression> own);
 
-  /// The semitones, from 0 to 11, by which to move the other strand up.
-  int shift_of(std::span<const Progression> other) const;
+  /// The best and the second best number of semitones, from 0 to 11, by which to move the other strand up.
+  std::array<int, 2> shifts_of(std::span<const Progression> other) const;
 
  private:
   // Each kind's roots stand twice over, so that a shift is an offset. The last row is padding.

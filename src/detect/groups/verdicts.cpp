@@ -18,21 +18,21 @@ struct EvidenceCurve {
 };
 
 // Fitted to planted faults, as are the next four; see docs/groups.md.
-constexpr EvidenceCurve kAmongStrangers = {6.7, 6.6, -0.45};
-constexpr EvidenceCurve kAmongDecoys = {6.1, 3.85, -3.95};
+constexpr EvidenceCurve kAmongStrangers = {6.7, 6.8, -0.4};
+constexpr EvidenceCurve kAmongDecoys = {7, 4.3, -4.1};
 constexpr double kHalfTrustMates =
     2.6;                             // a group with this many members gives half the evidence of a large one
 constexpr double kRivalPower = 1.3;  // a close stranger is rarer than a distant member
-constexpr double kRivalOffset = -0.4;
-constexpr double kRivalCeiling = 50;  // on the odds that one group can give, as two may hold the same tune
+constexpr double kRivalOffset = -0.15;
+constexpr double kRivalCeiling = 20;  // on the odds that one group can give, as two may hold the same tune
 
 constexpr double kUnseenRivals = 0.2;  // the evidence for each group that was not worth a closer look
 
 constexpr double kUsualWrongShare = 0.075;
 constexpr double kUsualWrongWeight = 90;   // claims that the usual share counts for
 constexpr double kLeastWrongShare = 0.02;  // so that the only fault of a large collection is still found
-constexpr double kEvenSplitWeight = 7;     // wrong claims that "half belong to another group" counts for
-constexpr double kLeastSplit = 0.15;       // of either kind of wrong claim
+constexpr double kEvenSplitWeight = 4;     // wrong claims that "half belong to another group" counts for
+constexpr double kLeastSplit = 0.05;       // of either kind of wrong claim
 constexpr int kRateRounds = 8;
 constexpr std::size_t kMostSuggestions = 3;
 

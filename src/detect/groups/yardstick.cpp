@@ -64,7 +64,8 @@ Yardstick::Yardstick(const LabelledSequences& data, const Filing& filing, Compar
       }
       starts.push_back(std::ssize(pairs));
     }
-    const std::vector<float> similarities = comparer.similarities("comparing with strangers", pairs);
+    const std::vector<float> similarities =
+        comparer.similarities("comparing with strangers", pairs, Care::likeliest_key);
     parallel_for(starts.size() - 1, [&](std::size_t k) {
       chance_[first + k] =
           chance_of({similarities.begin() + starts[k], similarities.begin() + starts[k + 1]});
@@ -78,8 +79,9 @@ Yardstick::Yardstick(const LabelledSequences& data, const Filing& filing, Compar
   }
 }
 
-std::vector<float> Yardstick::closeness(std::string_view stage, std::span<const ItemPair> pairs) const {
-  std::vector<float> values = comparer_.similarities(stage, pairs);
+std::vector<float> Yardstick::closeness(std::string_view stage, std::span<const ItemPair> pairs,
+                                        Care care) const {
+  std::vector<float> values = comparer_.similarities(stage, pairs, care);
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto above = [&](const Chance& chance) { return (values[k] - chance.mean) / chance.deviation; };
     values[k] = (above(chance_[pairs[k].a]) + above(chance_[pairs[k].b])) / 2;

@@ -16,7 +16,7 @@ class Yardstick {
   Yardstick(const LabelledSequences& data, const Filing& filing, Comparer& comparer, std::uint64_t seed);
 
   /// The closeness of each pair: about 0, give or take 1, for strangers.
-  std::vector<float> closeness(std::string_view stage, std::span<const ItemPair> pairs) const;
+  std::vector<float> closeness(std::string_view stage, std::span<const ItemPair> pairs, Care care) const;
 
   /// The share of the panel that is made up.
   float decoy_share() const { return decoy_share_; }

@@ -1,6 +1,7 @@
 #include "detect/groups/background.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 namespace oddnote::detect {
@@ -18,6 +19,9 @@ constexpr float kHabitWeight = 300;  // symbols that the percentages above count
 constexpr float kContextWeight = 3;  // symbols that a shorter context counts for in a longer one
 constexpr std::size_t kContexts = kCodeCount + 1;  // a pitch, or the start
 
+// Some decoys are real melodies run backwards, which keep more of an unusual style than the chain can learn.
+// A loop of chords run backwards is too often the same loop.
+constexpr double kBackwardsShare = 0.4;
 constexpr double kDecoyEcho = 0.25;  // a decoy's chance to begin repeating itself, as music does
 constexpr double kDecoyEchoEnd = 0.15;
 
@@ -47,6 +51,20 @@ CodeChances habit_after(Alphabet alphabet, std::size_t pitch,
     }
   }
   return chances;
+}
+
+/// Upside down half of the time, and begun anywhere.
+Sequence backwards(Sequence melody, Random& random) {
+  const auto start = static_cast<std::ptrdiff_t>(random.below(melody.symbols.size()));
+  const auto turn = [&](auto& values) {
+    std::ranges::reverse(values);
+    if (!values.empty()) std::ranges::rotate(values, values.begin() + start);
+  };
+  turn(melody.symbols);
+  turn(melody.durations);
+  turn(melody.accents);
+  if (random.below(2) == 0) std::ranges::transform(melody.symbols, melody.symbols.begin(), std::negate());
+  return melody;
 }
 
 Code drawn(const CodeChances& chances, Random& random) {
@@ -98,6 +116,7 @@ Background::Background(Alphabet alphabet, std::span<const Strand> strands, const
 }
 
 Sequence Background::decoy(const Sequence& model, Random& random) const {
+  if (alphabet_ == Alphabet::melody && random.uniform() < kBackwardsShare) return backwards(model, random);
   const std::size_t length = model.symbols.size();
   const std::size_t lead = alphabet_ == Alphabet::melody ? 1 : 0;
   std::vector<Codes> made;

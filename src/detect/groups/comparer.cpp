@@ -12,6 +12,7 @@ namespace {
 
 // A longer query is judged by evenly spaced excerpts, so that a pair's cost grows with length, not its
 // square.
+constexpr float kRestlessLeave = 0.08F;
 constexpr float kWholeRatio = 0.8F;  // of the two lengths; below it, the shorter may well be a fragment
 constexpr std::size_t kExcerpts = 4;
 constexpr std::size_t kExcerptLength = 96;
@@ -150,8 +151,11 @@ std::vector<float> Comparer::similarities(std::string_view stage, std::span<cons
 std::vector<float> Comparer::gains(std::size_t item, std::size_t target) const {
   std::vector<QuerySymbol> query(strands_[item].codes.size());
   for (std::size_t i = 0; i < query.size(); ++i) query[i] = odds_.query_symbol(strands_[item], i);
-  auto gains = forward_gains(query, target_for(item, target, best_shift(item, target)), odds_.channels(),
-                             odds_.moves());
+  Moves restless = odds_.moves();  // so that it is back within a few symbols of where the two agree again
+  restless.leave = kRestlessLeave;
+  restless.enter = kFirstEnter;
+  auto gains =
+      forward_gains(query, target_for(item, target, best_shift(item, target)), odds_.channels(), restless);
   gains.pop_back();
   return gains;
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kShownNeighbours = 5;
 constexpr double kHalfSimilar = 4;  // the closeness that is shown as a similarity of one half
 constexpr std::size_t kExplainers = 2;
-constexpr float kExplainedGain = 0.9F;  // nats per symbol: between chance and a note-for-note match
+constexpr float kExplainedGain = 0.5F;  // nats per symbol: between chance and a note-for-note match
 
 }  // namespace
 

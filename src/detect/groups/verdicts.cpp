@@ -19,7 +19,7 @@ struct EvidenceCurve {
 
 // Fitted to planted faults, as are the next four; see docs/groups.md.
 constexpr EvidenceCurve kAmongStrangers = {6.7, 6.8, -0.4};
-constexpr EvidenceCurve kAmongDecoys = {7, 4.3, -4.1};
+constexpr EvidenceCurve kAmongDecoys = {7.5, 4, -4.25};
 constexpr double kHalfTrustMates =
     2.6;                             // a group with this many members gives half the evidence of a large one
 constexpr double kRivalPower = 1.3;  // a close stranger is rarer than a distant member

@@ -17,8 +17,9 @@ constexpr double kTwinShare = 0.75;     // of all their members, and at least ha
 
 constexpr double kLeastBond = 3;         // closeness that joins two members in a cluster
 constexpr double kBondShare = 0.4;       // or, if more, this much of the group's usual closest link
-constexpr double kTightCloseness = 5.5;  // mean, within a cluster and within the main body
-constexpr double kApartCloseness = 0.5;  // mean, between the two
+constexpr double kTightCloseness = 5.5;  // mean, within a cluster
+constexpr double kApartCloseness = 0.5;  // mean, between it and the main body
+constexpr double kApartShare = 0.08;     // or, if more, this much of the mean within the main body
 
 /// How many members of a label have an affinity to each other label of `factor` times that at home, or more.
 std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const Tie> own,
@@ -84,12 +85,13 @@ void add_splits(const Filing& filing, std::span<const Tie> own, std::size_t labe
   const auto& [main, body] = *std::ranges::max_element(all, {}, [&](const auto& cluster) {
     return std::pair(confirmed(cluster.second), cluster.second.size());
   });
-  if (!confirmed(body) && clusters.mean_closeness(body, main) < kLeastBond) return;
+  const double within_body = clusters.mean_closeness(body, main);
+  if (!confirmed(body) && within_body < kLeastBond) return;
   for (const auto& [name, claims] : all) {
     if (name == main || confirmed(claims)) continue;
     const double within = clusters.mean_closeness(claims, name);
     const double between = clusters.mean_closeness(claims, main);
-    if (within < kTightCloseness || between > kApartCloseness) continue;
+    if (within < kTightCloseness || between > std::max(kApartCloseness, kApartShare * within_body)) continue;
     LabelJudgement split{
         .kind = Kind::label_cluster, .label = label, .strength = 1 - kLeastBond / (within - between)};
     for (const std::size_t c : claims) split.items.push_back(own[c].item);

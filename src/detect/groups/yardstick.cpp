@@ -15,8 +15,10 @@ constexpr std::size_t kPanel = 64;
 constexpr std::size_t kPanelPerLabel = 3;  // more of one tune would say little about strangers at large
 constexpr float kFarthestStranger = 3;     // deviations; one that is closer is probably no stranger
 constexpr int kClippingPasses = 3;
-constexpr float kCommonDeviation = 0.15F;      // the part that all items share, as a panel is a small sample
-constexpr float kLeastDeviation = 0.01F;       // nats per symbol
+constexpr float kCommonDeviation = 0.15F;  // the part that all items share, as a panel is a small sample
+// Long sequences vary so little by chance that a small difference of style would pass for kinship.
+constexpr float kLeastDeviation = 0.02F;       // nats per symbol
+constexpr float kStyleDeviation = 0.2F;        // of the mean
 constexpr std::size_t kItemsPerRound = 16384;  // bounds the memory for pairs
 
 std::vector<std::size_t> real_panel(const Filing& filing, Random& random) {
@@ -74,8 +76,8 @@ Yardstick::Yardstick(const LabelledSequences& data, const Filing& filing, Compar
   double common = 0;
   for (const Chance& chance : chance_) common += chance.deviation / static_cast<double>(items);
   for (Chance& chance : chance_) {
-    chance.deviation =
-        std::max(kLeastDeviation, std::lerp(chance.deviation, static_cast<float>(common), kCommonDeviation));
+    chance.deviation = std::max({kLeastDeviation, kStyleDeviation * chance.mean,
+                                 std::lerp(chance.deviation, static_cast<float>(common), kCommonDeviation)});
   }
 }
 

@@ -176,10 +176,10 @@ TEST(DefaultMethod, TellsMislabelsFromOutliersInEveryAlphabet) {
 TEST(DefaultMethod, FindsSeveralStrangersInOneToThreeGroups) {
   for (const std::size_t groups : {1, 2, 3}) {
     Archive archive;
-    archive.add_families(groups, 6);
+    for (std::size_t k = 0; k < groups; ++k) archive.add_family(6, 100);
     EXPECT_THAT(flagged_claims(archive.judge()), IsEmpty());
-    const std::size_t first = archive.add(archive.new_tune(), 0);
-    const std::size_t second = archive.add(archive.new_tune(), 0);
+    const std::size_t first = archive.add(archive.new_tune(100), 0);
+    const std::size_t second = archive.add(archive.new_tune(100), 0);
     EXPECT_THAT(flagged_claims(archive.judge()), ElementsAre(first, second));
   }
 }
@@ -263,10 +263,10 @@ TEST(DefaultMethod, PointsAtThePassageThatDisagrees) {
 
 TEST(DefaultMethod, ReportsTwinGroupsAndClustersApart) {
   Archive archive;
-  archive.add_families(20, 6);
+  for (int k = 0; k < 20; ++k) archive.add_family(6, 120);
   const std::size_t twin = archive.add_family(0);
   for (int k = 0; k < 5; ++k) archive.add(archive.variant(archive.tunes[2]), twin);
-  const Archive::Tune intruder = archive.new_tune();
+  const Archive::Tune intruder = archive.new_tune(120);
   const std::size_t first = archive.add(intruder, 9);
   const std::size_t second = archive.add(intruder, 9);
   const Judgements result = archive.judge();

@@ -9,7 +9,8 @@ namespace {
 constexpr std::size_t kShownNeighbours = 5;
 constexpr double kHalfSimilar = 4;  // the closeness that is shown as a similarity of one half
 constexpr std::size_t kExplainers = 2;
-constexpr float kExplainedGain = 0.5F;  // nats per symbol: between chance and a note-for-note match
+constexpr float kExplainedGain =
+    0.45F;  // nats per symbol: strangers earn about 0.25, and variants 0.65 or more
 
 }  // namespace
 
@@ -30,10 +31,11 @@ std::vector<Neighbour> nearest_items(const Tie& own, std::span<const Tie> rivals
 std::optional<Span> unexplained_stretch(const Comparer& comparer, const Tie& own) {
   const auto& origins = comparer.strands()[own.item].origins;
   const auto mates = std::span(own.links).first(std::min(own.links.size(), kExplainers));
-  std::vector<float> shortfalls(origins.size());
+  std::vector<float> shortfalls(origins.size(), std::numeric_limits<float>::max());
   for (const Link& mate : mates) {
     const std::vector<float> gains = comparer.gains(own.item, mate.item);
-    for (std::size_t i = 0; i < gains.size(); ++i) shortfalls[i] += kExplainedGain - gains[i];
+    for (std::size_t i = 0; i < gains.size(); ++i)
+      shortfalls[i] = std::min(shortfalls[i], kExplainedGain - gains[i]);
   }
   std::optional<Span> worst;
   float most = 0;

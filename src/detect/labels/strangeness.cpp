@@ -26,7 +26,7 @@ constexpr double kWidestSpread =
 constexpr double kSmallestSpread = 0.03;  // of the usual distance
 constexpr double kDoubtMembers = 1.7;     // widens the spread where few members fix the medians
 constexpr double kEvenStrangeness = 4.5;  // where a stranger is as likely as a member
-constexpr double kStrangenessSlope = 4.0;
+constexpr double kStrangenessSlope = 6.0;
 
 double upper_spread(std::span<const double> centred) {
   return stats::quantile(centred, kUpperQuantile) / kUpperQuantileOfNormal;

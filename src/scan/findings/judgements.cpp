@@ -77,7 +77,7 @@ Finding claim_finding(const Collection& collection, const Part& part, const Clai
 
 // A sequence that is too far from every group to be called a member may still have one likely relative.
 std::string suggested_label(const Part& part, const Finding& finding) {
-  constexpr double kLikely = 0.1;
+  constexpr double kLikely = 0.01;
   const bool has_relative =
       part.has_sequences() && !finding.suggestions.empty() && finding.suggestions[0].probability >= kLikely;
   return has_relative ? finding.suggestions[0].label : finding.other_label;

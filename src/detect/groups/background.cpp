@@ -58,7 +58,7 @@ Sequence backwards(Sequence melody, Random& random) {
   const auto start = static_cast<std::ptrdiff_t>(random.below(melody.symbols.size()));
   const auto turn = [&](auto& values) {
     std::ranges::reverse(values);
-    if (!values.empty()) std::ranges::rotate(values, values.begin() + start);
+    if (!values.empty()) std::rotate(values.begin(), values.begin() + start, values.end());
   };
   turn(melody.symbols);
   turn(melody.durations);

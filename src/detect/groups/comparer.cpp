@@ -44,9 +44,9 @@ struct Comparer::Direction {
   float score = 0;
 };
 
-Comparer::Comparer(const LabelledSequences& data, const Filing& filing)
-    : alphabet_(data.sequences.front().alphabet),
-      strands_(strands_of(data.sequences)),
+Comparer::Comparer(const Filing& filing)
+    : alphabet_(filing.sequences.front().alphabet),
+      strands_(strands_of(filing.sequences)),
       background_(alphabet_, strands_, filing),
       odds_(alphabet_, background_),
       progressions_(strands_.size()) {
@@ -128,7 +128,8 @@ std::vector<float> Comparer::similarities(std::string_view stage, std::span<cons
   parallel_for(by_query.size(), [&](std::size_t query) {
     auto& directions = by_query[query];
     std::ranges::sort(directions, {}, &Direction::target);
-    directions.erase(std::ranges::unique(directions, {}, &Direction::target).begin(), directions.end());
+    const auto same = [](const Direction& a, const Direction& b) { return a.target == b.target; };
+    directions.erase(std::unique(directions.begin(), directions.end(), same), directions.end());
   });
   std::vector<std::span<Direction>> tasks;
   for (auto& directions : by_query) {

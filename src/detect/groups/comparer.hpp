@@ -25,7 +25,7 @@ enum class Care : std::uint8_t { likeliest_key, two_keys };
 /// Measures how alike the items of a collection are.
 class Comparer {
  public:
-  Comparer(const LabelledSequences& data, const Filing& filing);
+  explicit Comparer(const Filing& filing);
   Comparer(const Comparer&) = delete;
   Comparer& operator=(const Comparer&) = delete;
 

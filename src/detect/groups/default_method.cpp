@@ -31,8 +31,8 @@ void set_key_shifts(const Filing& filing, const Comparer& comparer, std::span<Ju
 Judgements judge_by_default(const LabelledSequences& data, const JudgeOptions& options) {
   if (data.claims.empty()) return {};
   const Filing filing(data);
-  Comparer comparer(data, filing);
-  const Yardstick yardstick(data, filing, comparer, options.seed);
+  Comparer comparer(filing);
+  const Yardstick yardstick(filing, comparer, options.seed);
   const Ties ties(filing, yardstick, options.seed);
   const auto own = ties.own();
   const auto rivals = find_rivals(filing, comparer.strands(), yardstick, ties);

@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t kShownNeighbours = 5;
 constexpr double kHalfSimilar = 4;  // the closeness that is shown as a similarity of one half
 constexpr std::size_t kExplainers = 2;
+constexpr std::size_t kMostCells = std::size_t{1} << 28;  // two sequences of 16,384 symbols: a second or so
 constexpr float kExplainedGain =
     0.45F;  // nats per symbol: strangers earn about 0.25, and variants 0.65 or more
 
@@ -33,6 +34,7 @@ std::optional<Span> unexplained_stretch(const Comparer& comparer, const Tie& own
   const auto mates = std::span(own.links).first(std::min(own.links.size(), kExplainers));
   std::vector<float> shortfalls(origins.size(), std::numeric_limits<float>::max());
   for (const Link& mate : mates) {
+    if (origins.size() * comparer.strands()[mate.item].codes.size() > kMostCells) return std::nullopt;
     const std::vector<float> gains = comparer.gains(own.item, mate.item);
     for (std::size_t i = 0; i < gains.size(); ++i)
       shortfalls[i] = std::min(shortfalls[i], kExplainedGain - gains[i]);

@@ -8,14 +8,18 @@
 
 namespace oddnote::detect {
 
-/// The claims, looked up by label and by item.
+/// The sequences and their claims, looked up by label and by item.
 struct Filing {
+  std::span<const Sequence> sequences;
   std::span<const Claim> claims;
   std::vector<std::vector<std::size_t>> of_label;
   std::vector<std::vector<std::size_t>> of_item;
 
   explicit Filing(const LabelledSequences& data)
-      : claims(data.claims), of_label(data.label_count), of_item(data.sequences.size()) {
+      : sequences(data.sequences),
+        claims(data.claims),
+        of_label(data.label_count),
+        of_item(data.sequences.size()) {
     for (std::size_t c = 0; c < claims.size(); ++c) {
       of_label[claims[c].label].push_back(c);
       of_item[claims[c].item].push_back(c);

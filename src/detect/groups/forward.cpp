@@ -11,7 +11,7 @@ double pairing_odds(const QuerySymbol& symbol, const Target& target, std::size_t
   const Codes& codes = target.codes[position];
   std::uint8_t sum = (*symbol.odds[0])[(*target.pitches)[codes[0]]];
   for (std::size_t c = 1; c < channels; ++c) sum += (*symbol.odds[c])[codes[c]];
-  return std::ldexp(1 + (sum % 8) / 8.0, sum / 8 - kEvenOdds / 8);
+  return (8 + sum % 8) * static_cast<double>(std::uint64_t{1} << sum / 8) / (8 << kEvenOdds / 8);
 }
 
 }  // namespace

@@ -22,7 +22,9 @@ struct Passage {
   std::uint32_t item = 0;
   std::uint32_t position = 0;  ///< in all strands laid end to end
 
-  auto operator<=>(const Passage&) const = default;
+  bool operator<(const Passage& other) const {
+    return std::pair(steps, position) < std::pair(other.steps, other.position);
+  }
 };
 
 template <class Sink>

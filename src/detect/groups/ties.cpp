@@ -37,7 +37,8 @@ Ties::Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed)
   Random random(seed, 1);
   for (auto& core : cores_) {
     random.shuffle(core);
-    std::ranges::stable_partition(core, [&](std::size_t c) { return filing.claims[c].confirmed; });
+    std::stable_partition(core.begin(), core.end(),
+                          [&](std::size_t c) { return filing.claims[c].confirmed; });
     core.resize(std::min(core.size(), kCore));
   }
   for (const Claim& claim : filing.claims) own_.push_back({claim.item, claim.label});

@@ -1,5 +1,7 @@
 #include "detect/groups/verdicts.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -33,6 +35,7 @@ constexpr double kUsualWrongWeight = 90;   // claims that the usual share counts
 constexpr double kLeastWrongShare = 0.02;  // so that the only fault of a large collection is still found
 constexpr double kEvenSplitWeight = 4;     // wrong claims that "half belong to another group" counts for
 constexpr double kLeastSplit = 0.05;       // of either kind of wrong claim
+constexpr std::size_t kLeastSymbols = 3;   // a shorter scrap is as far from its own group as from any other
 constexpr int kRateRounds = 8;
 constexpr std::size_t kMostSuggestions = 3;
 
@@ -90,6 +93,9 @@ class Weigher {
                       1) {}
 
   std::string why_unjudged(const Tie& own) const {
+    if (filing_.sequences[own.item].symbols.size() < kLeastSymbols) {
+      return fmt::format("it has fewer than {} symbols, too few to tell where it belongs", kLeastSymbols);
+    }
     if (own.links.empty()) return "it is the only sequence of its label";
     if (own.links.size() == 1 && other_groups_ == 0 && !mate_of(own).confirmed) {
       return "its label has only 2 sequences, and there is no other label to compare them with";

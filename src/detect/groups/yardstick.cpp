@@ -47,15 +47,14 @@ Yardstick::Chance Yardstick::chance_of(std::vector<double> similarities) {
   return {static_cast<float>(stats::mean(similarities)), static_cast<float>(stats::deviation(similarities))};
 }
 
-Yardstick::Yardstick(const LabelledSequences& data, const Filing& filing, Comparer& comparer,
-                     std::uint64_t seed)
+Yardstick::Yardstick(const Filing& filing, Comparer& comparer, std::uint64_t seed)
     : comparer_(comparer), chance_(filing.item_count()) {
   const std::size_t items = filing.item_count();
   Random random(seed);
   std::vector<std::size_t> panel = real_panel(filing, random);
   decoy_share_ = 1 - static_cast<float>(panel.size()) / kPanel;
   while (panel.size() < kPanel)
-    panel.push_back(comparer.add_decoy(data.sequences[random.below(items)], random));
+    panel.push_back(comparer.add_decoy(filing.sequences[random.below(items)], random));
 
   for (std::size_t first = 0; first < items; first += kItemsPerRound) {
     std::vector<ItemPair> pairs;

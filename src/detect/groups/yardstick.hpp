@@ -13,7 +13,7 @@ namespace oddnote::detect {
 /// All items meet one panel of strangers, drawn evenly from the labels and filled up with decoys.
 class Yardstick {
  public:
-  Yardstick(const LabelledSequences& data, const Filing& filing, Comparer& comparer, std::uint64_t seed);
+  Yardstick(const Filing& filing, Comparer& comparer, std::uint64_t seed);
 
   /// The closeness of each pair: about 0, give or take 1, for strangers.
   std::vector<float> closeness(std::string_view stage, std::span<const ItemPair> pairs, Care care) const;

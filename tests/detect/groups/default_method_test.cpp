@@ -281,8 +281,11 @@ TEST(DefaultMethod, ReportsTwinGroupsAndClustersApart) {
 TEST(DefaultMethod, CopesWithScrapsCopiesAndLongSequences) {
   Archive scraps;
   scraps.tunes.resize(2);
-  for (std::size_t k = 0; k < 8; ++k) scraps.add({3, 3}, k % 2);
+  for (std::size_t k = 0; k < 8; ++k) scraps.add({3, 3, 3, 3}, k % 2);
   for (const Judgement& claim : scraps.judge().claims) EXPECT_LT(*claim.score, 0.2);
+
+  scraps.add({3, 5}, 0);
+  EXPECT_THAT(scraps.judge().claims.back().unjudged, HasSubstr("fewer than 3 symbols"));
 
   Archive epics;
   epics.add_family(4, 3000);

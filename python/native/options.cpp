@@ -82,6 +82,7 @@ void bind_options(nb::module_& module) {
       .def("read_verdicts",
            [](Options& o, const std::filesystem::path& file) { o.verdicts = read_verdicts(file); })
       .def("set_remote", &set_remote);
+  table_option(options, "root", &TableOptions::root);
   table_option(options, "path_column", &TableOptions::path_column);
   table_option(options, "label_column", &TableOptions::label_column);
   table_option(options, "label_separator", &TableOptions::label_separator);

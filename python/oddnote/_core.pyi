@@ -24,6 +24,7 @@ class Options:
     versions: bool
     play_repeats: bool
     track: int | None
+    root: _Path
     path_column: str
     label_column: str
     label_separator: str

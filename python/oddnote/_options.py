@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
     versions: bool
     play_repeats: bool
     track: int | None
+    root: StrPath
     path_column: str
     label_column: str
     label_separator: str

@@ -171,7 +171,7 @@ def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, s
     first = scan(demo.folder, out=tmp_path / "report")
     visit(page, first)
     for item, keys in [
-        ("chiptune/take-13", "k"),
+        ("breakbeat/take-13", "k"),
         ("chiptune/take-14", "d"),
         ("ambient/take-13", "r"),
         ("ambient/take-14", "du"),
@@ -186,7 +186,7 @@ def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, s
     expect(page.locator("#progress")).to_contain_text("4 of")
     rows = download(page, tmp_path / "verdicts.csv")
     assert [(row["id"], row["verdict"], row["new_label"], row["format"]) for row in rows] == [
-        ("chiptune/take-13.wav", "keep", "", "1"),
+        ("breakbeat/take-13.wav", "keep", "", "1"),
         ("chiptune/take-14.mp3", "drop", "", "1"),
         ("ambient/take-13.wav", "relabel", "chiptune", "1"),
         ("ferry-reel/variant-8.abc", "relabel", "harvest-air", "1"),
@@ -202,6 +202,22 @@ def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, s
     page.evaluate("localStorage.clear()")
     page.reload()
     assert sorted(download(page, tmp_path / "given.csv"), key=str) == sorted(rows, key=str)
+
+
+def test_an_old_keep_leaves_a_new_finding_undecided(page, demo, scan, tmp_path):
+    folder, damaged = tmp_path / "clips", demo.folder / "breakbeat/take-14.wav"
+    folder.mkdir()
+    shutil.copy(damaged, folder / "b.wav")
+    visit(page, scan(folder))
+    page.keyboard.press("k")
+    assert [row["kinds"] for row in download(page, tmp_path / "first.csv")] == ["damage"]
+
+    shutil.copy(damaged, folder / "a.wav")
+    visit(page, scan(folder, "--verdicts", tmp_path / "first.csv"))
+    expect(page.locator("#progress")).to_contain_text("0 of")
+    select(page, "b.wav")
+    page.keyboard.press("k")
+    assert [row["kinds"] for row in download(page, tmp_path / "second.csv")] == ["damage repeat"]
 
 
 def test_another_collection_in_the_same_folder_starts_with_no_verdicts(page, scan, tmp_path):

@@ -100,9 +100,10 @@ def test_token_lists_and_a_frame_of_them_agree_with_the_files(demo, demo_report)
     )
 
 
-def test_a_frame_of_paths_is_read_from_the_working_folder(demo, demo_report, monkeypatch):
-    monkeypatch.chdir(demo.folder)
+def test_a_frame_of_paths_is_read_from_its_root_or_the_working_folder(demo, demo_report, monkeypatch):
     frame = demo_report.items[["id", "label"]].rename(columns={"id": "Filename"})
+    pd.testing.assert_frame_equal(oddnote.scan(frame, root=demo.folder).items, demo_report.items)
+    monkeypatch.chdir(demo.folder)
     pd.testing.assert_frame_equal(oddnote.scan(frame).items, demo_report.items)
 
 

@@ -151,7 +151,8 @@ PageJson verdict_row(const Verdict& verdict) {
           {"label", verdict.label},
           {"verdict", action_name(verdict.action)},
           {"new_label", verdict.new_label},
-          {"content", verdict.content}};
+          {"content", verdict.content},
+          {"kinds", verdict.kinds}};
 }
 
 PageJson preview_row(const ItemPreview& made) {

@@ -1,15 +1,16 @@
 // Starts the page and switches between its two views.
-import { findItem, labelNames, report } from "./data.js";
+import { labelNames, report } from "./data.js";
 import { byId, fill, h } from "./dom.js";
 import { number } from "./format.js";
 import { listenForKeys } from "./keys.js";
 import { overview } from "./overview.js";
 import { stop } from "./player.js";
+import { findingEntries } from "./queue.js";
 import { Review } from "./review.js";
-import { allVerdicts, onVerdicts, verdictOn } from "./verdicts.js";
+import { allVerdicts, isDecided, onVerdicts } from "./verdicts.js";
 import { downloadVerdicts } from "./verdicts_csv.js";
 
-const decidable = report.findings.map((finding) => findItem(finding.id, finding.label)).filter(Boolean);
+const decidable = findingEntries.filter(({ item }) => item);
 
 function show(view) {
   stop();
@@ -32,7 +33,7 @@ function go(view) {
 }
 
 function showProgress() {
-  const decided = decidable.filter(verdictOn).length;
+  const decided = decidable.filter(isDecided).length;
   fill(byId("progress"), decidable.length > 0 && `${number(decided)} of ${number(decidable.length)} decided`);
   byId("download").disabled = allVerdicts().length === 0;
 }

@@ -1,8 +1,8 @@
 // What the queue holds. An entry is `{ id, label, item, finding }`, and may lack either of the last two.
 import { findItem, findingsById, items, labelNames, report } from "./data.js";
-import { verdictOn } from "./verdicts.js";
+import { isDecided } from "./verdicts.js";
 
-const findingEntries = report.findings.map((finding) => {
+export const findingEntries = report.findings.map((finding) => {
   const item = findItem(finding.id, finding.label);
   return { id: finding.id, label: item?.label ?? finding.label, item, finding };
 });
@@ -35,7 +35,7 @@ export function entries({ kind, label, text, open }) {
         ? (entry) => entry.label === label
         : (entry) => entry.label.startsWith(label)),
     words.length > 0 && ((entry) => words.every((word) => searchText(entry).includes(word))),
-    open && ((entry) => !verdictOn(entry.item)),
+    open && ((entry) => !isDecided(entry)),
   ].filter(Boolean);
   const all = kind === "items" ? allItemEntries() : findingEntries;
   return all.filter((entry) => tests.every((test) => test(entry)));

@@ -26,7 +26,13 @@ function row({ id, label, item, finding }) {
   const showsScore = score !== null && (!finding || ["mislabel", "outlier"].includes(finding.kind));
   return [
     h("div", {}, h("b", {}, id || labelName(label)), showsScore && h("span.figure", {}, score.toFixed(2))),
-    h("div", {}, finding && kindBadge(finding.kind), h("span.hint", {}, summary), verdictBadge(item)),
+    h(
+      "div",
+      {},
+      finding && kindBadge(finding.kind),
+      h("span.hint", {}, summary),
+      verdictBadge({ item, finding }),
+    ),
   ];
 }
 

@@ -1,12 +1,12 @@
 // The controls that decide on an entry.
 import { button, h } from "./dom.js";
-import { canUndo, decide, undo, verdictOn } from "./verdicts.js";
+import { canUndo, decide, isDecided, undo, verdictOn } from "./verdicts.js";
 
 const TONES = { keep: "green", drop: "red", relabel: "amber" };
 
-export function verdictBadge(item) {
-  const verdict = verdictOn(item);
-  if (!verdict) return null;
+export function verdictBadge(entry) {
+  if (!isDecided(entry)) return null;
+  const verdict = verdictOn(entry.item);
   const text = { keep: "Kept", drop: "Dropped", relabel: `→ ${verdict.new_label}` }[verdict.verdict];
   return h("span.badge.verdict", { "data-tone": TONES[verdict.verdict] }, text);
 }
@@ -16,7 +16,7 @@ function keyed(title, attributes) {
 }
 
 function choices({ item, finding }, move) {
-  const current = verdictOn(item);
+  const current = isDecided({ item, finding }) ? verdictOn(item) : undefined;
   const settle = (action, newLabel) => {
     decide(item, action, newLabel);
     move(1);

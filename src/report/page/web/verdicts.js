@@ -2,7 +2,7 @@
 //
 // Each decision has a storage key of its own, so two tabs never overwrite each other. A decision wins over
 // a given verdict, unless it has been downloaded and the given one has been edited since.
-import { report } from "./data.js";
+import { findingsById, report } from "./data.js";
 import { byId } from "./dom.js";
 
 const PREFIX = `oddnote/${report.collection}/`;
@@ -47,12 +47,28 @@ export function verdictOn(item) {
   return verdict && (!verdict.content || verdict.content === item.content) ? verdict : undefined;
 }
 
+/** The kinds of finding that a verdict settles: those that its author saw, now or in an earlier scan. */
+function settledKinds(item) {
+  const earlier = verdictOn(item);
+  if (earlier?.verdict === "keep" && !earlier.kinds) return ""; // it settles all already
+  const seen = findingsById.get(item.id)?.map(({ kind }) => kind) ?? ["mislabel", "outlier"];
+  return [...new Set([...(earlier?.kinds.split(" ") ?? []), ...seen])].filter(Boolean).join(" ");
+}
+
 /** `action` is keep, drop or relabel. */
-export function decide({ id, label, content }, action, newLabel = "") {
-  const key = keyOf({ id, label });
-  const verdict = { id, label, verdict: action, new_label: newLabel, content };
+export function decide(item, action, newLabel = "") {
+  const { id, label, content } = item;
+  const key = keyOf(item);
+  const verdict = { id, label, verdict: action, new_label: newLabel, content, kinds: settledKinds(item) };
   store(key, { verdict, replaces: JSON.stringify(given.get(key)), downloaded: false, time: Date.now() });
   announce();
+}
+
+/** Whether a verdict speaks to a finding. A `keep` from before the finding arose does not. */
+export function isDecided({ item, finding }) {
+  const verdict = verdictOn(item);
+  if (!verdict || verdict.verdict === "drop" || !verdict.kinds || !finding) return Boolean(verdict);
+  return verdict.kinds.split(" ").includes(finding.kind);
 }
 
 /** A verdict that a scan was given stays in its folder, so it can be replaced but not undone. */

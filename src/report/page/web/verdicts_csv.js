@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { allVerdicts, markDownloaded } from "./verdicts.js";
 
-const COLUMNS = ["id", "label", "verdict", "new_label", "content", "format"];
+const COLUMNS = ["id", "label", "verdict", "new_label", "content", "kinds", "format"];
 const FORMAT = "1";
 const FORMULA = /^[' ]*(?:[=@\t\r]|[+-].*[()|!=+*&^"'<>:$@{[])/s;
 

@@ -13,10 +13,12 @@ namespace {
 
 constexpr double kExcerptSeconds = 8;
 constexpr double kLeadInSeconds = 2;  // heard before a marked span
+// A preview costs about as much as summarising a clip, so a larger scan can afford more of them.
+constexpr int kBudgetPerThousandItems = 96;
+constexpr std::size_t kMostThousands = 4;
 // The page plays other clips from their files. Where no browser can, a preview is the only way to listen,
-// so it is charged a quarter.
-constexpr int kPreviewBudget = 128;
-constexpr int kPlayableCharge = 4;
+// so it is charged only 1.
+constexpr int kPlayableCharge = 6;
 constexpr std::array<std::string_view, 8> kPlayableExtensions = {".wav", ".mp3",  ".flac", ".ogg",
                                                                  ".oga", ".opus", ".m4a",  ".webm"};
 
@@ -32,7 +34,10 @@ Span middle_excerpt(const ItemResult& item) {
 // Collects excerpts to make, until the budget is spent.
 class PreviewPlan {
  public:
-  explicit PreviewPlan(const Catalogue& catalogue) : catalogue_(&catalogue) {}
+  explicit PreviewPlan(const Catalogue& catalogue) : catalogue_(&catalogue) {
+    const auto thousands = std::clamp<std::size_t>(catalogue.report().items.size() / 1000, 1, kMostThousands);
+    budget_ = kBudgetPerThousandItems * static_cast<int>(thousands);
+  }
 
   bool full() const { return budget_ <= 0; }
   const std::vector<std::pair<const ItemResult*, Span>>& excerpts() const { return excerpts_; }
@@ -71,7 +76,7 @@ class PreviewPlan {
   }
 
   const Catalogue* catalogue_;
-  int budget_ = kPreviewBudget;
+  int budget_ = 0;
   std::unordered_set<std::string_view> taken_;
   std::vector<std::pair<const ItemResult*, Span>> excerpts_;
 };

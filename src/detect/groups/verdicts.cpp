@@ -28,6 +28,11 @@ constexpr double kRivalPower = 1.3;  // a close stranger is rarer than a distant
 constexpr double kRivalOffset = -0.15;
 constexpr double kRivalCeiling = 20;  // on the odds that one group can give, as two may hold the same tune
 
+// In choosing among other groups, affinity counts for more than it does as evidence: a loose group would take
+// in anything.
+constexpr double kAppealEvidence = 0.7;
+constexpr double kAppealAffinity = 2.8;
+
 constexpr double kUnseenRivals = 0.2;  // the evidence for each group that was not worth a closer look
 
 constexpr double kUsualWrongShare = 0.075;
@@ -111,9 +116,18 @@ class Weigher {
   }
 
   void suggest(const Case& each, const Rates& rates, Judgement& judgement) const {
+    double misfiled = 0;  // the chance, if the claim is wrong, that one of these groups is right
+    double total = 0;
     for (const Tie& tie : rivals_[filing_.claims[each.claim].item]) {
-      const double share = rates.misfiled * rival_ratio(tie) / other_groups_ / rates.elsewhere(each.rivals);
-      judgement.suggestions.push_back({tie.label, share * *judgement.score});
+      misfiled += rates.misfiled * rival_ratio(tie) / other_groups_ / rates.elsewhere(each.rivals);
+      const double appeal =
+          std::exp(kAppealEvidence * membership_evidence(tie, decoy_share_) + kAppealAffinity * tie.affinity);
+      judgement.suggestions.push_back({tie.label, appeal});
+      total += appeal;
+    }
+    for (LabelShare& suggestion : judgement.suggestions) {
+      const double share = misfiled * suggestion.probability / total;
+      suggestion.probability = share * *judgement.score;
       judgement.fits_other = judgement.fits_other || share > kMislabelShare;
     }
     std::ranges::stable_sort(judgement.suggestions, std::greater(), &LabelShare::probability);

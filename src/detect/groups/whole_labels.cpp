@@ -19,7 +19,7 @@ constexpr double kLeastBond = 3;         // closeness that joins two members in 
 constexpr double kBondShare = 0.4;       // or, if more, this much of the group's usual closest link
 constexpr double kTightCloseness = 5.5;  // mean, within a cluster
 constexpr double kApartCloseness = 0.5;  // mean, between it and the main body
-constexpr double kApartShare = 0.08;     // or, if more, this much of the mean within the main body
+constexpr double kApartShare = 0.05;     // or, if more, this much of the mean within the main body
 
 /// How many members of a label have an affinity to each other label of `factor` times that at home, or more.
 std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const Tie> own,

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "core/parallel.hpp"
-#include "io/file.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/audit.hpp"
+#include "scan/jury.hpp"
 
 namespace oddnote {
 namespace {
@@ -48,28 +48,6 @@ void require_peers(const scanning::Collection& collection) {
   }
 }
 
-// The part that holds an upload, without the other uploads, which must neither vouch for it nor blur its
-// label.
-scanning::Part part_with_one_upload(const scanning::Part& part, std::size_t members, std::size_t upload) {
-  scanning::Part single{.medium = part.medium, .labels = part.labels};
-  single.features = Matrix(part.has_sequences() ? 0 : members + 1, part.features.columns);
-  for (std::size_t i = 0; i <= members; ++i) {
-    const std::size_t from = i < members ? i : upload;
-    single.entries.push_back(part.entries[from]);
-    if (part.has_sequences()) {
-      single.sequences.push_back(part.sequences[from]);
-    } else {
-      std::ranges::copy(part.features.row(from), single.features.row(i).begin());
-      single.cohorts.push_back(std::min(part.cohorts[from], members));
-    }
-  }
-  for (const Claim& claim : part.claims) {
-    if (claim.item < members || claim.item == upload)
-      single.claims.push_back({std::min(claim.item, members), claim.label, claim.confirmed});
-  }
-  return single;
-}
-
 Checked check_entry(scanning::Collection& collection, const std::vector<scanning::Part>& parts,
                     std::size_t entry, const Options& options) {
   collection.parts.clear();
@@ -78,7 +56,8 @@ Checked check_entry(scanning::Collection& collection, const std::vector<scanning
     const auto members =
         std::ranges::count_if(part.entries, [&](std::size_t i) { return !collection.entries[i].upload; });
     if (place != part.entries.end())
-      collection.parts.push_back(part_with_one_upload(part, members, place - part.entries.begin()));
+      collection.parts.push_back(
+          scanning::jury_for(part, members, place - part.entries.begin(), options.seed));
   }
   Report report = scanning::audit(collection, options, false);
   const std::string& id = collection.entries[entry].item.id;

@@ -275,3 +275,11 @@ def test_a_row_listed_in_two_splits_is_repaired(run, scan, tmp_path):
     assert found(result) == {("leak", "c0-0"), ("duplicate-id", "c0-0")}
     run("export", result.folder, "--repair-splits", "--out", tmp_path / "clean.csv")
     assert tables.read(tmp_path / "clean.csv") == [rows[0] | {"split": "train"}, *rows[1:]]
+
+
+def test_check_finds_the_right_label_in_a_collection_that_it_samples(run, tmp_path):
+    *rows, stranger = tables.sequence_rows(groups=400, size=4)
+    (tmp_path / "new.abc").write_text(tables.abc_tune(stranger["sequence"]))
+    options = (tmp_path / "new.abc", "--against", tables.write(tmp_path / "a.tsv", rows), "--json", "--label")
+    assert json.loads(run("check", *options, "tune7", code=1).stdout)[0]["suggested_label"] == "tune1"
+    assert json.loads(run("check", *options, "tune1").stdout)[0]["verdict"] == "ok"

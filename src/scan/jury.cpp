@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kJurySize = 1200;  // about as many as the detectors judge in a fifth of a second
 constexpr std::size_t kFewestOfALabel = 30;
-constexpr std::size_t kNearestItems = 30;
+constexpr std::size_t kNearestItems = 10;  // more would crowd the sample with what resembles the upload
 
 // Runs of three moves, which are the same in every key.
 std::unordered_set<std::uint64_t> figures_of(const Sequence& sequence) {
@@ -65,7 +65,7 @@ std::set<std::size_t> sample_members(const Part& part, std::size_t members, std:
   std::stable_sort(claims.begin(), claims.end(),
                    [&](const Claim& a, const Claim& b) { return distance(a) < distance(b); });
 
-  std::vector<std::vector<std::size_t>> items_of(part.labels.size());  // nearest first
+  std::vector<std::vector<std::size_t>> items_of(part.labels.size());
   std::vector<std::size_t> by_nearness;
   for (const Claim& claim : claims) {
     if (items_of[claim.label].empty()) by_nearness.push_back(claim.label);
@@ -87,8 +87,6 @@ std::set<std::size_t> sample_members(const Part& part, std::size_t members, std:
   seat(by_nearness, kJurySize / 3);
   seat(by_chance, kJurySize);
   for (std::size_t i = 0; i < std::min(kNearestItems, claims.size()); ++i) jury.insert(claims[i].item);
-  const auto& own = items_of[by_nearness[0]];
-  jury.insert(own.begin(), own.begin() + static_cast<std::ptrdiff_t>(std::min(kNearestItems, own.size())));
   return jury;
 }
 

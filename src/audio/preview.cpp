@@ -49,7 +49,8 @@ Excerpt read_up_to(const std::filesystem::path& path, double skip, double end, s
     adapter.push(mixer.mix(block), block.rate, keep);
   }
   adapter.finish(keep);
-  excerpt.samples.resize(std::size_t(std::clamp((end - excerpt.start) * kRate, 0.0, double(excerpt.samples.size()))));
+  excerpt.samples.resize(
+      std::size_t(std::clamp((end - excerpt.start) * kRate, 0.0, double(excerpt.samples.size()))));
   excerpt.drop_front(std::ssize(excerpt.samples) - length);
   return excerpt;
 }
@@ -86,7 +87,8 @@ void draw_spectrogram(std::span<const float> samples, Preview& preview) {
   dsp::log(levels, floor, levels);
   const float bottom = std::log(floor);
   const float scale = UINT8_MAX / (std::log(strongest) - bottom);
-  for (const float level : levels) preview.spectrogram.push_back(std::uint8_t(std::lround((level - bottom) * scale)));
+  for (const float level : levels)
+    preview.spectrogram.push_back(std::uint8_t(std::lround((level - bottom) * scale)));
   preview.height = kPictureBands;
   preview.width = int(levels.size() / kPictureBands);
   preview.spectrogram_span = {preview.start, preview.start + preview.seconds};

@@ -36,7 +36,7 @@ class Integrity {
 
   const Container& container_;
   std::vector<Span> errors_;
-  double lost_seconds_ = 0;  ///< to errors, roughly
+  double lost_seconds_ = 0;     ///< to errors, roughly
   double dropped_seconds_ = 0;  ///< of sound data
   std::uint64_t good_bytes_ = 0;
   std::int64_t last_offset_ = 0;

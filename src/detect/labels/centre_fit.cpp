@@ -17,12 +17,14 @@ struct Centre {
 };
 
 // The centres of the labels that `cohort` has a part in, without that part.
-std::map<std::size_t, Centre> centres_without(const Scene& scene, const Centres& centres, const Indices& cohort) {
+std::map<std::size_t, Centre> centres_without(const Scene& scene, const Centres& centres,
+                                              const Indices& cohort) {
   std::map<std::size_t, Centre> rest;
   for (const std::size_t e : cohort) {
     const std::size_t label = scene.examples.label[e];
     const std::span<const float> mean = centres.means.row(label);
-    Centre& centre = rest.try_emplace(label, Centre{{mean.begin(), mean.end()}, centres.weights[label]}).first->second;
+    Centre& centre =
+        rest.try_emplace(label, Centre{{mean.begin(), mean.end()}, centres.weights[label]}).first->second;
     centre.weight -= scene.trust[e];
     const float share = scene.trust[e] / centre.weight;
     for (float& value : centre.mean) value *= 1 + share;
@@ -32,7 +34,8 @@ std::map<std::size_t, Centre> centres_without(const Scene& scene, const Centres&
 }
 
 float closeness_to_centre(std::span<const float> point, std::span<const float> mean, float weight) {
-  return -std::log(kCentreFloor + squared_distance(point, mean) / (1 + kCentreError / std::max(weight, 1.0F)));
+  return -std::log(kCentreFloor +
+                   squared_distance(point, mean) / (1 + kCentreError / std::max(weight, 1.0F)));
 }
 
 }  // namespace

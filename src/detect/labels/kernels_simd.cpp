@@ -34,7 +34,8 @@ void strip_kernel(const float* const* rows, const float* panel, std::size_t dept
       hn::StoreU(a, d, out[r] + c);
       hn::StoreU(b, d, out[r] + c + lanes);
     };
-    store(0, a0, b0), store(1, a1, b1), store(2, a2, b2), store(3, a3, b3), store(4, a4, b4), store(5, a5, b5);
+    store(0, a0, b0), store(1, a1, b1), store(2, a2, b2), store(3, a3, b3), store(4, a4, b4),
+        store(5, a5, b5);
   }
 }
 

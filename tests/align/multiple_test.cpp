@@ -164,7 +164,7 @@ TEST(ProfileHmm, ProbabilitiesOfAllSequencesSumToOne) {
   for (std::size_t length = 0; length <= 15; ++length) {
     for (std::size_t bits = 0; bits < std::size_t{1} << length; ++bits) {
       Row row(length);
-      for (std::size_t k = 0; k < length; ++k) row[k] = bits >> k & 1 ? 'A' : 'B';
+      for (std::size_t k = 0; k < length; ++k) row[k] = bits >> k & 1 ? Symbol{'A'} : Symbol{'B'};
       total += std::ldexp(std::exp(model.forward(row)), -int(length));
     }
   }

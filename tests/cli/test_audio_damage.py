@@ -73,3 +73,27 @@ def test_music_is_not_damage(scan, tmp_path):
     for seed in range(5):
         save(tmp_path / f"static/{seed}.wav", hiss(seed))
     assert causes(scan(tmp_path), "damage", "oddity") == {}
+
+
+def test_a_tone_that_divides_the_sample_rate_is_not_clipped(scan, tmp_path):
+    folder = album(tmp_path / "songs")
+    wave = np.sin(2 * np.pi * 1000 * np.arange(4 * 48000) / 48000)
+    save(folder / "tone.wav", 0.5 * wave, rate=48000)
+    save(folder / "overdriven.wav", np.clip(1.3 * wave, -1, 1), rate=48000)
+    assert causes(scan(tmp_path), "damage") == {"overdriven.wav": ["clipped"]}
+
+
+def test_a_sampler_loop_is_not_stuck_unless_it_has_a_seam(scan, tmp_path):
+    folder = album(tmp_path / "songs")
+    for seed, (name, waves) in enumerate({"sampled": 60, "seam": 70.5}.items()):
+        phase = 2 * np.pi * np.arange(int(70 * waves)) / 70
+        note = 0.3 * np.sin(phase) + 0.1 * np.sin(3 * phase) + 0.35 * hiss(seed)[: phase.size]
+        save(folder / f"{name}.wav", np.resize(note, TIME.size))
+    assert causes(scan(tmp_path), "damage") == {"seam.wav": ["stuck"]}
+
+
+def test_foreign_bytes_are_found_after_lossless_coding(scan, tmp_path):
+    samples = song(1)
+    samples[RATE : 2 * RATE] = np.random.default_rng(0).uniform(-1, 1, RATE)
+    save(album(tmp_path / "songs") / "burst.flac", samples)
+    assert causes(scan(tmp_path), "damage") == {"burst.flac": ["overwritten"]}

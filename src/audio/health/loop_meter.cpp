@@ -26,11 +26,12 @@ constexpr double kShortestRun = 1;
 // One drum hit repeated is a pattern, unless it takes over from other sound for this long.
 constexpr double kShortestRunOfHits = 5;
 
-// 0 where the last `count` samples equal those `lag` earlier, and about 1 where they are unrelated or silent.
-double mismatch(const Tape& tape, std::int64_t count, std::int64_t lag) {
+// 0 where the `count` samples that end `back` ago equal those `lag` earlier, and about 1 where they are
+// unrelated or silent.
+double mismatch(const Tape& tape, std::int64_t count, std::int64_t lag, std::int64_t back = 0) {
   constexpr double kFaintest = 1e-7;
-  const auto now = tape.last(count);
-  const auto then = tape.last(count, lag);
+  const auto now = tape.last(count, back);
+  const auto then = tape.last(count, back + lag);
   if (then.size() != now.size()) return 1;
   const auto [sum, squares] = dsp::moments(now);
   const double both = double(squares) + dsp::dot(then, then);
@@ -73,6 +74,21 @@ bool sounds_most_harmonics(const Tape& tape, std::int64_t period) {
     balance += std::norm(steady) > floor + 4 * std::norm(change) ? 1 : -1;
   }
   return balance > 0;
+}
+
+// A sampler holds a note by looping many of its waves, joined so that each is like the one before.
+// A stuck piece of a note breaks its wave at the seam.
+bool is_seamless_note(const Tape& tape, std::int64_t period) {
+  constexpr double kWaveMismatch = 0.15;
+  constexpr double kShortestWave = 0.004;  // a higher note has a multiple of its wave above this
+  constexpr double kLongestWave = 0.02;
+  const std::int64_t longest = std::min(tape.length_of(kLongestWave), period / 4);
+  for (std::int64_t wave = tape.length_of(kShortestWave); wave <= longest; ++wave) {
+    std::int64_t back = 0;
+    while (back < period && mismatch(tape, wave, wave, back) < kWaveMismatch) back += wave / 2;
+    if (back >= period) return true;
+  }
+  return false;
 }
 
 bool dies_away(std::span<const float> period) {
@@ -136,7 +152,8 @@ void LoopMeter::classify(const Tape& tape, Run& run) {
   run.period = double(run.lag) / double(count) / tape.rate();
   const bool buffer_sized =
       period * count == run.lag && period >= kSmallestBuffer && std::has_single_bit(std::uint64_t(period));
-  if ((!buffer_sized && run.period < kShortestPeriod) || !sounds_most_harmonics(tape, period)) {
+  if ((!buffer_sized && run.period < kShortestPeriod) || !sounds_most_harmonics(tape, period) ||
+      (!buffer_sized && is_seamless_note(tape, period))) {
     run.sound = Sound::note;
   } else {
     run.sound = !buffer_sized && dies_away(tape.last(period)) ? Sound::hit : Sound::buffer;

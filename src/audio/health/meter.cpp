@@ -19,6 +19,21 @@ constexpr double kRoundPeakRatio = 2.5;
 constexpr std::size_t kBurstPiece = 256;
 constexpr std::size_t kShortestBurst = 4 * kBurstPiece;
 
+// The bend of a sine is everywhere in proportion to its height, which a flattened peak spoils.
+bool is_sine(std::span<const float> samples) {
+  double heights = 0;
+  double bends = 0;
+  double products = 0;
+  for (std::size_t i = 1; i + 1 < samples.size(); ++i) {
+    const double height = samples[i];
+    const double bend = 2 * height - samples[i - 1] - samples[i + 1];
+    heights += height * height;
+    bends += bend * bend;
+    products += height * bend;
+  }
+  return products * products > 0.9 * heights * bends;
+}
+
 // How many samples are pressed against a ceiling, which need not be full scale.
 double count_clipped(std::span<const float> samples, float peak) {
   if (peak < kLowestCeiling) return 0;
@@ -27,7 +42,9 @@ double count_clipped(std::span<const float> samples, float peak) {
   const auto [top, next, slope] =
       dsp::count_reaching(samples, {0.99F * ceiling, 0.98F * ceiling, 0.8F * ceiling});
   if (100 * (slope - top) < top) return 0;  // nothing leads up to the ceiling: a square wave
-  return std::max(double(top) - kRoundPeakRatio * double(next - top), 0.0);
+  const double count = std::max(double(top) - kRoundPeakRatio * double(next - top), 0.0);
+  // A tone that divides the sample rate, as 1 kHz does 48 kHz, lands on the same few heights in every wave.
+  return 50 * count > double(samples.size()) && is_sine(samples) ? 0 : count;
 }
 
 // Random bytes have a mean square of 1/3, and each sample is unrelated to the one before.

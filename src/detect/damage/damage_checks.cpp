@@ -126,7 +126,7 @@ Symptom describe_dropouts(Clip clip) {
 // A drum sample may start with such noise, and a rhythm may hold many bursts of it.
 bool is_overwritten(Clip clip) {
   const Events& bursts = clip.health.bursts;
-  return clip.info.codec.starts_with("pcm_") && bursts.count > 0 && bursts.count <= 3 &&
+  return is_sample_exact(clip.info.codec) && bursts.count > 0 && bursts.count <= 3 &&
          bursts.first.start > 0.1;
 }
 

@@ -25,14 +25,15 @@ FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table
 
 def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.Dataset:
     """`columns` are any of labels, ids, splits and artists."""
+    given = {name: values for name, values in columns.items() if values is not None}
+    if isinstance(data, str | os.PathLike) and not given:
+        return _core.read_dataset(data, options)
+
     import numpy as np
     import pandas as pd
 
-    given = {name: values for name, values in columns.items() if values is not None}
     if isinstance(data, str | os.PathLike | pd.DataFrame) and given:
         raise TypeError(f"a path or a data frame brings its own {' and '.join(given)}")
-    if isinstance(data, str | os.PathLike):
-        return _core.read_dataset(data, options)
     if isinstance(data, pd.DataFrame):
         return _from_frame(data, options)
     if hasattr(data, "__array__") and np.asarray(data).dtype.kind in "fiub":

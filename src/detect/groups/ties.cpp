@@ -32,6 +32,12 @@ float affinity_without(std::span<const Link> links, std::size_t item) {
 
 }  // namespace
 
+double Tie::typicality() const {
+  double mean = 0;
+  for (const Link& link : links) mean += link.closeness / static_cast<double>(links.size());
+  return mean;
+}
+
 Ties::Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed)
     : filing_(filing), yardstick_(yardstick), cores_(filing.of_label) {
   Random random(seed, 1);

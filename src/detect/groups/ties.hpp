@@ -11,6 +11,8 @@
 
 namespace oddnote::detect {
 
+inline constexpr float kPlainAffinity = 1.3F;  ///< few strangers reach it
+
 struct Link {
   std::uint32_t item = 0;
   float closeness = 0;  ///< as `Yardstick::closeness`
@@ -23,6 +25,9 @@ struct Tie {
   std::vector<Link> links;  ///< to the group's core, without the item itself; the closest first
   float affinity = 0;       ///< the links in one number: about 0.3 for a stranger, 2 to 5 for a member
   float cohesion = 0;       ///< the affinity that the group's other members have for each other
+
+  /// The mean of the links, or 0 if there is none.
+  double typicality() const;
 };
 
 /// Ties items to groups. A large group is stood for by its core: a sample that starts with confirmed members.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "detect/groups/loose_labels.hpp"
+
 namespace oddnote::detect {
 namespace {
 
@@ -89,8 +91,10 @@ Rates estimate_rates(std::span<const Case> cases) {
 
 class Weigher {
  public:
-  Weigher(const Filing& filing, std::span<const std::vector<Tie>> rivals, float decoy_share)
+  Weigher(const Filing& filing, std::span<const Tie> own, std::span<const std::vector<Tie>> rivals,
+          float decoy_share)
       : filing_(filing),
+        loose_(loose_labels(filing, own)),
         rivals_(rivals),
         decoy_share_(decoy_share),
         other_groups_(static_cast<double>(std::ranges::count_if(
@@ -102,6 +106,10 @@ class Weigher {
       return fmt::format("it has fewer than {} symbols, too few to tell where it belongs", kLeastSymbols);
     }
     if (own.links.empty()) return "it is the only sequence of its label";
+    if (loose_[own.label]) {
+      return "the sequences of its label are hardly closer than strangers, so the label seems to name no one "
+             "piece";
+    }
     if (own.links.size() == 1 && other_groups_ == 0 && !mate_of(own).confirmed) {
       return "its label has only 2 sequences, and there is no other label to compare them with";
     }
@@ -156,6 +164,7 @@ class Weigher {
   }
 
   const Filing& filing_;
+  std::vector<bool> loose_;
   std::span<const std::vector<Tie>> rivals_;
   float decoy_share_;
   double other_groups_;
@@ -171,12 +180,11 @@ double membership_evidence(const Tie& tie, float decoy_share) {
 
 std::vector<Judgement> weigh_claims(const Filing& filing, std::span<const Tie> own,
                                     std::span<const std::vector<Tie>> rivals, float decoy_share) {
-  const Weigher weigher(filing, rivals, decoy_share);
+  const Weigher weigher(filing, own, rivals, decoy_share);
   std::vector<Judgement> judgements(own.size());
   std::vector<Case> cases;
   for (std::size_t c = 0; c < own.size(); ++c) {
-    for (const Link& link : own[c].links)
-      judgements[c].typicality += link.closeness / static_cast<double>(own[c].links.size());
+    judgements[c].typicality = own[c].typicality();
     if (filing.claims[c].confirmed) {
       judgements[c].score = 0;
       continue;

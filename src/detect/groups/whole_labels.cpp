@@ -11,9 +11,8 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr float kPlainAffinity = 1.3F;  // few strangers reach it
-constexpr float kTwinAffinity = 0.7F;   // of that at home
-constexpr double kTwinShare = 0.75;     // of all their members, and at least half of each group's
+constexpr float kTwinAffinity = 0.7F;  // of that at home
+constexpr double kTwinShare = 0.75;    // of all their members, and at least half of each group's
 
 constexpr double kLeastBond = 3;         // closeness that joins two members in a cluster
 constexpr double kBondShare = 0.4;       // or, if more, this much of the group's usual closest link

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kStyleCloseness = 1.5;    // mean; a shared style alone seldom gives more
 constexpr std::size_t kFewestToTell = 16;  // among fewer claims, a handful of faults can spoil most ties
+constexpr double kExceptionMargin = 1.5;   // by which one label of a loose collection must clear the limits
 
 struct UsualTie {
   std::vector<double> affinities;
@@ -20,9 +21,9 @@ struct UsualTie {
     typicalities.push_back(tie.typicality());
   }
 
-  bool is_loose() const {
-    return !affinities.empty() && stats::median(affinities) < kPlainAffinity &&
-           stats::median(typicalities) < kStyleCloseness;
+  bool is_loose(double margin = 1) const {
+    return !affinities.empty() && stats::median(affinities) < margin * kPlainAffinity &&
+           stats::median(typicalities) < margin * kStyleCloseness;
   }
 };
 
@@ -38,7 +39,7 @@ std::vector<bool> loose_labels(const Filing& filing, std::span<const Tie> own) {
   for (std::size_t label = 0; label < loose.size(); ++label) {
     UsualTie within;
     for (const std::size_t c : filing.of_label[label]) within.add(own[c]);
-    loose[label] = within.is_loose();
+    loose[label] = within.is_loose(kExceptionMargin);
   }
   return loose;
 }

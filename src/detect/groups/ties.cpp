@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "stats/summary.hpp"
 
 namespace oddnote::detect {
 namespace {
@@ -12,8 +13,9 @@ constexpr std::size_t kCore = 24;
 constexpr std::size_t kCohesionSample = 12;
 constexpr float kLinkDecay =
     0.75F;  // each link counts this much of the one before: a few close mates will do
-constexpr float kPlainCloseness = 4;  // above this a match is plain, and more counts for ever less
-constexpr float kUsualWeight = 0.5F;  // members that the collection's cohesion counts for in a group's
+constexpr float kPlainCloseness = 4;     // above this a match is plain, and more counts for ever less
+constexpr float kUsualWeight = 0.5F;     // members that the collection's cohesion counts for in a group's
+constexpr double kStrangerShare = 0.25;  // of the median affinity; a mate below it says nothing of the group
 
 float softened(float closeness) { return std::asinh(closeness / kPlainCloseness) * kPlainCloseness / 2; }
 
@@ -86,17 +88,22 @@ void Ties::link(std::string_view stage, std::span<Tie> ties) const {
 }
 
 float Ties::cohesion_without(std::size_t label, std::size_t item) const {
-  float sum = 0;
-  std::size_t mates = 0;
+  std::vector<double> mates;
   for (const std::size_t c : cores_[label]) {
     if (own_[c].item == item) continue;
-    sum += affinity_without(own_[c].links, item);
-    if (++mates == kCohesionSample) break;
+    mates.push_back(affinity_without(own_[c].links, item));
+    if (mates.size() == kCohesionSample) break;
   }
-  if (mates < 2) return usual_affinity_;
-  const auto count = static_cast<float>(mates);
+  if (mates.size() < 2) return usual_affinity_;
+  // Several strangers would make the group look loose, and so excuse each other. The evidence curves allow
+  // for one.
+  const double median = stats::median(mates);
+  const auto is_stranger = [&](double affinity) { return affinity < kStrangerShare * median; };
+  if (median >= kPlainAffinity && std::ranges::count_if(mates, is_stranger) > 1)
+    std::erase_if(mates, is_stranger);
+  const auto count = static_cast<float>(mates.size());
   const float usual_share = (1 - yardstick_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
-  return std::lerp(sum / count, usual_affinity_, usual_share);
+  return std::lerp(static_cast<float>(stats::mean(mates)), usual_affinity_, usual_share);
 }
 
 }  // namespace oddnote::detect

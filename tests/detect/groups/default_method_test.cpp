@@ -184,6 +184,16 @@ TEST(DefaultMethod, FindsSeveralStrangersInOneToThreeGroups) {
   }
 }
 
+TEST(DefaultMethod, StrangersInOneGroupDoNotExcuseEachOther) {
+  Archive archive;
+  archive.add_families(30, 8);
+  std::vector<std::size_t> strangers(5);
+  for (std::size_t& stranger : strangers) stranger = archive.add(archive.new_tune(), 0);
+  const auto flagged = flagged_claims(archive.judge());
+  EXPECT_THAT(flagged, testing::IsSubsetOf(strangers));
+  EXPECT_GE(flagged.size(), 4);
+}
+
 TEST(DefaultMethod, LabelsThatGatherUnrelatedPiecesAreNotJudged) {
   for (const Alphabet alphabet : {Alphabet::melody, Alphabet::chords, Alphabet::tokens}) {
     Archive archive(alphabet);

@@ -79,6 +79,15 @@ TEST(Sheet, ChordsWithinTheLyrics) {
   EXPECT_EQ(sheet("[A]La-la-la la-la-la [E]la\n"), "A:maj E:maj");
 }
 
+TEST(Sheet, PastedMarkupTuningsAndDirectionsAreNoChords) {
+  EXPECT_EQ(sheet("<pre><b>Am</b>  <b>B7</b><br>\nwords\n<b>E</b></pre>\n"), "A:min B:maj E:maj");
+  EXPECT_EQ(sheet("E A D G B e\nTonalidad: D\nAm F\nD.C.\nG E D.C.\n"), "A:min F:maj G:maj E:maj");
+}
+
+TEST(Sheet, CyrillicLettersInChordNames) {
+  EXPECT_EQ(sheet("\u0410m Dm \u04157\n\u0410 \u044F\n\u0412\n"), "A:min D:min E:maj");
+}
+
 TEST(Sheet, ChordPro) {
   const std::string song =
       "{title: A B C}\n# [F] was here\n{c: play [E] softly}\n{soc}\n[C]One [*loud] [G]two\n{eoc}\n"

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "io/text.hpp"
@@ -15,19 +16,36 @@
 namespace oddnote::notation {
 namespace {
 
+// The Latin letter for a Cyrillic one that looks the same and begins a word, as a chord typed in Russian
+// does.
+std::optional<char> take_lookalike(Cursor& text, std::string_view before) {
+  constexpr std::array<std::pair<std::string_view, char>, 5> kLookalikes = {
+      {{"\u0410", 'A'}, {"\u0412", 'B'}, {"\u0421", 'C'}, {"\u0415", 'E'}, {"\u041D", 'H'}}};
+  if (!before.empty() && (before.back() & 0x80) != 0) return std::nullopt;
+  // Alone, some of them are words of lyrics.
+  if (!is_one_of(text.peek(2), "m#b7")) return std::nullopt;
+  for (const auto& [cyrillic, latin] : kLookalikes) {
+    if (text.eat(cyrillic)) return latin;
+  }
+  return std::nullopt;
+}
+
 // Without the markup of chord sites, and with plain blanks.
 std::string without_markup(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
   for (Cursor rest(text); !rest.done();) {
-    plain += rest.take(rest.rest().find_first_of("[\xC2\xE3"));
+    plain += rest.take(rest.rest().find_first_of("[<\xC2\xD0\xE3"));
     if (rest.eat("[ch]")) {
       plain += '[';
     } else if (rest.eat("[/ch]")) {
       plain += ']';
     } else if (rest.eat_any({"\u00A0", "\u3000"})) {
       plain += ' ';
-    } else if (!rest.eat_any({"[tab]", "[/tab]"})) {
+    } else if (const auto latin = take_lookalike(rest, plain)) {
+      plain += *latin;
+    } else if (!rest.eat_any({"[tab]", "[/tab]", "<b>", "</b>", "<i>", "</i>", "<u>", "</u>", "<br>", "<pre>",
+                              "</pre>"})) {
       plain += rest.take(1);
     }
   }

@@ -25,11 +25,13 @@ bool is_strumming(const SheetLine& line) {
       line.unknown, [](std::string_view word) { return word.find_first_not_of("DU-") == word.npos; });
 }
 
-bool is_open_strings(const std::vector<SheetChord>& chords) {
+bool is_open_strings(const SheetLine& line) {
   std::string letters;
-  for (const SheetChord& chord : chords)
+  for (const SheetChord& chord : line.chords)
     letters += chord.word.size() == 1 || chord.word.substr(1) == "b" ? chord.word[0] : '?';
-  return letters == "EADGBE" || letters == "DADGAD" || letters == "DADGBE" || letters == "EADGHE";
+  if (line.unknown.size() == 1) letters += line.unknown.front();  // the top string, as a small letter
+  letters = io::lower(letters);
+  return letters == "eadgbe" || letters == "dadgad" || letters == "dadgbe" || letters == "eadghe";
 }
 
 // The words of one line, sorted into chords, unknown words and the rest.
@@ -43,7 +45,7 @@ class WordTally {
   /// Whether the line is one of chords, and not lyrics that begin with "A" or "Am".
   bool is_chord_line() const {
     const auto& chords = line_.chords;
-    if (chords.empty() || describes_ || is_open_strings(chords) || is_strumming(line_)) return false;
+    if (chords.empty() || describes_ || is_open_strings(line_) || is_strumming(line_)) return false;
     const bool sure =
         std::ranges::any_of(chords, [](const SheetChord& chord) { return !is_also_a_word(chord.word); });
     const std::size_t unknown = line_.unknown.size();
@@ -75,6 +77,8 @@ class WordTally {
     } else if (is_fingering(word) || frets_ == kGuitarStrings || word == "=" ||
                (line_.chords.empty() && is_preamble_word(word))) {
       describes_ = true;
+    } else if (word == "D.C." || word == "D.S.") {  // da capo and dal segno
+      return;
     } else if (heading) {
       line_.unknown.clear();
     } else if (!add_word_chords(word, style.naming, style.dash_is_minor, line_.chords)) {

@@ -110,7 +110,7 @@ bool is_section_word(std::string_view word) {
 bool is_preamble_word(std::string_view word) {
   return is_among(io::lower(without_punctuation(word)),
                   {"capo", "kapo", "tuning", "tuned", "tune", "key", "chords", "transpose", "strum",
-                   "strumming", "tonart", "tom", "tono"});
+                   "strumming", "tonart", "tom", "tono", "tonalidad", "tonalité", "tonalità"});
 }
 
 }  // namespace oddnote::notation

@@ -6,7 +6,7 @@ NumPy and pandas are imported where they are needed, here and elsewhere, so that
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -21,6 +21,7 @@ Data: TypeAlias = "StrPath | pd.DataFrame | npt.NDArray[Any] | Iterable[StrPath]
 Column: TypeAlias = "Iterable[object] | None"
 
 FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table when it sees one
+LABEL_COLUMNS = ("label", "labels", "genre", "genres", "tag", "tags")  # those whose cells may be lists
 
 
 def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.Dataset:
@@ -36,14 +37,37 @@ def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.D
         raise TypeError(f"a path or a data frame brings its own {' and '.join(given)}")
     if isinstance(data, pd.DataFrame):
         return _from_frame(data, options)
+    if hasattr(data, "toarray"):
+        raise TypeError("a sparse matrix must be made dense first, with .toarray()")
     if hasattr(data, "__array__") and np.asarray(data).dtype.kind in "fiub":
         return _from_matrix(np.asarray(data), given)
     if isinstance(data, dict | bytes) or not isinstance(data, Iterable):
         raise TypeError(f"expected a path, a data frame, a matrix or a list, not {type(data).__name__}")
     rows: list[Any] = list(data)
-    if rows and _is_list(rows[0]) and np.asarray(rows[0]).dtype.kind == "f" and len(rows[0]) > 0:
-        return _from_matrix(np.array(rows), given)
+    if _are_measurements(rows):
+        return _from_matrix(_stacked(rows), given)
     return _from_list(rows, given)
+
+
+def _are_measurements(rows: list[Any]) -> bool:
+    """Floats are features, unless they are whole numbers in rows of several lengths: those are tokens."""
+    import numpy as np
+
+    if not rows or not all(_is_list(row) and isinstance(row, Sized) for row in rows):
+        return False
+    if any(isinstance(cell, float | np.floating) and cell % 1 > 0 for cell in rows[0]):
+        return True
+    return set(map(len, rows)) == {len(rows[0])} - {0} and np.asarray(list(rows[0])).dtype.kind in "fc"
+
+
+def _stacked(rows: list[Any]) -> npt.NDArray[Any]:
+    import numpy as np
+
+    try:
+        matrix = np.array(rows)
+        return matrix if matrix.dtype.kind == "f" else np.array(matrix.tolist(), dtype=float)
+    except (TypeError, ValueError) as error:
+        raise _core.Error(f"rows of features must hold real numbers, equally many each: {error}") from None
 
 
 def _is_list(value: object) -> bool:
@@ -53,7 +77,16 @@ def _is_list(value: object) -> bool:
 def _text(value: Any) -> str:
     import pandas as pd
 
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     return "" if pd.isna(value) else str(value)
+
+
+def _name(value: Any) -> str:
+    """A missing value turns a column of integers into floats, but its labels are still `1`, not `1.0`."""
+    import numpy as np
+
+    return _text(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
 
 
 def _tokens(row: Any) -> str:
@@ -72,14 +105,21 @@ def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
 
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
+    if frame.columns.nlevels > 1:
+        frame = frame.set_axis([" ".join(map(str, names)).strip() for names in frame.columns], axis=1)
     fractional = [
         i for i, dtype in enumerate(frame.dtypes) if dtype.kind == "f" and (frame.iloc[:, i] % 1 > 0).any()
     ]
     bulk = fractional[FLOAT_COLUMNS_AS_TEXT:]
     table = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(bulk))]
+    if (blank := table.isna().all(axis=1).to_numpy()).any():
+        # The reader passes over blank rows, which would put the later ones out of step with the frame.
+        raise _core.Error(f"row {blank.argmax()} of the data frame is empty; drop or fill it first")
     for i, (name, values) in enumerate(table.items()):
         if pd.api.types.is_object_dtype(values) and any(map(_is_list, values)):
             table.isetitem(i, [_joined(cell, str(name), options) for cell in values])
+        elif values.dtype.kind == "f" and _are_whole(values.dropna()):
+            table.isetitem(i, values.astype("Int64").array)  # as in _name
 
     text = table.to_csv(index=False).encode(errors="surrogateescape")
     dataset = _core.parse_table(text, Path.cwd(), options)
@@ -90,10 +130,14 @@ def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
     return dataset
 
 
+def _are_whole(values: pd.Series[float]) -> bool:
+    return bool(((values % 1 == 0) & (values.abs() < 2.0**63)).all())
+
+
 def _joined(cell: Any, column: str, options: _core.Options) -> str:
-    if _is_list(cell) and column.lower() in ("label", "labels", options.label_column.lower()):
+    if _is_list(cell) and column.lower() in (*LABEL_COLUMNS, options.label_column.lower()):
         options.label_separator = options.label_separator or "\x1f"
-        return options.label_separator.join(map(str, cell))
+        return options.label_separator.join(map(_name, cell))
     return _tokens(cell) if column.lower() in ("sequence", "tokens") else str(cell)
 
 
@@ -114,6 +158,13 @@ def _from_list(rows: list[Any], columns: dict[str, Iterable[object]]) -> _core.D
     return _listed("sequences", _core.Form.sequences, [(None, _tokens(row)) for row in rows], columns)
 
 
+def _are_indicators(labels: list[Any]) -> bool:
+    if not all(_is_list(row) and isinstance(row, Sized) and len(row) == len(labels[0]) for row in labels):
+        return False
+    values = {value for row in labels for value in row}
+    return values == {0, 1} and len(labels[0]) > 1
+
+
 def _listed(
     name: str, form: _core.Form, contents: list[tuple[Path | None, str]], columns: dict[str, Iterable[object]]
 ) -> _core.Dataset:
@@ -122,13 +173,19 @@ def _listed(
         role: [""] * len(contents) for role in ("ids", "labels", "splits", "artists")
     }
     for role, values in columns.items():
+        if isinstance(values, dict | set):
+            raise TypeError(
+                f"{role} must be in the items' order, which a {type(values).__name__} does not give"
+            )
         cells[role] = list(values)
         if not _is_list(values) or len(cells[role]) != len(contents):
             raise _core.Error(f"{role} needs one entry for each of the {len(contents)} items")
+    if _are_indicators(cells["labels"]):
+        raise _core.Error("the labels look one-hot; give each item its label, or its list of labels")
 
     dataset = _core.Dataset()
     dataset.name, dataset.form = name, form
     for (file, sequence), item, label, split, artist in zip(contents, *cells.values(), strict=True):
-        labels = [text for text in map(_text, label if _is_list(label) else [label]) if text]
-        dataset.add_item(_text(item), labels, _text(split), _text(artist), file, sequence)
+        labels = [text for text in map(_name, label if _is_list(label) else [label]) if text]
+        dataset.add_item(_name(item), labels, _name(split), _name(artist), file, sequence)
     return dataset

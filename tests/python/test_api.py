@@ -193,3 +193,44 @@ def test_the_command_is_the_programs(demo, run):
 def test_the_onnx_extra_supplies_the_runtime():
     pytest.importorskip("onnxruntime")
     assert Path(os.environ["ODDNOTE_ONNXRUNTIME"]).is_file()
+
+
+def test_a_matrix_of_objects_is_still_a_matrix(clusters):
+    matrix, labels = clusters
+    expected = oddnote.scan(matrix, labels).items
+    pd.testing.assert_frame_equal(oddnote.scan(matrix.astype(object), labels).items, expected)
+    for rows in (matrix + 1j, [[0.5, 1.5], [0.5]] * 60, pd.DataFrame(matrix).assign(name="x").to_numpy()):
+        with pytest.raises(oddnote.Error, match="real numbers"):
+            oddnote.scan(rows, labels)
+
+
+def test_whole_floats_in_rows_of_several_lengths_are_tokens():
+    [group] = oddnote.align([np.array([2.0, -1, 3, 5]), np.array([2.0, -1, 3, 5]), np.array([2.0, -1, 3])])
+    assert group.consensus == [2, -1, 3, 5]
+
+
+def test_integer_labels_keep_their_names_beside_a_missing_one(clusters):
+    matrix, _ = clusters
+    labels = np.repeat([0.0, 1, 2], 40)
+    labels[3] = np.nan
+    frame = pd.DataFrame(matrix).assign(label=labels)
+    for report in (oddnote.scan(matrix, labels), oddnote.scan(frame)):
+        assert set(report.items["label"]) == {"", "0", "1", "2"}
+
+
+def test_labels_that_would_be_misread_are_refused(clusters):
+    matrix, labels = clusters
+    with pytest.raises(oddnote.Error, match="one-hot"):
+        oddnote.scan(matrix, np.eye(3).repeat(40, 0))
+    with pytest.raises(TypeError, match="order"):
+        oddnote.scan(matrix, dict(enumerate(labels)))
+
+
+def test_frames_with_nested_headers_lists_of_genres_or_an_empty_row(clusters):
+    matrix, labels = clusters
+    frame = pd.DataFrame(matrix, columns=pd.MultiIndex.from_product([["mfcc", "chroma"], range(12)]))
+    frame["genres", ""] = [[label] for label in labels]
+    items = oddnote.scan(frame).items
+    assert items.loc[items["flagged"], "suggested_label"].to_dict() == {7: "01"}
+    with pytest.raises(oddnote.Error, match="row 120 of the data frame is empty"):
+        oddnote.scan(frame.reindex(range(121)))

@@ -37,7 +37,8 @@ std::vector<Codes> written_codes(const Sequence& sequence) {
   Symbol before = 0;
   for (const Symbol symbol : sequence.symbols) {
     std::uint64_t pitch = symbol % kCodeCount;
-    std::uint64_t step = Random::mix(Random::mix(before) + symbol) % kNoStep;
+    // Of the two codes, and not of the tokens: decoys are drawn as codes, and must share the real pairs.
+    std::uint64_t step = Random::mix(Random::mix(before % kCodeCount) + pitch) % kNoStep;
     if (sequence.alphabet == Alphabet::melody) {
       pitch = moved_up(codes.back()[kPitch], symbol + align::kPitchClasses);
       step = symbol + kWidestStep;

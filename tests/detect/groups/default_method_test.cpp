@@ -198,11 +198,15 @@ TEST(DefaultMethod, LabelsThatGatherUnrelatedPiecesAreNotJudged) {
   for (const Alphabet alphabet : {Alphabet::melody, Alphabet::chords, Alphabet::tokens}) {
     Archive archive(alphabet);
     archive.tunes.resize(3);
-    for (std::size_t k = 0; k < 90; ++k) archive.add(archive.new_tune(), k % 3);
+    for (std::size_t k = 0; k < 90; ++k) {
+      const Archive::Tune tune = archive.new_tune(70);  // new tunes share their first note, so cut it off
+      archive.add({tune.begin() + 20, tune.end()}, k % 3);
+    }
     const std::size_t family = archive.add_family(6);
     const std::size_t stranger = archive.add(archive.new_tune(), family);
     const Judgements result = archive.judge();
-    EXPECT_THAT(result.claims[0].unjudged, HasSubstr("hardly closer than strangers"));
+    EXPECT_THAT(result.claims[0].unjudged, HasSubstr("hardly closer than strangers"))
+        << static_cast<int>(alphabet);
     EXPECT_THAT(flagged_claims(result), ElementsAre(stranger));
   }
 }

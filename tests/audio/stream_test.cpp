@@ -218,7 +218,7 @@ TEST_F(Stream, TellsDropoutsFromRests) {
 }
 
 TEST_F(Stream, TellsAStuckBufferFromHeldNotesAndDrumPatterns) {
-  for (const std::size_t period : {512, 1500, 2048, 7001}) {
+  for (const std::size_t period : {512, 1700, 2048, 7001}) {
     Track track = medley(6);
     for (std::size_t i = 2 * kRate + period; i < track.size(); ++i) track[i] = track[i - period];
     const Health health = health_of(track);

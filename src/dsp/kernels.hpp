@@ -24,6 +24,10 @@ float dot(std::span<const float> a, std::span<const float> b);
 /// out[i] += scale * values[i].
 void add_scaled(std::span<const float> values, float scale, std::span<float> out);
 
+/// out[i] is the dot product of `taps` with the samples from i * step on.
+void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
+              std::span<float> out);
+
 struct Moments {
   float sum = 0;
   float squares = 0;

@@ -64,6 +64,11 @@ float dot_kernel(const float* a, const float* b, std::size_t count) {
   return sum;
 }
 
+HWY_FLATTEN void decimate_kernel(const float* samples, const float* taps, std::size_t tap_count,
+                                 std::size_t step, float* out, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) out[i] = dot_kernel(taps, samples + i * step, tap_count);
+}
+
 void add_scaled_kernel(const float* values, float scale, float* out, std::size_t count) {
   for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
     hn::StoreU(hn::MulAdd(hn::LoadU(d, values + i), hn::Set(d, scale), hn::LoadU(d, out + i)), d, out + i);
@@ -189,6 +194,7 @@ HWY_EXPORT(log_kernel);
 HWY_EXPORT(multiply_kernel);
 HWY_EXPORT(add_squares_kernel);
 HWY_EXPORT(dot_kernel);
+HWY_EXPORT(decimate_kernel);
 HWY_EXPORT(add_scaled_kernel);
 HWY_EXPORT(moments_kernel);
 HWY_EXPORT(peak_kernel);
@@ -216,6 +222,13 @@ void add_squares(std::span<const float> a, std::span<const float> b, std::span<f
 float dot(std::span<const float> a, std::span<const float> b) {
   assert(a.size() == b.size());
   return HWY_DYNAMIC_DISPATCH(dot_kernel)(a.data(), b.data(), a.size());
+}
+
+void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
+              std::span<float> out) {
+  assert(out.empty() || (out.size() - 1) * step + taps.size() <= samples.size());
+  HWY_DYNAMIC_DISPATCH(decimate_kernel)
+  (samples.data(), taps.data(), taps.size(), step, out.data(), out.size());
 }
 
 void add_scaled(std::span<const float> values, float scale, std::span<float> out) {

@@ -33,6 +33,14 @@ std::complex<double> bin_by_definition(const std::vector<float>& samples, std::s
   return sum;
 }
 
+TEST(Kernels, DecimateFiltersEveryStepthSample) {
+  std::vector<float> ramp(40);
+  for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = static_cast<float>(i);
+  std::vector<float> sums(4);
+  decimate(ramp, std::vector<float>(19, 1), 7, sums);
+  EXPECT_EQ(sums, (std::vector<float>{171, 304, 437, 570}));  // 171 + 19 * 7 * i
+}
+
 TEST(RealFft, EqualsTheDefinitionAndPadsWithZeros) {
   for (const std::size_t size : {4, 8, 16, 32, 64, 1024}) {
     const auto samples = noise(size - 1);

@@ -39,8 +39,7 @@ void Bass::push(std::span<const float> samples) {
   if (pending_.size() < kTaps) return;
   const std::vector<float>& taps = low_pass();
   std::vector<float> slow((pending_.size() - kTaps) / kDecimation + 1);
-  for (std::size_t i = 0; i < slow.size(); ++i)
-    slow[i] = dsp::dot(taps, std::span(pending_).subspan(i * kDecimation, kTaps));
+  dsp::decimate(pending_, taps, kDecimation, slow);
   pending_.erase(pending_.begin(), pending_.begin() + slow.size() * kDecimation);
   stft_.push(slow, [&](std::span<const float> power) { measure(power); });
 }

@@ -8,6 +8,7 @@ int run_command(const std::vector<nb::bytes>& arguments) {
   std::vector<std::string> words;
   std::vector<char*> argv;
   words.reserve(arguments.size());
+  argv.reserve(arguments.size() + 1);
   for (const nb::bytes& argument : arguments)
     argv.push_back(words.emplace_back(argument.c_str(), argument.size()).data());
   argv.push_back(nullptr);

@@ -11,8 +11,8 @@
 
 namespace oddnote::io {
 
-/// A delimited text table as people save it: any of tab, comma, semicolon and bar, any common encoding,
-/// with or without a title line and blank rows.
+/// A delimited text table as people save it: any of tab, comma, semicolon and bar, any encoding of
+/// `decode_text`, with or without a title line and blank rows.
 class Table {
  public:
   static constexpr std::uint64_t kMaxBytes = (std::uint64_t{1} << 31) - 1;

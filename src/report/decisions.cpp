@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "core/splits.hpp"
 #include "core/wording.hpp"
+#include "dataset/splits.hpp"
 
 namespace oddnote::report {
 namespace {
@@ -87,9 +87,9 @@ void repair_splits(Decisions& decisions) {
     std::vector<std::string_view> splits(members.size());
     std::ranges::transform(members, splits.begin(),
                            [](const Decision* member) -> std::string_view { return member->item->split; });
-    const std::string_view home = splits[home_split(splits)];
+    const std::string_view home = splits[dataset::home_split(splits)];
     for (Decision* member : members) {
-      if (!same_split(member->split, home)) member->split = home;
+      if (!dataset::same_split(member->split, home)) member->split = home;
     }
   }
 }

@@ -31,7 +31,8 @@ struct Entry {
   bool in_book = false;
   bool upload = false;  ///< it is being checked against the others
   bool damaged = false;
-  std::size_t cohort = 0;  ///< as `ItemResult::cohort`
+  std::size_t first_copy = 0;  ///< the first entry of its cluster of repeats, which may be itself
+  std::size_t cohort = 0;      ///< as `ItemResult::cohort`
 
   /// Marks it as having no usable content.
   void refuse(std::string cause, std::string reason);

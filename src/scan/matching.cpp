@@ -90,6 +90,7 @@ void tie_cohorts(Collection& collection) {
   auto& entries = collection.entries;
   DisjointSets sets(entries.size());
   for (const auto& match : collection.matches) sets.join(match.a, match.b);
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].first_copy = sets.find(i);
   std::unordered_map<std::string, std::size_t> by_artist;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     std::string artist = artist_key(entries[i].item);

@@ -16,7 +16,7 @@ void inspect_clips(Contents& contents);
 /// The repeats among the entries. When there are uploads, audio is searched only for theirs.
 std::vector<detect::Match> match_entries(const std::vector<Entry>& entries, const Options& options);
 
-/// Numbers the cohorts: entries tied by a repeat or an artist.
+/// Marks the clusters of repeats, and numbers the cohorts: entries tied by a repeat or an artist.
 void tie_cohorts(Collection& collection);
 
 /// The artist's name apart from its spelling; empty if it names nobody, as "unknown" does.

@@ -3,7 +3,6 @@
 
 #include "align/chord_key.hpp"
 #include "align/multiple.hpp"
-#include "core/disjoint_sets.hpp"
 #include "core/parallel.hpp"
 #include "scan/findings/findings.hpp"
 
@@ -35,14 +34,12 @@ void report_labels(const Collection& collection, const Part& part, const Judgeme
                    Report& report) {
   std::vector<std::vector<std::size_t>> claims_of(part.labels.size());
   for (std::size_t c = 0; c < part.claims.size(); ++c) claims_of[part.claims[c].label].push_back(c);
-  DisjointSets copies(collection.entries.size());
-  for (const auto& match : collection.matches) copies.join(match.a, match.b);
 
   std::vector<LabelResult> results(part.labels.size());
   for (std::size_t label = 0; label < results.size() && part.has_sequences(); ++label) {
     std::set<std::size_t> distinct;
     for (const std::size_t c : claims_of[label])
-      distinct.insert(copies.find(part.entries[part.claims[c].item]));
+      distinct.insert(collection.entries[part.entries[part.claims[c].item]].first_copy);
     results[label].equal_sequences = claims_of[label].size() - distinct.size();
   }
   parallel_for(results.size(), [&](std::size_t label) {

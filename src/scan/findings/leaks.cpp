@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/disjoint_sets.hpp"
-#include "core/splits.hpp"
+#include "dataset/splits.hpp"
 #include "scan/findings/findings.hpp"
 #include "scan/stages.hpp"
 
@@ -19,9 +18,9 @@ void for_each_stray(const Tied& tied, const Leak& leak) {
   std::vector<std::string_view> splits(tied.size());
   std::ranges::transform(tied, splits.begin(),
                          [](const Entry* entry) -> std::string_view { return entry->item.split; });
-  const Entry& home = *tied[home_split(splits)];
+  const Entry& home = *tied[dataset::home_split(splits)];
   for (const Entry* entry : tied) {
-    if (!same_split(entry->item.split, home.item.split)) leak(*entry, home);
+    if (!dataset::same_split(entry->item.split, home.item.split)) leak(*entry, home);
   }
 }
 
@@ -29,13 +28,11 @@ void for_each_stray(const Tied& tied, const Leak& leak) {
 
 void report_leaks(const Collection& collection, Report& report) {
   const auto& entries = collection.entries;
-  DisjointSets copies(entries.size());
-  for (const auto& match : collection.matches) copies.join(match.a, match.b);
   std::map<std::size_t, Tied> by_repeat;
   std::map<std::string, Tied> by_artist;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (entries[i].item.split.empty() || entries[i].cohort == 0) continue;
-    by_repeat[copies.find(i)].push_back(&entries[i]);
+    by_repeat[entries[i].first_copy].push_back(&entries[i]);
     if (const std::string artist = artist_key(entries[i].item); !artist.empty())
       by_artist[artist].push_back(&entries[i]);
   }

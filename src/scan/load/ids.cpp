@@ -6,8 +6,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "core/splits.hpp"
 #include "core/wording.hpp"
+#include "dataset/splits.hpp"
 #include "scan/load/contents.hpp"
 
 namespace oddnote::scanning {
@@ -25,7 +25,7 @@ void merge_rows(Entry& first, const Entry& again, Contents& contents) {
       Kind::leak, "same-row",
       fmt::format("the item is listed in both '{}' and '{}'", first.item.split, again.item.split)));
   const std::array<std::string_view, 2> splits = {first.item.split, again.item.split};
-  if (home_split(splits) == 1) first.item.split = again.item.split;
+  if (dataset::home_split(splits) == 1) first.item.split = again.item.split;
 }
 
 }  // namespace

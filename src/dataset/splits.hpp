@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace oddnote {
+namespace oddnote::dataset {
 
 /// Whether two names of splits differ at most in case.
 bool same_split(std::string_view a, std::string_view b);
@@ -13,4 +13,4 @@ bool same_split(std::string_view a, std::string_view b);
 /// commonest, and of equally common ones the training split.
 std::size_t home_split(std::span<const std::string_view> splits);
 
-}  // namespace oddnote
+}  // namespace oddnote::dataset

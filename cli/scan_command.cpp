@@ -27,7 +27,7 @@ std::set<Kind> failing_kinds(const std::vector<std::string>& names) {
   for (int kind = 0; kind < kKindCount; ++kind) known.emplace_back(kind_name(Kind(kind)));
   std::set<Kind> kinds;
   for (const auto& name : names) {
-    for (int kind = 0; name == "any" && Kind(kind) < Kind::unlisted; ++kind) kinds.insert(Kind(kind));
+    for (int kind = 0; name == "any" && Kind(kind) < Kind::version; ++kind) kinds.insert(Kind(kind));
     if (const auto kind = kind_from_name(name)) {
       kinds.insert(*kind);
     } else if (name != "any") {

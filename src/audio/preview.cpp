@@ -33,8 +33,8 @@ struct Excerpt {
 };
 
 // The `length` samples before `end`, or before the end of the file if that comes first.
-Excerpt read_up_to(const std::filesystem::path& path, double skip, double end, std::ptrdiff_t length) {
-  Decoder decoder(path);
+Excerpt read_up_to(const io::ByteSource& file, double skip, double end, std::ptrdiff_t length) {
+  Decoder decoder(file);
   decoder.skip_towards(skip);
   Mixer mixer;
   RateAdapter adapter;
@@ -55,16 +55,16 @@ Excerpt read_up_to(const std::filesystem::path& path, double skip, double end, s
   return excerpt;
 }
 
-Excerpt read_excerpt(const std::filesystem::path& path, Span span) {
+Excerpt read_excerpt(const io::ByteSource& file, Span span) {
   const double start = std::max(span.start, 0.0);
   const double seconds = std::clamp(span.end - start, 0.01, kLongestPreview);
   const auto length = std::ptrdiff_t(seconds * kRate);
-  auto excerpt = read_up_to(path, start, start + seconds, length);
+  auto excerpt = read_up_to(file, start, start + seconds, length);
   const auto before_start = std::min((start - excerpt.start) * kRate, double(excerpt.samples.size()));
   if (before_start < double(excerpt.samples.size())) {
     excerpt.drop_front(std::ptrdiff_t(before_start));
   } else {
-    excerpt = read_up_to(path, 0, start + seconds, length);  // the span, or the seek, was past the end
+    excerpt = read_up_to(file, 0, start + seconds, length);  // the span, or the seek, was past the end
   }
   if (excerpt.samples.empty()) throw Error("it has no audio that can be decoded");
   return excerpt;
@@ -96,8 +96,8 @@ void draw_spectrogram(std::span<const float> samples, Preview& preview) {
 
 }  // namespace
 
-Preview make_preview(const std::filesystem::path& path, Span excerpt) {
-  auto [start, samples] = read_excerpt(path, excerpt);
+Preview make_preview(const io::ByteSource& file, Span excerpt) {
+  auto [start, samples] = read_excerpt(file, excerpt);
   if (const float peak = dsp::peak(samples); peak > 1) {
     for (float& sample : samples) sample /= peak;
   }

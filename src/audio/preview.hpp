@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
-#include "oddnote/finding.hpp"
+#include "io/byte_source.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote::audio {
 
@@ -25,6 +25,6 @@ struct Preview {
 
 /// Cuts `excerpt` (seconds) from any file that `stream_audio` reads, seeking where the format allows. An
 /// excerpt lasts a minute at most, and one that starts past the end gives the last seconds. Throws `Error`.
-Preview make_preview(const std::filesystem::path& path, Span excerpt);
+Preview make_preview(const io::ByteSource& file, Span excerpt);
 
 }  // namespace oddnote::audio

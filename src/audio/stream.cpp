@@ -11,8 +11,8 @@
 
 namespace oddnote::audio {
 
-Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const> analysers) {
-  Decoder decoder(path);
+Heard stream_audio(const io::ByteSource& file, std::span<Analyser* const> analysers) {
+  Decoder decoder(file);
   Mixer mixer;
   HealthMeter meter;
   SpectrumMeter spectrum;
@@ -45,9 +45,8 @@ Heard stream_audio(const std::filesystem::path& path, std::span<Analyser* const>
   return heard;
 }
 
-bool looks_like_audio(const std::filesystem::path& path) {
+bool looks_like_audio(const io::ByteSource& file) {
   try {
-    const io::InputFile file(path);
     const auto start = end_of_tags(file);
     return start > 0 || has_audio_signature(bytes_at(file, 0, kSignatureBytes));
   } catch (const Error&) {

@@ -30,7 +30,7 @@ Summarizer::Summarizer(FeatureSet features, const std::string& model) : features
   if (!model.empty()) model_.emplace(model);
 }
 
-ClipSummary Summarizer::operator()(const std::filesystem::path& file) const {
+ClipSummary Summarizer::operator()(const io::ByteSource& file) const {
   Fingerprinter fingerprinter;
   std::optional<RichFeatures> rich;
   std::optional<PaperFeatures> paper;

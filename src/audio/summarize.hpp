@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "audio/clip_summary.hpp"
 #include "audio/embedding/model.hpp"
+#include "io/byte_source.hpp"
 
 namespace oddnote::audio {
 
@@ -21,7 +21,7 @@ class Summarizer {
   Summarizer(FeatureSet features, const std::string& model);
 
   /// Throws `Error` if the file cannot be read. May be called from several threads.
-  ClipSummary operator()(const std::filesystem::path& file) const;
+  ClipSummary operator()(const io::ByteSource& file) const;
 
   std::vector<std::string> feature_names() const;
   /// Differs between summarizers that give different summaries.

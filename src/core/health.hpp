@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "oddnote/finding.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote {
 

@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "oddnote/finding.hpp"
+#include "oddnote/kind.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote {
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::string_view, kKindCount> kKindNames = {
     "unreadable",    "missing",       "damage",       "leak",           "repeat",
     "mislabel",      "outlier",       "duplicate-id", "label-spelling", "label-overlap",
-    "label-cluster", "stale-verdict", "unlisted",     "oddity"};
+    "label-cluster", "stale-verdict", "version",      "unlisted",       "oddity"};
 constexpr std::array kMediumNames = {"", "audio", "features", "melody", "chords", "tokens"};
 constexpr std::array kRootNames = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
 constexpr std::array kActionNames = {"keep", "drop", "relabel"};

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "oddnote/finding.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote {
 

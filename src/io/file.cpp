@@ -70,13 +70,7 @@ std::size_t InputFile::read(std::uint64_t offset, std::span<char> buffer) const 
 }
 
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
-  const InputFile file(path);
-  if (file.size() > limit) {
-    throw Error(fmt::format("it has {} bytes, over the limit of {} MiB", file.size(), limit >> 20));
-  }
-  std::string bytes(file.size(), '\0');
-  bytes.resize(file.read(0, bytes));
-  return bytes;
+  return read_all(InputFile(path), limit);
 }
 
 StagedFile::StagedFile(std::filesystem::path target, std::string_view bytes) : target_(std::move(target)) {

@@ -6,20 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "io/byte_source.hpp"
+
 namespace oddnote::io {
 
 /// A regular file, open for reading. Anything else (a folder, a pipe, a device) throws `Error` without
-/// blocking. Messages give the cause alone, since the caller knows which file it asked for.
-class InputFile {
+/// blocking.
+class InputFile final : public ByteSource {
  public:
   explicit InputFile(const std::filesystem::path& path);
-  ~InputFile();
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile() override;
 
-  std::uint64_t size() const { return size_; }
-  /// Fills `buffer` from `offset` and returns the count, which is short only at the end of the file.
-  std::size_t read(std::uint64_t offset, std::span<char> buffer) const;
+  std::uint64_t size() const override { return size_; }
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) const override;
 
  private:
   int descriptor_;

@@ -12,6 +12,7 @@
 
 #include "audio/preview.hpp"
 #include "core/parallel.hpp"
+#include "io/file.hpp"
 #include "oddnote/error.hpp"
 #include "support/temp_folder.hpp"
 
@@ -86,7 +87,7 @@ class Stream : public testing::Test {
   Heard hear(const std::string& bytes) {
     recorder = {};
     const std::array<Analyser*, 1> analysers{&recorder};
-    return stream_audio(temp.write("clip", bytes), analysers);
+    return stream_audio(io::InputFile(temp.write("clip", bytes)), analysers);
   }
   Health health_of(const Track& track) { return hear(float_wav({track})).health; }
   std::string refusal(const std::string& bytes) {
@@ -136,11 +137,10 @@ TEST_F(Stream, FollowsNoPlaylistAndWaitsOnNoPipe) {
               HasSubstr("playlist"));
   const auto pipe = temp.path() / "pipe.wav";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  EXPECT_THROW(stream_audio(pipe, {}), Error);
-  EXPECT_FALSE(looks_like_audio(pipe));
-  EXPECT_TRUE(looks_like_audio(real));
-  EXPECT_FALSE(looks_like_audio(temp.write("README", "ID3 tags are welcome")));
-  EXPECT_FALSE(looks_like_audio(temp.write("utf-16", std::string("\xFF\xFEi\0d\0", 6))));
+  EXPECT_THROW(stream_audio(io::InputFile(pipe), {}), Error);
+  EXPECT_TRUE(looks_like_audio(io::InputFile(real)));
+  EXPECT_FALSE(looks_like_audio(io::InputFile(temp.write("README", "ID3 tags are welcome"))));
+  EXPECT_FALSE(looks_like_audio(io::InputFile(temp.write("utf-16", std::string("\xFF\xFEi\0d\0", 6)))));
 }
 
 TEST_F(Stream, TellsACutWavFromOneOfUnknownSize) {
@@ -254,7 +254,7 @@ TEST_F(Stream, TellsSteadyNoiseOfAnyColourFromSound) {
 TEST_F(Stream, PreviewsTheStretchAskedFor) {
   const auto wave = [](double t) { return t > 7 && t < 7.5 ? 0.5 * sine_at(1000, t) : 0; };
   const auto clip = temp.write("long", float_wav({track_of(10, wave, 8000)}, 8000));
-  const Preview preview = make_preview(clip, {6, 8});
+  const Preview preview = make_preview(io::InputFile(clip), {6, 8});
   EXPECT_NEAR(preview.start, 6, 1e-3);
   EXPECT_NEAR(preview.seconds, 2, 1e-3);
   ASSERT_EQ(preview.spectrogram.size(), preview.width * preview.height);
@@ -270,8 +270,8 @@ TEST_F(Stream, PreviewsTheStretchAskedFor) {
   const auto onset = std::ranges::find_if(recorder.samples, [](float sample) { return sample > 0.3F; });
   EXPECT_NEAR(double(onset - recorder.samples.begin()) / kRate, 1, 0.06);
 
-  EXPECT_NEAR(make_preview(clip, {9, 12}).seconds, 1, 1e-3);
-  EXPECT_NEAR(make_preview(clip, {50, 52}).start, 8, 1e-3);
+  EXPECT_NEAR(make_preview(io::InputFile(clip), {9, 12}).seconds, 1, 1e-3);
+  EXPECT_NEAR(make_preview(io::InputFile(clip), {50, 52}).start, 8, 1e-3);
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == A
 
 }  // namespace
 
-Container::Container(const std::filesystem::path& path) : file_(path), start_(end_of_tags(file_)) {
+Container::Container(const io::ByteSource& file) : file_(file), start_(end_of_tags(file_)) {
   if (file_.size() == 0) throw Error("the file is empty (zero bytes)");
   if (start_ >= file_.size()) throw Error("it holds a tag but no audio");
   auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "audio/decode/ffmpeg.hpp"
-#include "io/file.hpp"
+#include "io/byte_source.hpp"
 
 namespace oddnote::audio {
 
@@ -16,7 +15,7 @@ namespace oddnote::audio {
 class Container {
  public:
   /// Throws `Error`, saying what the file is instead.
-  explicit Container(const std::filesystem::path& path);
+  explicit Container(const io::ByteSource& file);
 
   /// FFmpeg's name for the format; the first, where it has several.
   std::string_view name() const { return name_; }
@@ -47,7 +46,7 @@ class Container {
   void size_wav_packets(int bytes);
   void check_disk() const;
 
-  io::InputFile file_;
+  const io::ByteSource& file_;
   std::uint64_t start_;
   std::uint64_t position_ = 0;
   std::optional<std::string> disk_error_;

@@ -56,7 +56,7 @@ Owned<AVCodecContext> open_codec(const Container& container) {
 
 class Decoder::State {
  public:
-  explicit State(const std::filesystem::path& path) : container_(path), codec_(open_codec(container_)) {}
+  explicit State(const io::ByteSource& file) : container_(file), codec_(open_codec(container_)) {}
 
   bool read(Block& block) {
     check_cancelled();
@@ -169,7 +169,7 @@ class Decoder::State {
   bool drained_ = false;
 };
 
-Decoder::Decoder(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {}
+Decoder::Decoder(const io::ByteSource& file) : state_(std::make_unique<State>(file)) {}
 Decoder::~Decoder() = default;
 
 bool Decoder::read(Block& block) { return state_->read(block); }

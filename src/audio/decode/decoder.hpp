@@ -1,19 +1,19 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "audio/decode/block.hpp"
 #include "core/health.hpp"
 #include "core/stream_info.hpp"
+#include "io/byte_source.hpp"
 
 namespace oddnote::audio {
 
 /// Turns a file into blocks of samples, going on past corrupt data. It belongs to the thread that made it.
 class Decoder {
  public:
-  /// Throws `Error` with the cause in plain words.
-  explicit Decoder(const std::filesystem::path& path);
+  /// `file` must outlive it. Throws `Error` with the cause in plain words.
+  explicit Decoder(const io::ByteSource& file);
   ~Decoder();
 
   /// Fills `block` with the next samples; false at the end. Throws `Error` for a file past a limit.

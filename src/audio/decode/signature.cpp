@@ -88,7 +88,7 @@ bool is_web_page(std::string_view head) {
 
 }  // namespace
 
-std::string bytes_at(const io::InputFile& file, std::uint64_t offset, std::size_t count) {
+std::string bytes_at(const io::ByteSource& file, std::uint64_t offset, std::size_t count) {
   std::string bytes(count, '\0');
   bytes.resize(offset < file.size() ? file.read(offset, bytes) : 0);
   return bytes;
@@ -100,7 +100,7 @@ std::uint64_t little_endian(std::string_view bytes) {
   return value;
 }
 
-std::uint64_t end_of_tags(const io::InputFile& file) {
+std::uint64_t end_of_tags(const io::ByteSource& file) {
   constexpr std::size_t kHeader = 10;
   constexpr int kHasFooter = 0x10;
   for (std::uint64_t offset = 0;;) {

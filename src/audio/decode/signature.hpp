@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/file.hpp"
+#include "io/byte_source.hpp"
 
 // What the first bytes of a file say about it.
 namespace oddnote::audio {
@@ -13,13 +13,13 @@ namespace oddnote::audio {
 inline constexpr std::size_t kSignatureBytes = 4096;
 
 /// Up to `count` bytes from `offset`.
-std::string bytes_at(const io::InputFile& file, std::uint64_t offset, std::size_t count);
+std::string bytes_at(const io::ByteSource& file, std::uint64_t offset, std::size_t count);
 
 /// The unsigned number that `bytes` spell, lowest byte first.
 std::uint64_t little_endian(std::string_view bytes);
 
 /// The offset after any leading ID3v2 tags, and so after their cover art. It may lie beyond a cut file's end.
-std::uint64_t end_of_tags(const io::InputFile& file);
+std::uint64_t end_of_tags(const io::ByteSource& file);
 
 /// Whether `head` is the start of a well-known audio format.
 bool has_audio_signature(std::string_view head);

@@ -8,7 +8,8 @@
 
 #include "core/health.hpp"
 #include "core/stream_info.hpp"
-#include "oddnote/finding.hpp"
+#include "oddnote/kind.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote::detect {
 

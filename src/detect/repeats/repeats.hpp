@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "core/fingerprint.hpp"
-#include "oddnote/finding.hpp"
 #include "oddnote/matrix.hpp"
 #include "oddnote/sequence.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote::detect {
 

@@ -7,6 +7,7 @@
 
 #include "cache/store.hpp"
 #include "core/parallel.hpp"
+#include "io/file.hpp"
 #include "io/hash.hpp"
 #include "oddnote/oddnote.hpp"
 
@@ -31,7 +32,7 @@ class LocalReader {
       const std::string key = fmt::format("{} {} {}", content, kExtractorDigest, summarizer_.key());
       if (const auto bytes = store_ ? store_->get(key) : std::nullopt)
         return audio::ClipSummary::from_bytes(*bytes);
-      audio::ClipSummary summary = summarizer_(file);
+      audio::ClipSummary summary = summarizer_(io::InputFile(file));
       summary.content = content;
       // A file that changed while it was decoded must not leave its summary under the old content.
       if (store_ && store_->content_hash(file).hex() == content) store_->put(key, summary.to_bytes());

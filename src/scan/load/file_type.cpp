@@ -35,7 +35,7 @@ FileType type_of(const std::filesystem::path& file, bool versions) {
   if (const FileType named = type_by_name(file, versions); named != FileType::other) return named;
   try {
     if (notation::looks_like_notation(first_bytes(file))) return FileType::notation;
-    return audio::looks_like_audio(file) ? FileType::audio : FileType::other;
+    return audio::looks_like_audio(io::InputFile(file)) ? FileType::audio : FileType::other;
   } catch (const Error&) {
     return FileType::other;
   }

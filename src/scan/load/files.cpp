@@ -58,7 +58,8 @@ Opened open_item(const Item& item, const Options& options) {
   if (opened.type == FileType::other) opened.type = FileType::audio;  // the decoder names the cause
   if (opened.type == FileType::audio) return opened;
   read_pieces(item.file, options, opened);
-  if (!opened.error.empty() && audio::looks_like_audio(item.file)) return {.type = FileType::audio};
+  if (!opened.content.empty() && !opened.error.empty() && audio::looks_like_audio(io::InputFile(item.file)))
+    return {.type = FileType::audio};
   return opened;
 }
 

@@ -17,8 +17,6 @@ double normal_cdf(double x) { return boost::math::cdf(Normal(), x); }
 
 double normal_quantile(double probability) { return boost::math::quantile(Normal(), probability); }
 
-double student_cdf(double x, double freedom) { return boost::math::cdf(Student(freedom), x); }
-
 double student_quantile(double probability, double freedom) {
   return boost::math::quantile(Student(freedom), probability);
 }

@@ -7,7 +7,6 @@ namespace oddnote::stats {
 double normal_cdf(double x);
 double normal_quantile(double probability);
 
-double student_cdf(double x, double freedom);
 double student_quantile(double probability, double freedom);
 
 }  // namespace oddnote::stats

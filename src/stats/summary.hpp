@@ -6,9 +6,6 @@
 
 namespace oddnote::stats {
 
-/// Turns a median absolute deviation into an estimate of a normal distribution's deviation.
-inline constexpr double kMadToDeviation = 1.482602218505602;
-
 /// 0 for no values.
 double mean(std::span<const double> values);
 

@@ -6,12 +6,12 @@
 #include <map>
 #include <mutex>
 
-#include "detect/labels/kernels.hpp"
+#include "linalg/kernels.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
-// Priors. The witnesses' proportions are much the same everywhere; their common scale is not.
+// Priors. The classifiers' proportions are much the same everywhere; their common scale is not.
 constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;
 constexpr double kBiasPrecision = 1.0;
@@ -22,43 +22,44 @@ constexpr int kSolverSweeps = 100;
 
 }  // namespace
 
-Calibration::Calibration(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses)
-    : ballot_(&ballot),
-      witnesses_(witnesses),
-      own_precision_(std::pow(witnesses[0].label_leeway, -2)),
+Calibration::Calibration(const Examples& examples, const Candidates& candidates,
+                         std::span<const BaseScores> classifiers)
+    : candidates_(&candidates),
+      classifiers_(classifiers),
+      own_precision_(std::pow(classifiers[0].label_leeway, -2)),
       labels_(examples.label_count()) {
-  assert(witnesses.size() <= kMostWitnesses);
-  for (std::size_t w = 0; w < witnesses.size(); ++w) weights_[w] = witnesses[w].usual_weight;
+  assert(classifiers.size() <= kMostClassifiers);
+  for (std::size_t w = 0; w < classifiers.size(); ++w) weights_[w] = classifiers[w].usual_weight;
   for (std::size_t e = 0; e < examples.size(); ++e) {
     labels_[examples.label[e]].usual_fit +=
-        witnesses[0].fit(e, 0) / examples.members[examples.label[e]].size();
+        classifiers[0].fit(e, 0) / examples.members[examples.label[e]].size();
   }
 }
 
 Matrix Calibration::predict() const {
-  const std::size_t width = ballot_->width;
-  Matrix shares(ballot_->stands_for.rows, width);
+  const std::size_t width = candidates_->width;
+  Matrix shares(candidates_->multiplicity.rows, width);
   for_tiles(shares.rows, [&](std::size_t begin, std::size_t end) {
     const auto part = [&](auto& values) {
       return std::span(values).subspan(begin * width, (end - begin) * width);
     };
     const std::span<float> tile = part(shares.values);
-    const std::span<const float> stands_for = part(ballot_->stands_for.values);
+    const std::span<const float> multiplicity = part(candidates_->multiplicity.values);
     for (std::size_t k = begin * width; k < end * width; ++k) {
-      const Own& own = labels_[ballot_->labels[k]];
-      shares.values[k] = own.bias + own.weight * (witnesses_[0].fit.values[k] - own.usual_fit);
+      const Own& own = labels_[candidates_->labels[k]];
+      shares.values[k] = own.bias + own.weight * (classifiers_[0].fit.values[k] - own.usual_fit);
     }
-    for (std::size_t w = 0; w < witnesses_.size(); ++w) {
-      add_scaled(tile, part(witnesses_[w].fit.values), static_cast<float>(weights_[w]));
+    for (std::size_t w = 0; w < classifiers_.size(); ++w) {
+      add_scaled(tile, part(classifiers_[w].fit.values), static_cast<float>(weights_[w]));
     }
     for (std::size_t e = begin; e < end; ++e) {
       float best = shares(e, 0);
       for (std::size_t s = 1; s < width; ++s)
-        best = std::max(best, ballot_->stands_for(e, s) > 0 ? shares(e, s) : best);
+        best = std::max(best, candidates_->multiplicity(e, s) > 0 ? shares(e, s) : best);
       for (float& value : shares.row(e)) value = std::max(best - value, 0.0F);
     }
     decay(tile, -1);
-    for (std::size_t k = 0; k < tile.size(); ++k) tile[k] *= stands_for[k];
+    for (std::size_t k = 0; k < tile.size(); ++k) tile[k] *= multiplicity[k];
     for (std::size_t e = begin; e < end; ++e) {
       float sum = 0;
       for (const float value : shares.row(e)) sum += value;
@@ -68,9 +69,9 @@ Matrix Calibration::predict() const {
   return shares;
 }
 
-void Calibration::improve(const Beliefs& beliefs) {
-  improve_weights(beliefs);
-  improve_labels(beliefs);
+void Calibration::improve(const Probabilities& probabilities) {
+  improve_weights(probabilities);
+  improve_labels(probabilities);
 }
 
 double Calibration::penalty() const {
@@ -82,48 +83,49 @@ double Calibration::penalty() const {
 
 Calibration::Slope Calibration::prior_slope() const {
   double square = 0;
-  for (const Witness& witness : witnesses_) square += witness.usual_weight * witness.usual_weight;
+  for (const BaseScores& classifier : classifiers_)
+    square += classifier.usual_weight * classifier.usual_weight;
   Slope slope;
-  for (std::size_t a = 0; a < witnesses_.size(); ++a) {
-    for (std::size_t b = 0; b < witnesses_.size(); ++b) {
-      const double along = witnesses_[a].usual_weight * witnesses_[b].usual_weight / square;
+  for (std::size_t a = 0; a < classifiers_.size(); ++a) {
+    for (std::size_t b = 0; b < classifiers_.size(); ++b) {
+      const double along = classifiers_[a].usual_weight * classifiers_[b].usual_weight / square;
       slope.curvature[a][b] = kScalePrecision * along + kProportionPrecision * ((a == b ? 1 : 0) - along);
-      slope.gradient[a] -= slope.curvature[a][b] * (weights_[b] - witnesses_[b].usual_weight);
+      slope.gradient[a] -= slope.curvature[a][b] * (weights_[b] - classifiers_[b].usual_weight);
     }
   }
   return slope;
 }
 
-void Calibration::add_slope(const Beliefs& beliefs, std::size_t example, Slope& slope) const {
-  const std::span<const float> unseen = beliefs.unseen.row(example);
-  const std::span<const float> told = beliefs.told.row(example);
-  std::array<std::array<float, Ballot::kMostSlots>, kMostWitnesses> centred;
-  for (std::size_t a = 0; a < witnesses_.size(); ++a) {
-    const std::span<const float> fit = witnesses_[a].fit.row(example);
+void Calibration::add_slope(const Probabilities& probabilities, std::size_t example, Slope& slope) const {
+  const std::span<const float> predicted = probabilities.predicted.row(example);
+  const std::span<const float> posterior = probabilities.posterior.row(example);
+  std::array<std::array<float, Candidates::kMostSlots>, kMostClassifiers> centred;
+  for (std::size_t a = 0; a < classifiers_.size(); ++a) {
+    const std::span<const float> fit = classifiers_[a].fit.row(example);
     float mean = 0;
     float gradient = 0;
-    for (std::size_t s = 0; s < fit.size(); ++s) mean += unseen[s] * fit[s];
-    for (std::size_t s = 0; s < fit.size(); ++s) gradient += told[s] * (centred[a][s] = fit[s] - mean);
+    for (std::size_t s = 0; s < fit.size(); ++s) mean += predicted[s] * fit[s];
+    for (std::size_t s = 0; s < fit.size(); ++s) gradient += posterior[s] * (centred[a][s] = fit[s] - mean);
     slope.gradient[a] += gradient;
     for (std::size_t b = 0; b <= a; ++b) {
       float curvature = 0;
-      for (std::size_t s = 0; s < fit.size(); ++s) curvature += unseen[s] * centred[a][s] * centred[b][s];
+      for (std::size_t s = 0; s < fit.size(); ++s) curvature += predicted[s] * centred[a][s] * centred[b][s];
       slope.curvature[b][a] = slope.curvature[a][b] += curvature;
     }
   }
 }
 
-void Calibration::improve_weights(const Beliefs& beliefs) {
+void Calibration::improve_weights(const Probabilities& probabilities) {
   std::map<std::size_t, Slope> parts;  // in order, so that rounding ignores the thread count
   std::mutex guard;
-  for_tiles(beliefs.told.rows, [&](std::size_t begin, std::size_t end) {
+  for_tiles(probabilities.posterior.rows, [&](std::size_t begin, std::size_t end) {
     Slope part;
-    for (std::size_t e = begin; e < end; ++e) add_slope(beliefs, e, part);
+    for (std::size_t e = begin; e < end; ++e) add_slope(probabilities, e, part);
     const std::lock_guard lock(guard);
     parts[begin] = part;
   });
   Slope slope = prior_slope();
-  const std::size_t count = witnesses_.size();
+  const std::size_t count = classifiers_.size();
   for (const auto& [begin, part] : parts) {
     for (std::size_t a = 0; a < count; ++a) {
       slope.gradient[a] += part.gradient[a];
@@ -145,7 +147,7 @@ void Calibration::improve_weights(const Beliefs& beliefs) {
   for (std::size_t a = 0; a < count; ++a) weights_[a] += step[a] * kLongestStep / longest;
 }
 
-void Calibration::improve_labels(const Beliefs& beliefs) {
+void Calibration::improve_labels(const Probabilities& probabilities) {
   struct Sums {
     double bias_gradient = 0;
     double weight_gradient = 0;
@@ -154,12 +156,12 @@ void Calibration::improve_labels(const Beliefs& beliefs) {
     double shared_curvature = 0;
   };
   std::vector<Sums> all(labels_.size(), {.weight_curvature = own_precision_});
-  for (std::size_t k = 0; k < ballot_->labels.size(); ++k) {
-    const float unseen = beliefs.unseen.values[k];
-    const float surprise = beliefs.told.values[k] - unseen;
-    const float variance = unseen * (1 - unseen);
-    const float fit = witnesses_[0].fit.values[k] - labels_[ballot_->labels[k]].usual_fit;
-    Sums& sums = all[ballot_->labels[k]];
+  for (std::size_t k = 0; k < candidates_->labels.size(); ++k) {
+    const float predicted = probabilities.predicted.values[k];
+    const float surprise = probabilities.posterior.values[k] - predicted;
+    const float variance = predicted * (1 - predicted);
+    const float fit = classifiers_[0].fit.values[k] - labels_[candidates_->labels[k]].usual_fit;
+    Sums& sums = all[candidates_->labels[k]];
     sums.bias_gradient += surprise;
     sums.weight_gradient += surprise * fit;
     sums.bias_curvature += variance;

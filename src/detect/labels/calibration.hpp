@@ -9,35 +9,36 @@
 
 namespace oddnote::detect::labels {
 
-/// A softmax over the ballot: a weighted sum of the witnesses, plus for each label a bias and an extra
-/// weight on the first witness.
+/// A softmax over the candidates: a weighted sum of the classifiers, plus for each label a bias and an extra
+/// weight on the first classifier.
 class Calibration {
  public:
-  static constexpr std::size_t kMostWitnesses = 4;
+  static constexpr std::size_t kMostClassifiers = 4;
 
-  Calibration(const Examples& examples, const Ballot& ballot, std::span<const Witness> witnesses);
+  Calibration(const Examples& examples, const Candidates& candidates,
+              std::span<const BaseScores> classifiers);
 
   /// The probability of each slot from the features alone.
   Matrix predict() const;
-  /// One Newton step from `beliefs.unseen`, which `predict` gave, towards `beliefs.told`.
-  void improve(const Beliefs& beliefs);
+  /// One Newton step from `probabilities.predicted`, which `predict` gave, towards `probabilities.posterior`.
+  void improve(const Probabilities& probabilities);
   /// Minus the log prior of the labels' own terms.
   double penalty() const;
 
  private:
-  using Vector = std::array<double, kMostWitnesses>;
+  using Vector = std::array<double, kMostClassifiers>;
   struct Slope {
     Vector gradient{};
-    std::array<Vector, kMostWitnesses> curvature{};
+    std::array<Vector, kMostClassifiers> curvature{};
   };
 
   Slope prior_slope() const;
-  void add_slope(const Beliefs& beliefs, std::size_t example, Slope& slope) const;
-  void improve_weights(const Beliefs& beliefs);
-  void improve_labels(const Beliefs& beliefs);
+  void add_slope(const Probabilities& probabilities, std::size_t example, Slope& slope) const;
+  void improve_weights(const Probabilities& probabilities);
+  void improve_labels(const Probabilities& probabilities);
 
-  const Ballot* ballot_;
-  std::span<const Witness> witnesses_;
+  const Candidates* candidates_;
+  std::span<const BaseScores> classifiers_;
   double own_precision_;
   Vector weights_{};
   struct Own {

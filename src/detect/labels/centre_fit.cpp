@@ -2,7 +2,7 @@
 #include <cmath>
 #include <map>
 
-#include "detect/labels/witnesses.hpp"
+#include "detect/labels/base_classifiers.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
@@ -17,18 +17,18 @@ struct Centre {
 };
 
 // The centres of the labels that `cohort` has a part in, without that part.
-std::map<std::size_t, Centre> centres_without(const Scene& scene, const Centres& centres,
+std::map<std::size_t, Centre> centres_without(const TrainingSet& training, const Centres& centres,
                                               const Indices& cohort) {
   std::map<std::size_t, Centre> rest;
   for (const std::size_t e : cohort) {
-    const std::size_t label = scene.examples.label[e];
+    const std::size_t label = training.examples.label[e];
     const std::span<const float> mean = centres.means.row(label);
     Centre& centre =
         rest.try_emplace(label, Centre{{mean.begin(), mean.end()}, centres.weights[label]}).first->second;
-    centre.weight -= scene.trust[e];
-    const float share = scene.trust[e] / centre.weight;
+    centre.weight -= training.trust[e];
+    const float share = training.trust[e] / centre.weight;
     for (float& value : centre.mean) value *= 1 + share;
-    add_scaled(centre.mean, scene.points.row(scene.examples.item[e]), -share);
+    add_scaled(centre.mean, training.points.row(training.examples.item[e]), -share);
   }
   return rest;
 }
@@ -40,15 +40,15 @@ float closeness_to_centre(std::span<const float> point, std::span<const float> m
 
 }  // namespace
 
-Matrix centre_fit(const Scene& scene, const Centres& centres) {
-  Matrix fit(scene.examples.size(), scene.ballot.width);
-  for_cohorts(scene.examples, [&](std::span<const Indices> cohorts) {
+Matrix centre_fit(const TrainingSet& training, const Centres& centres) {
+  Matrix fit(training.examples.size(), training.candidates.width);
+  for_cohorts(training.examples, [&](std::span<const Indices> cohorts) {
     for (const Indices& cohort : cohorts) {
-      const std::map<std::size_t, Centre> rest = centres_without(scene, centres, cohort);
+      const std::map<std::size_t, Centre> rest = centres_without(training, centres, cohort);
       for (const std::size_t e : cohort) {
-        const std::span<const float> point = scene.points.row(scene.examples.item[e]);
+        const std::span<const float> point = training.points.row(training.examples.item[e]);
         for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-          const std::size_t label = scene.ballot.label(e, slot);
+          const std::size_t label = training.candidates.label(e, slot);
           const auto changed = rest.find(label);
           fit(e, slot) = changed == rest.end()
                              ? closeness_to_centre(point, centres.means.row(label), centres.weights[label])

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "core/judgement.hpp"
-#include "detect/labels/algebra.hpp"
+#include "linalg/algebra.hpp"
 
 namespace oddnote::detect::labels {
+
+using namespace linalg;
 
 /// The claims that can be judged, one example each. Their labels are renumbered from 0 without gaps.
 struct Examples {

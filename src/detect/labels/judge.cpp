@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "detect/labels/assessment.hpp"
+#include "detect/labels/base_classifiers.hpp"
 #include "detect/labels/labels.hpp"
 #include "detect/labels/map.hpp"
-#include "detect/labels/opinions.hpp"
+#include "detect/labels/outlyingness.hpp"
 #include "detect/labels/paper/paper.hpp"
-#include "detect/labels/strangeness.hpp"
 #include "detect/labels/whole_labels.hpp"
-#include "detect/labels/witnesses.hpp"
 
 namespace oddnote::detect {
 namespace labels {
@@ -26,46 +26,48 @@ constexpr double kCentreLeeway = 1.0;
 constexpr double kNeighbourWeight = 2.0;
 constexpr double kRegressionWeight = 7.5;
 
-struct Hearing {
+struct Pass {
   Views views;
   Neighbourhood neighbourhood;
-  Opinions opinions;
+  Assessment assessment;
 };
 
-std::vector<float> trust_after(const Examples& examples, const Hearing* earlier) {
+std::vector<float> trust_after(const Examples& examples, const Pass* earlier) {
   std::vector<float> trust(examples.size(), 1);
   if (earlier == nullptr) return trust;
   parallel_for(trust.size(), [&](std::size_t e) {
-    trust[e] = std::max(kLeastTrust, static_cast<float>(1 - earlier->opinions.doubt(e)));
+    trust[e] = std::max(kLeastTrust, static_cast<float>(1 - earlier->assessment.error_probability(e)));
   });
   return trust;
 }
 
-// The first hearing trusts every claim, and serves only to say which ones the second should not learn from.
-// It makes do with two of the four witnesses.
-Hearing hear(const Matrix& normal, const Examples& examples, const Strangeness& strangeness,
-             const Hearing* earlier, std::uint64_t seed) {
+// The first pass trusts every claim, and serves only to say which ones the second should not learn from.
+// It makes do with two of the four classifiers.
+Pass run_pass(const Matrix& normal, const Examples& examples, const Outlyingness& outlyingness,
+              const Pass* earlier, std::uint64_t seed) {
   const std::vector<float> trust = trust_after(examples, earlier);
   Views views = make_views(normal, examples, trust);
   const Matrix& points = views.whitened;
   const Centres centres = label_centres(points, examples, trust);
-  Ballot ballot = make_ballot(examples, points, centres, seed);
-  const Scene scene{examples, points, trust, ballot};
+  Candidates candidates = make_candidates(examples, points, centres, seed);
+  const TrainingSet training{examples, points, trust, candidates};
 
-  const Matrix by_centre = centre_fit(scene, centres);
-  Neighbourhood neighbourhood = neighbour_fit(scene, earlier == nullptr ? nullptr : &earlier->neighbourhood);
-  std::vector<Witness> witnesses = {{by_centre, kCentreWeight, kCentreLeeway},
-                                    {neighbourhood.fit, kNeighbourWeight}};
+  const Matrix by_centre = centre_fit(training, centres);
+  Neighbourhood neighbourhood =
+      neighbour_fit(training, earlier == nullptr ? nullptr : &earlier->neighbourhood);
+  std::vector<BaseScores> classifiers = {{by_centre, kCentreWeight, kCentreLeeway},
+                                         {neighbourhood.fit, kNeighbourWeight}};
   Matrix by_regression;
   Matrix by_plain_neighbours;
   if (earlier != nullptr && examples.label_count() > 1) {
-    by_regression = regression_fit(scene, seed);
-    witnesses.push_back({by_regression, kRegressionWeight});
-    by_plain_neighbours = neighbour_fit({examples, views.plain, trust, ballot}, &earlier->neighbourhood).fit;
-    witnesses.push_back({by_plain_neighbours, kNeighbourWeight});
+    by_regression = regression_fit(training, seed);
+    classifiers.push_back({by_regression, kRegressionWeight});
+    by_plain_neighbours =
+        neighbour_fit({examples, views.plain, trust, candidates}, &earlier->neighbourhood).fit;
+    classifiers.push_back({by_plain_neighbours, kNeighbourWeight});
   }
-  Opinions opinions(examples, std::move(ballot), witnesses, &strangeness);
-  return {std::move(views), std::move(neighbourhood), std::move(opinions)};
+  Assessment assessment(examples, std::move(candidates), classifiers, &outlyingness);
+  return {std::move(views), std::move(neighbourhood), std::move(assessment)};
 }
 
 void add_neighbours(const Examples& examples, const Neighbourhood& neighbourhood, Judgements& result) {
@@ -94,17 +96,17 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
     result.map = draw_map(make_views(normal, examples, {}).plain, options.seed);
     return result;
   }
-  const Strangeness strangeness(rows.features, examples, options.seed);
-  Hearing hearing = hear(normal, examples, strangeness, nullptr, options.seed);
-  hearing.views = {};
-  hearing = hear(normal, examples, strangeness, &hearing, options.seed);
+  const Outlyingness outlyingness(rows.features, examples, options.seed);
+  Pass pass = run_pass(normal, examples, outlyingness, nullptr, options.seed);
+  pass.views = {};
+  pass = run_pass(normal, examples, outlyingness, &pass, options.seed);
 
-  hearing.opinions.deliver(options, result);
-  add_neighbours(examples, hearing.neighbourhood, result);
-  for (LabelJudgement& cluster : find_clusters(examples, hearing.views)) {
+  pass.assessment.deliver(options, result);
+  add_neighbours(examples, pass.neighbourhood, result);
+  for (LabelJudgement& cluster : find_clusters(examples, pass.views)) {
     result.labels.push_back(std::move(cluster));
   }
-  result.map = draw_map(hearing.views.whitened, options.seed);
+  result.map = draw_map(pass.views.whitened, options.seed);
   return result;
 }
 

@@ -6,11 +6,12 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "detect/labels/nearest.hpp"
+#include "linalg/nearest.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
+using namespace linalg;
 using Place = std::array<float, 2>;
 
 constexpr std::size_t kMostAnchors = 1024;
@@ -30,10 +31,10 @@ std::vector<Place> principal_places(const Matrix& points, Random& random) {
   Matrix scores(2, points.rows);
   for (float& value : scores.values) value = static_cast<float>(random.normal());
   for (int round = 0; round < kPowerRounds; ++round) {
-    scores = transposed(Factor(transposed(Factor(scores).times(columns))).times(points));
+    scores = transposed(PackedMatrix(transposed(PackedMatrix(scores).times(columns))).times(points));
     Matrix overlap = gram(scores);
     add_to_diagonal(overlap, 1e-4F * overlap(0, 0));  // the points may lie on a line
-    scores = Factor(transposed(scores)).times(inverse_root(overlap));
+    scores = PackedMatrix(transposed(scores)).times(inverse_root(overlap));
   }
   const float scale = kStartSpread * std::sqrt(static_cast<float>(points.rows));
   std::vector<Place> places(points.rows);

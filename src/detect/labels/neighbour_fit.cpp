@@ -3,16 +3,16 @@
 #include <unordered_map>
 
 #include "core/parallel.hpp"
-#include "detect/labels/witnesses.hpp"
+#include "detect/labels/base_classifiers.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
-constexpr std::size_t kVoters = 4;  // per label: one twin alone cannot carry an example
-constexpr std::size_t kVoterBudget = 192;
-constexpr std::size_t kMostVotersPerCohort = 32;  // so that a search never meets its own cohort alone
-constexpr float kVoterTrust = 0.5F;
-constexpr float kNeighbourFloor = 0.02F;  // an exact copy is no stronger a witness than a close relative
+constexpr std::size_t kNeighbours = 4;  // per label: one twin alone cannot carry an example
+constexpr std::size_t kNeighbourBudget = 192;
+constexpr std::size_t kMostReferencesPerCohort = 32;  // so that a search never meets its own cohort alone
+constexpr float kReferenceTrust = 0.5F;
+constexpr float kNeighbourFloor = 0.02F;  // an exact copy is no stronger evidence than a close relative
 constexpr float kHubPower = 0.5F;
 
 // An empty list gets the typical distance of two points.
@@ -35,38 +35,40 @@ std::vector<float> hub_scales(std::size_t count, const Neighbourhood* earlier) {
 }
 
 // The trusted members of a label, or all of them when too few are trusted to judge by.
-Indices voters_of(const Scene& scene, std::size_t label) {
-  Indices voters = scene.examples.members[label];
-  std::erase_if(voters, [&](std::size_t e) { return scene.trust[e] < kVoterTrust; });
-  if (voters.size() < kVoters) voters = scene.examples.members[label];
-  std::unordered_map<std::size_t, std::size_t> seated;
-  std::erase_if(voters,
-                [&](std::size_t e) { return ++seated[scene.examples.cohort[e]] > kMostVotersPerCohort; });
-  return voters;
+Indices references_of(const TrainingSet& training, std::size_t label) {
+  Indices references = training.examples.members[label];
+  std::erase_if(references, [&](std::size_t e) { return training.trust[e] < kReferenceTrust; });
+  if (references.size() < kNeighbours) references = training.examples.members[label];
+  std::unordered_map<std::size_t, std::size_t> taken;
+  std::erase_if(references, [&](std::size_t e) {
+    return ++taken[training.examples.cohort[e]] > kMostReferencesPerCohort;
+  });
+  return references;
 }
 
-// `kVoters` examples for each slot of each example.
-std::vector<Near> nearest_voters(const Scene& scene, std::span<const float> scales) {
-  const Examples& examples = scene.examples;
+// `kNeighbours` examples for each slot of each example.
+std::vector<Near> nearest_references(const TrainingSet& training, std::span<const float> scales) {
+  const Examples& examples = training.examples;
   std::vector<Indices> slots_of_label(examples.label_count());
-  for (std::size_t s = 0; s < scene.ballot.labels.size(); ++s)
-    slots_of_label[scene.ballot.labels[s]].push_back(s);
+  for (std::size_t s = 0; s < training.candidates.labels.size(); ++s)
+    slots_of_label[training.candidates.labels[s]].push_back(s);
 
-  std::vector<Near> nearest(scene.ballot.labels.size() * kVoters);
+  std::vector<Near> nearest(training.candidates.labels.size() * kNeighbours);
   parallel_for(examples.label_count(), [&](std::size_t label) {
-    const Indices voters = voters_of(scene, label);
-    std::vector<float> voter_scales;
-    for (const std::size_t e : voters) voter_scales.push_back(scales[e]);
+    const Indices references = references_of(training, label);
+    std::vector<float> reference_scales;
+    for (const std::size_t e : references) reference_scales.push_back(scales[e]);
     const Indices& slots = slots_of_label[label];
-    Indices askers = slots;
-    for (std::size_t& asker : askers) asker /= scene.ballot.width;
-    const NearestIndex index(gather(scene.points, examples.items_of(voters)), voter_scales);
+    Indices queries = slots;
+    for (std::size_t& query : queries) query /= training.candidates.width;
+    const NearestIndex index(gather(training.points, examples.items_of(references)), reference_scales);
     const std::vector<Near> found =
-        index.find(scene.points, examples.items_of(askers),
-                   {kVoters, kVoterBudget, picked(examples.cohort, askers), picked(examples.cohort, voters)});
+        index.find(training.points, examples.items_of(queries),
+                   {kNeighbours, kNeighbourBudget, picked(examples.cohort, queries),
+                    picked(examples.cohort, references)});
     for (std::size_t k = 0; k < found.size(); ++k) {
-      nearest[slots[k / kVoters] * kVoters + k % kVoters] = {
-          static_cast<std::uint32_t>(voters[found[k].index]), found[k].distance};
+      nearest[slots[k / kNeighbours] * kNeighbours + k % kNeighbours] = {
+          static_cast<std::uint32_t>(references[found[k].index]), found[k].distance};
     }
   });
   return nearest;
@@ -74,20 +76,20 @@ std::vector<Near> nearest_voters(const Scene& scene, std::span<const float> scal
 
 }  // namespace
 
-Neighbourhood neighbour_fit(const Scene& scene, const Neighbourhood* earlier) {
-  const std::size_t count = scene.examples.size();
-  const std::size_t width = scene.ballot.width;
+Neighbourhood neighbour_fit(const TrainingSet& training, const Neighbourhood* earlier) {
+  const std::size_t count = training.examples.size();
+  const std::size_t width = training.candidates.width;
   const std::vector<float> scales = hub_scales(count, earlier);
-  const std::vector<Near> voters = nearest_voters(scene, scales);
+  const std::vector<Near> references = nearest_references(training, scales);
   Neighbourhood result{Matrix(count, width), std::vector<Near>(count * Neighbourhood::kListed)};
   for_tiles(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t e = begin; e < end; ++e) {
       const auto listed =
           std::span(result.nearest).subspan(e * Neighbourhood::kListed, Neighbourhood::kListed);
       for (std::size_t slot = 0; slot < width; ++slot) {
-        const auto list = std::span(voters).subspan((e * width + slot) * kVoters, kVoters);
+        const auto list = std::span(references).subspan((e * width + slot) * kNeighbours, kNeighbours);
         result.fit(e, slot) = -std::log(kNeighbourFloor + mean_distance(list));
-        if (scene.ballot.stands_for(e, slot) != 1) continue;
+        if (training.candidates.multiplicity(e, slot) != 1) continue;
         for (const Near& near : list) keep_nearest(listed, {near.index, near.distance / scales[near.index]});
       }
     }

@@ -20,25 +20,26 @@ constexpr double kLeastCohesion = 0.25;
 using Shares = std::map<std::size_t, double>;
 
 // The mean probability that the features give each label, over one label's members.
-Shares mean_shares(const Indices& members, const Ballot& ballot, const Matrix& unseen) {
+Shares mean_shares(const Indices& members, const Candidates& candidates, const Matrix& predicted) {
   Shares shares;
   for (const std::size_t e : members) {
-    for (std::size_t slot = 0; slot < ballot.width; ++slot) {
-      if (ballot.stands_for(e, slot) == 1) shares[ballot.label(e, slot)] += unseen(e, slot) / members.size();
+    for (std::size_t slot = 0; slot < candidates.width; ++slot) {
+      if (candidates.multiplicity(e, slot) == 1)
+        shares[candidates.label(e, slot)] += predicted(e, slot) / members.size();
     }
   }
   return shares;
 }
 
 // The chance that the features favour `a` over `b` more for an item of `a` than for one of `b`.
-double separation(const Examples& examples, const Ballot& ballot, const Matrix& unseen, std::size_t a,
-                  std::size_t b) {
+double separation(const Examples& examples, const Candidates& candidates, const Matrix& predicted,
+                  std::size_t a, std::size_t b) {
   std::vector<double> log_odds;
   std::vector<bool> in_a;
   for (const std::size_t label : {a, b}) {
     for (const std::size_t e : examples.members[label]) {
-      const std::optional<std::size_t> slot = ballot.slot_of(e, label == a ? b : a);
-      const double own_over_other = std::log(unseen(e, 0)) - std::log(slot ? unseen(e, *slot) : 1e-30F);
+      const std::optional<std::size_t> slot = candidates.slot_of(e, label == a ? b : a);
+      const double own_over_other = std::log(predicted(e, 0)) - std::log(slot ? predicted(e, *slot) : 1e-30F);
       log_odds.push_back(label == a ? own_over_other : -own_over_other);
       in_a.push_back(label == a);
     }
@@ -48,19 +49,20 @@ double separation(const Examples& examples, const Ballot& ballot, const Matrix& 
 
 }  // namespace
 
-std::vector<Overlap> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen) {
+std::vector<Overlap> find_overlaps(const Examples& examples, const Candidates& candidates,
+                                   const Matrix& predicted) {
   std::vector<Overlap> found;
   if (examples.label_count() < 3) return found;  // two alike cannot be told from features that say nothing
   std::set<std::pair<std::size_t, std::size_t>> tried;
   for (std::size_t a = 0; a < examples.label_count(); ++a) {
-    Shares shares = mean_shares(examples.members[a], ballot, unseen);
+    Shares shares = mean_shares(examples.members[a], candidates, predicted);
     for (const auto& [b, share] : shares) {
       const double size_a = examples.members[a].size();
       const double size_b = examples.members[b].size();
       if (a == b || share < kLeastPartnerShare || std::min(size_a, size_b) < kFewestToOverlap) continue;
       if (shares[a] + share < std::lerp((size_a + size_b) / examples.size(), 1.0, kLeastCohesion)) continue;
       if (!tried.emplace(std::minmax(a, b)).second) continue;
-      const double auc = separation(examples, ballot, unseen, a, b);
+      const double auc = separation(examples, candidates, predicted, a, b);
       const double error = std::sqrt((1 / size_a + 1 / size_b) / 12);
       if (auc + error < kMostSeparation) found.push_back({std::min(a, b), std::max(a, b), auc});
     }

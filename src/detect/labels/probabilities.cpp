@@ -1,10 +1,10 @@
-// A user's own probabilities take the place of the witnesses; the rest of the default method stays.
+// A user's own probabilities take the place of the classifiers; the rest of the default method stays.
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "detect/labels/assessment.hpp"
 #include "detect/labels/labels.hpp"
-#include "detect/labels/opinions.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::detect {
@@ -25,28 +25,28 @@ void check_probabilities(const Matrix& probabilities, std::span<const Claim> cla
 }
 
 std::vector<Near> likeliest_rivals(const Examples& examples, const Matrix& probabilities) {
-  std::vector<Near> rivals(examples.size() * Ballot::kRivals);
+  std::vector<Near> rivals(examples.size() * Candidates::kRivals);
   for (std::size_t e = 0; e < examples.size(); ++e) {
     for (std::uint32_t label = 0; label < examples.label_count(); ++label) {
       if (label == examples.label[e]) continue;
-      keep_nearest(std::span(rivals).subspan(e * Ballot::kRivals, Ballot::kRivals),
+      keep_nearest(std::span(rivals).subspan(e * Candidates::kRivals, Candidates::kRivals),
                    {label, -probabilities(examples.item[e], examples.given_label[label])});
     }
   }
   return rivals;
 }
 
-Opinions opinions_from(const Examples& examples, const Matrix& probabilities, std::uint64_t seed) {
-  Ballot ballot = make_ballot(examples, likeliest_rivals(examples, probabilities), seed);
-  Matrix fit(examples.size(), ballot.width);
+Assessment assess(const Examples& examples, const Matrix& probabilities, std::uint64_t seed) {
+  Candidates candidates = make_candidates(examples, likeliest_rivals(examples, probabilities), seed);
+  Matrix fit(examples.size(), candidates.width);
   for (std::size_t e = 0; e < fit.rows; ++e) {
     for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-      const std::size_t column = examples.given_label[ballot.label(e, slot)];
+      const std::size_t column = examples.given_label[candidates.label(e, slot)];
       fit(e, slot) = std::log(probabilities(examples.item[e], column) + kProbabilityFloor);
     }
   }
-  const Witness witness{fit, 1};
-  return {examples, std::move(ballot), {&witness, 1}, nullptr};
+  const BaseScores classifier{fit, 1};
+  return {examples, std::move(candidates), {&classifier, 1}, nullptr};
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ Judgements judge_probabilities(const Matrix& probabilities, std::span<const Clai
   Judgements result = labels::unjudged(claims.size(), probabilities.columns, "there is no other label");
   const labels::Examples examples = labels::make_examples(claims, probabilities.rows, {}, 1);
   if (examples.label_count() < 2) return result;
-  labels::opinions_from(examples, probabilities, options.seed).deliver(options, result);
+  labels::assess(examples, probabilities, options.seed).deliver(options, result);
   return result;
 }
 

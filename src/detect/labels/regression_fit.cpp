@@ -6,9 +6,9 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
-#include "detect/labels/kernels.hpp"
-#include "detect/labels/witnesses.hpp"
+#include "detect/labels/base_classifiers.hpp"
 #include "dsp/kernels.hpp"
+#include "linalg/kernels.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
@@ -19,21 +19,21 @@ constexpr float kLandmarkJitter = 0.01F;  // keeps the landmarks' kernel inverti
 constexpr float kRegressionKnee = 0.3F;   // log-odds grow faster from 0 to 0.3 than from 0.7 to 1
 constexpr double kLandmarkWork = 2e9;     // examples x landmarks^2: up to 1,259 examples are all landmarks
 constexpr std::size_t kFewestLandmarks = 511;
-constexpr std::size_t kMostTeachers = 128;  // of one cohort: leaving them out is cubic in their number
+constexpr std::size_t kMostTrained = 128;  // of one cohort: leaving them out is cubic in their number
 
 // Maps points to their kernel values at the landmarks, after a constant 1 that carries the intercept.
 class KernelMap {
  public:
-  KernelMap(const Scene& scene, std::uint64_t seed) : scene_(scene) {
-    const std::size_t count = scene.examples.size();
+  KernelMap(const TrainingSet& training, std::uint64_t seed) : training_(training) {
+    const std::size_t count = training.examples.size();
     const auto affordable = static_cast<std::size_t>(std::sqrt(kLandmarkWork / count));
     landmarks_ = Random(seed).sample(count, std::max(kFewestLandmarks, affordable));
     landmarks_.insert(landmarks_.begin(), 0);  // holds the place of the constant
-    factor_ = Factor(gather(scene.points, scene.examples.items_of(landmarks_)));
+    factor_ = PackedMatrix(gather(training.points, training.examples.items_of(landmarks_)));
   }
 
   Matrix operator()(std::span<const std::size_t> examples) const {
-    Matrix values = factor_.distances(gather(scene_.points, scene_.examples.items_of(examples)));
+    Matrix values = factor_.distances(gather(training_.points, training_.examples.items_of(examples)));
     decay(values.values, -kKernelDecay);
     for (std::size_t r = 0; r < values.rows; ++r) values(r, 0) = 1;
     return values;
@@ -48,18 +48,18 @@ class KernelMap {
   }
 
  private:
-  const Scene& scene_;
+  const TrainingSet& training_;
   Indices landmarks_;
-  Factor factor_;
+  PackedMatrix factor_;
 };
 
-// Trust, but 0 for the examples past `kMostTeachers` in their cohort, which are thinned evenly.
-std::vector<float> teaching_weights(const Scene& scene) {
-  std::vector<float> weights(scene.examples.size());
-  for_cohorts(scene.examples, [&](std::span<const Indices> cohorts) {
+// Trust, but 0 for the examples past `kMostTrained` in their cohort, which are thinned evenly.
+std::vector<float> training_weights(const TrainingSet& training) {
+  std::vector<float> weights(training.examples.size());
+  for_cohorts(training.examples, [&](std::span<const Indices> cohorts) {
     for (const Indices& cohort : cohorts) {
-      const std::size_t step = (cohort.size() + kMostTeachers - 1) / kMostTeachers;
-      for (std::size_t k = 0; k < cohort.size(); k += step) weights[cohort[k]] = scene.trust[cohort[k]];
+      const std::size_t step = (cohort.size() + kMostTrained - 1) / kMostTrained;
+      for (std::size_t k = 0; k < cohort.size(); k += step) weights[cohort[k]] = training.trust[cohort[k]];
     }
   });
   return weights;
@@ -67,12 +67,12 @@ std::vector<float> teaching_weights(const Scene& scene) {
 
 class Regression {
  public:
-  Regression(const Scene& scene, std::uint64_t seed)
-      : scene_(scene), kernel_(scene, seed), weights_(teaching_weights(scene)) {
+  Regression(const TrainingSet& training, std::uint64_t seed)
+      : training_(training), kernel_(training, seed), weights_(training_weights(training)) {
     const Matrix first = kernel_.root();
-    const Factor to_features(first, Factor::Shape::lower_triangle);
-    const Indices all = all_below(scene.examples.size());
-    LabelSums sums(scene.examples, first.rows);
+    const PackedMatrix to_features(first, PackedMatrix::Shape::lower_triangle);
+    const Indices all = all_below(training.examples.size());
+    LabelSums sums(training.examples, first.rows);
     Matrix moments = scatter(all.size(), [&](std::size_t begin, std::size_t end) {
       Matrix features = to_features.times(kernel_(std::span(all).subspan(begin, end - begin)));
       sums.add(features, begin, weights_);
@@ -83,10 +83,10 @@ class Regression {
     });
     add_to_diagonal(moments, kRegressionRidge);
     const Matrix second = inverse_root(moments);
-    const Factor from_features(second, Factor::Shape::lower_triangle);
+    const PackedMatrix from_features(second, PackedMatrix::Shape::lower_triangle);
     coefficients_ = from_features.times(sums.total());
     to_coordinates_ =
-        Factor(transposed(from_features.times(transposed(first))), Factor::Shape::lower_triangle);
+        PackedMatrix(transposed(from_features.times(transposed(first))), PackedMatrix::Shape::lower_triangle);
   }
 
   void predict(std::span<const Indices> cohorts, Matrix& fit) const {
@@ -138,7 +138,7 @@ class Regression {
 
   void predict_with(std::size_t e, std::span<const float> coordinates, Matrix& fit) const {
     for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-      fit(e, slot) = dsp::dot(coordinates, coefficients_.row(scene_.ballot.label(e, slot)));
+      fit(e, slot) = dsp::dot(coordinates, coefficients_.row(training_.candidates.label(e, slot)));
     }
   }
 
@@ -150,42 +150,43 @@ class Regression {
     for (float& value : fit.row(e)) value /= 1 - leverage;
   }
 
-  // The same for a cohort whose teachers have the rows T: (z + u T) B - u Y, with u = z T' (W^-1 - T T')^-1.
+  // The same for a cohort whose training examples have the rows T:
+  // (z + u T) B - u Y, with u = z T' (W^-1 - T T')^-1.
   void predict_together(const Indices& cohort, Matrix coordinates, Matrix& fit) const {
-    Indices teachers = all_below(cohort.size());
-    std::erase_if(teachers, [&](std::size_t k) { return weights_[cohort[k]] == 0; });
-    const Matrix taught = gather(coordinates, teachers);
-    Matrix inner = gram(taught);
+    Indices trained = all_below(cohort.size());
+    std::erase_if(trained, [&](std::size_t k) { return weights_[cohort[k]] == 0; });
+    const Matrix trained_rows = gather(coordinates, trained);
+    Matrix inner = gram(trained_rows);
     for (float& value : inner.values) value = -value;
-    for (std::size_t t = 0; t < teachers.size(); ++t) inner(t, t) += 1 / weights_[cohort[teachers[t]]];
-    const Matrix pull =
-        Factor(gram(transposed(inverse_root(inner)))).times(Factor(taught).times(coordinates));
-    add_scaled(coordinates.values, Factor(transposed(taught)).times(pull).values, 1);
+    for (std::size_t t = 0; t < trained.size(); ++t) inner(t, t) += 1 / weights_[cohort[trained[t]]];
+    const Matrix pull = PackedMatrix(gram(transposed(inverse_root(inner))))
+                            .times(PackedMatrix(trained_rows).times(coordinates));
+    add_scaled(coordinates.values, PackedMatrix(transposed(trained_rows)).times(pull).values, 1);
     for (std::size_t k = 0; k < cohort.size(); ++k) {
       const std::size_t e = cohort[k];
       predict_with(e, coordinates.row(k), fit);
-      for (std::size_t t = 0; t < teachers.size(); ++t) {
+      for (std::size_t t = 0; t < trained.size(); ++t) {
         for (std::size_t slot = 0; slot < fit.columns; ++slot) {
-          if (scene_.ballot.label(e, slot) == scene_.examples.label[cohort[teachers[t]]])
+          if (training_.candidates.label(e, slot) == training_.examples.label[cohort[trained[t]]])
             fit(e, slot) -= pull(k, t);
         }
       }
     }
   }
 
-  const Scene& scene_;
+  const TrainingSet& training_;
   KernelMap kernel_;
   std::vector<float> weights_;
-  Factor to_coordinates_;
+  PackedMatrix to_coordinates_;
   Matrix coefficients_;  ///< per label
 };
 
 }  // namespace
 
-Matrix regression_fit(const Scene& scene, std::uint64_t seed) {
-  const Regression regression(scene, seed);
-  Matrix fit(scene.examples.size(), scene.ballot.width);
-  for_cohorts(scene.examples, [&](std::span<const Indices> cohorts) { regression.predict(cohorts, fit); });
+Matrix regression_fit(const TrainingSet& training, std::uint64_t seed) {
+  const Regression regression(training, seed);
+  Matrix fit(training.examples.size(), training.candidates.width);
+  for_cohorts(training.examples, [&](std::span<const Indices> cohorts) { regression.predict(cohorts, fit); });
   for (float& value : fit.values) value = kRegressionKnee * std::asinh(value / kRegressionKnee);
   return fit;
 }

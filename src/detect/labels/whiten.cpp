@@ -115,7 +115,7 @@ Views make_views(const Matrix& normal, const Examples& examples, std::span<const
     scale_columns(within, relevance);
     const Matrix root =
         shrunk_root(within, std::max(kFewestDirections, kDirectionsPerExample * examples.size()));
-    views.whitened = Factor(root, Factor::Shape::lower_triangle).times(views.plain);
+    views.whitened = PackedMatrix(root, PackedMatrix::Shape::lower_triangle).times(views.plain);
     standardise_points(views.whitened);
   }
   standardise_points(views.plain);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/judgement.hpp"
-#include "detect/labels/ballot.hpp"
+#include "detect/labels/candidates.hpp"
 #include "detect/labels/examples.hpp"
 
 namespace oddnote::detect::labels {
@@ -17,8 +17,9 @@ struct Overlap {
   double separation = 0;  ///< the area under the ROC curve between them
 };
 
-/// `unseen` is the probability of each slot from the features alone.
-std::vector<Overlap> find_overlaps(const Examples& examples, const Ballot& ballot, const Matrix& unseen);
+/// `predicted` is the probability of each slot from the features alone.
+std::vector<Overlap> find_overlaps(const Examples& examples, const Candidates& candidates,
+                                   const Matrix& predicted);
 LabelJudgement describe(const Examples& examples, const Overlap& overlap);
 
 /// At most one tight cluster per label that sits apart from its other items. Either view may show it.

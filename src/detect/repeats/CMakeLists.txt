@@ -1,1 +1,1 @@
-oddnote_module(repeats USES core io dsp)
+oddnote_module(repeats USES core io dsp linalg)

@@ -5,8 +5,8 @@
 #include "core/disjoint_sets.hpp"
 #include "core/random.hpp"
 #include "detect/repeats/repeats.hpp"
-#include "detect/repeats/row_neighbours.hpp"
 #include "io/hash.hpp"
+#include "linalg/nearest.hpp"
 
 namespace oddnote::detect {
 namespace {
@@ -18,6 +18,10 @@ constexpr double kNearShare = 0.35;
 // More than eight copies are each other's neighbours. They match at this share of the usual limit.
 constexpr double kCrowdShare = 0.1;
 constexpr std::size_t kColumnSample = 2000;
+constexpr std::size_t kRowNeighbours = 8;
+constexpr std::size_t kDimensionQueries = 100;
+constexpr std::size_t kDimensionRows = 2000;
+constexpr std::size_t kDimensionRank = 20;
 
 /// Tells whether two rows could agree as well as they do by chance, were the columns independent.
 class RowChance {
@@ -100,24 +104,50 @@ Matrix unit_free_rows(const Matrix& table, std::span<const std::size_t> rows) {
   return points;
 }
 
+/// The number of dimensions in which the rows spread around each other: the power of the radius by which
+/// the count of neighbours grows. It needs at least three rows, all different.
+double intrinsic_dimension(const Matrix& points) {
+  Random random(0);
+  const std::vector<std::size_t> rows = random.sample(points.rows, kDimensionRows);
+  // The very nearest are left out, since they may be the copies that are sought.
+  const std::size_t far = std::min(kDimensionRank, rows.size() - 1);
+  const std::size_t near = (far + 3) / 4;
+  std::vector<double> growth;
+  std::vector<float> squares(rows.size());
+  for (const std::size_t query : random.sample(rows.size(), kDimensionQueries)) {
+    std::ranges::transform(rows, squares.begin(), [&](std::size_t row) {
+      return linalg::squared_distance(points.row(rows[query]), points.row(row));
+    });
+    std::ranges::partial_sort(squares, squares.begin() + static_cast<std::ptrdiff_t>(far) + 1);
+    growth.push_back(std::log((squares[far] + 1e-60) / (squares[near] + 1e-60)) / 2);
+  }
+  std::ranges::sort(growth);
+  const double dimension =
+      std::log(static_cast<double>(far) / static_cast<double>(near)) / growth[growth.size() / 2];
+  return std::min(dimension, static_cast<double>(points.columns));
+}
+
 void add_near_rows(const Matrix& table, std::span<const std::size_t> distinct, const RowChance& chance,
                    std::vector<Match>& matches) {
   const Matrix points = unit_free_rows(table, distinct);
-  const std::vector<RowSurroundings> around = survey_rows(points);
-  std::vector<float> reaches;
-  reaches.reserve(around.size());
-  for (const RowSurroundings& row : around) reaches.push_back(row.nearest.back().first);
+  const std::vector<linalg::Near> graph = linalg::neighbour_graph(points, kRowNeighbours);
+  const auto around = [&](std::size_t i) {
+    return std::span(graph).subspan(i * kRowNeighbours, kRowNeighbours);
+  };
+  std::vector<float> reaches(points.rows);
+  for (std::size_t i = 0; i < points.rows; ++i) reaches[i] = std::sqrt(around(i).back().distance);
   std::vector<float> sorted = reaches;
   std::ranges::sort(sorted);
   const double crowd_reach = kCrowdShare * sorted[sorted.size() * 3 / 4];
   // In d dimensions, a neighbour falls within a share s of the reach with a chance of s^d.
-  const auto neighbours = static_cast<double>(points.rows * RowSurroundings::kNearest);
+  const auto neighbours = static_cast<double>(points.rows * kRowNeighbours);
   const double share =
       std::min(kNearShare, std::pow(kChanceNeighbours / neighbours, 1 / intrinsic_dimension(points)));
 
   DisjointSets sets(points.rows);
   for (std::size_t i = 0; i < points.rows; ++i) {
-    for (const auto& [distance, j] : around[i].nearest) {
+    for (const auto& [j, square] : around(i)) {
+      const double distance = std::sqrt(square);
       const double reach = std::max<double>(std::min(reaches[i], reaches[j]), crowd_reach);
       if (distance >= share * reach || chance.explains(distinct[i], distinct[j]) || !sets.join(i, j))
         continue;
@@ -137,7 +167,7 @@ std::vector<Match> find_row_repeats(const Matrix& table) {
   if (distinct.empty()) return {};
   const RowChance chance(table, distinct);
   std::erase_if(matches, [&](const Match& match) { return chance.explains(match.a, match.b); });
-  if (distinct.size() > RowSurroundings::kNearest) add_near_rows(table, distinct, chance, matches);
+  if (distinct.size() > kRowNeighbours) add_near_rows(table, distinct, chance, matches);
   return matches;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "detect/labels/paper/baselines.hpp"
+#include "linalg/kernels.hpp"
 
 namespace oddnote::detect::lu {
 namespace {
@@ -33,7 +34,8 @@ std::pair<float, std::size_t> nearest_centre(std::span<const float> row, const M
                                              std::size_t skipped) {
   std::pair<float, std::size_t> best = {std::numeric_limits<float>::infinity(), 0};
   for (std::size_t centre = 0; centre < centres.rows; ++centre) {
-    if (centre != skipped) best = std::min(best, {squared_distance(row, centres.row(centre)), centre});
+    if (centre != skipped)
+      best = std::min(best, {linalg::squared_distance(row, centres.row(centre)), centre});
   }
   return best;
 }
@@ -77,7 +79,7 @@ std::vector<Judgement> judge_by_kmeans(const Sample& sample) {
   std::vector<double> scores(sample.size());
   parallel_for(sample.size(), [&](std::size_t row) {
     const std::span<const float> values = sample.features.row(row);
-    const double own = std::sqrt(squared_distance(values, centres.row(sample.labels[row])));
+    const double own = std::sqrt(linalg::squared_distance(values, centres.row(sample.labels[row])));
     const double other = std::sqrt(nearest_centre(values, centres, sample.labels[row]).first);
     scores[row] = own > 0 ? own / (own + other) : 0;
   });

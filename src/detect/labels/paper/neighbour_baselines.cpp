@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "detect/labels/paper/baselines.hpp"
+#include "linalg/kernels.hpp"
 #include "oddnote/error.hpp"
 #include "stats/summary.hpp"
 
@@ -35,7 +36,7 @@ std::vector<NearRows> nearest_within_labels(const Sample& sample, std::size_t k)
     all.reserve(mates.size());
     for (const std::size_t mate : mates) {
       if (mate == row) continue;
-      all.emplace_back(squared_distance(sample.features.row(row), sample.features.row(mate)), mate);
+      all.emplace_back(linalg::squared_distance(sample.features.row(row), sample.features.row(mate)), mate);
     }
     nearest[row].resize(std::min(k, all.size()));
     std::ranges::partial_sort_copy(all, nearest[row]);

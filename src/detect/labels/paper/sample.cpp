@@ -1,6 +1,5 @@
 #include "detect/labels/paper/sample.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -55,11 +54,6 @@ Sample make_sample(const LabelledRows& rows) {
   }
   standardise_columns(sample.features);
   return sample;
-}
-
-float squared_distance(std::span<const float> a, std::span<const float> b) {
-  using Row = Eigen::Map<const Eigen::VectorXf>;
-  return (Row(a.data(), std::ssize(a)) - Row(b.data(), std::ssize(b))).squaredNorm();
 }
 
 }  // namespace oddnote::detect::lu

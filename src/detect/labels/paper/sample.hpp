@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "detect/labels/labels.hpp"
@@ -26,7 +25,5 @@ struct Sample {
 
 /// Keeps the labels that have at least `kMinLabelItems` items.
 Sample make_sample(const LabelledRows& rows);
-
-float squared_distance(std::span<const float> a, std::span<const float> b);
 
 }  // namespace oddnote::detect::lu

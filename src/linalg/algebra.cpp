@@ -1,4 +1,4 @@
-#include "detect/labels/algebra.hpp"
+#include "linalg/algebra.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,10 +7,10 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "detect/labels/kernels.hpp"
 #include "dsp/kernels.hpp"
+#include "linalg/kernels.hpp"
 
-namespace oddnote::detect::labels {
+namespace oddnote::linalg {
 namespace {
 
 constexpr std::size_t kBandHeight = 16 * kStripHeight;  // rows that stay in cache while the panels pass
@@ -53,7 +53,7 @@ void fill_strip(const Matrix& a, const float* panel, std::size_t depth, std::siz
 
 }  // namespace
 
-Factor::Factor(const Matrix& b, Shape shape)
+PackedMatrix::PackedMatrix(const Matrix& b, Shape shape)
     : shape_(shape),
       depth_(b.columns),
       panels_(runs_of(b.rows, kPanelWidth) * kPanelWidth * depth_),
@@ -65,7 +65,7 @@ Factor::Factor(const Matrix& b, Shape shape)
   }
 }
 
-Matrix Factor::multiply(const Matrix& a, bool lower_half) const {
+Matrix PackedMatrix::multiply(const Matrix& a, bool lower_half) const {
   assert(a.columns == depth_);
   Matrix out(a.rows, squares_.size());
   parallel_for(runs_of(a.rows, kBandHeight), [&](std::size_t band) {
@@ -81,7 +81,7 @@ Matrix Factor::multiply(const Matrix& a, bool lower_half) const {
   return out;
 }
 
-Matrix Factor::distances(const Matrix& a) const {
+Matrix PackedMatrix::distances(const Matrix& a) const {
   Matrix out = times(a);
   for (std::size_t r = 0; r < a.rows; ++r) {
     const float square = dsp::dot(a.row(r), a.row(r));
@@ -92,7 +92,7 @@ Matrix Factor::distances(const Matrix& a) const {
 }
 
 Matrix gram(const Matrix& a) {
-  Matrix out = Factor(a).multiply(a, true);
+  Matrix out = PackedMatrix(a).multiply(a, true);
   for (std::size_t r = 0; r < out.rows; ++r) {
     for (std::size_t c = r + 1; c < out.columns; ++c) out(r, c) = out(c, r);
   }
@@ -126,12 +126,13 @@ Matrix inverse_root(const Matrix& a) {
   const std::size_t head = a.rows / 2;
   const std::size_t tail = a.rows - head;
   const Matrix first = inverse_root(block_of(a, 0, 0, head, head));
-  const Matrix link = Factor(first, Factor::Shape::lower_triangle).times(block_of(a, head, 0, tail, head));
+  const Matrix link =
+      PackedMatrix(first, PackedMatrix::Shape::lower_triangle).times(block_of(a, head, 0, tail, head));
   Matrix rest = block_of(a, head, head, tail, tail);
   add_block(rest, 0, 0, gram(link), -1);
   const Matrix second = inverse_root(rest);
-  const Matrix corner =
-      Factor(second, Factor::Shape::lower_triangle).times(Factor(link).times(transposed(first)));
+  const Matrix corner = PackedMatrix(second, PackedMatrix::Shape::lower_triangle)
+                            .times(PackedMatrix(link).times(transposed(first)));
   add_block(root, 0, 0, first, 1);
   add_block(root, head, 0, transposed(corner), -1);
   add_block(root, head, head, second, 1);
@@ -145,10 +146,6 @@ void add_to_diagonal(Matrix& a, float value) {
 void add_scaled(std::span<float> to, std::span<const float> from, float scale) {
   assert(to.size() == from.size());
   for (std::size_t i = 0; i < to.size(); ++i) to[i] += scale * from[i];
-}
-
-float squared_distance(std::span<const float> a, std::span<const float> b) {
-  return std::abs(dsp::dot(a, a) + dsp::dot(b, b) - 2 * dsp::dot(a, b));
 }
 
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows) {
@@ -195,4 +192,4 @@ Matrix scatter(std::size_t count, const std::function<Matrix(std::size_t, std::s
   return sum;
 }
 
-}  // namespace oddnote::detect::labels
+}  // namespace oddnote::linalg

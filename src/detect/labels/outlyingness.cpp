@@ -1,4 +1,4 @@
-#include "detect/labels/strangeness.hpp"
+#include "detect/labels/outlyingness.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -23,10 +23,10 @@ constexpr double kUpperQuantile = 0.75;
 constexpr double kUpperQuantileOfNormal = 0.6745;
 constexpr double kWidestSpread =
     1.15;  // of the pooled one: a few strays in a small label must not hide each other
-constexpr double kSmallestSpread = 0.03;  // of the usual distance
-constexpr double kDoubtMembers = 1.7;     // widens the spread where few members fix the medians
-constexpr double kEvenStrangeness = 4.5;  // where a stranger is as likely as a member
-constexpr double kStrangenessSlope = 6.0;
+constexpr double kSmallestSpread = 0.03;   // of the usual distance
+constexpr double kDoubtMembers = 1.7;      // widens the spread where few members fix the medians
+constexpr double kEvenOutlyingness = 4.5;  // where an outlier is as likely as a member
+constexpr double kOutlyingnessSlope = 6.0;
 
 double upper_spread(std::span<const double> centred) {
   return stats::quantile(centred, kUpperQuantile) / kUpperQuantileOfNormal;
@@ -44,7 +44,7 @@ float order_statistic(std::span<float> values, std::size_t rank) {
 
 }  // namespace
 
-void Strangeness::measure_columns(const Examples& examples, std::uint64_t seed) {
+void Outlyingness::measure_columns(const Examples& examples, std::uint64_t seed) {
   Matrix spreads(features_.columns, examples.label_count());
   Matrix tails = spreads;
   parallel_for(examples.label_count(), [&](std::size_t label) {
@@ -71,7 +71,7 @@ void Strangeness::measure_columns(const Examples& examples, std::uint64_t seed) 
   });
 }
 
-Strangeness::Strangeness(const Matrix& features, const Examples& examples, std::uint64_t seed)
+Outlyingness::Outlyingness(const Matrix& features, const Examples& examples, std::uint64_t seed)
     : features_(features),
       medians_(examples.label_count(), features.columns),
       slopes_(medians_),
@@ -99,7 +99,7 @@ Strangeness::Strangeness(const Matrix& features, const Examples& examples, std::
   }
 }
 
-double Strangeness::distance(std::size_t item, std::size_t label) const {
+double Outlyingness::distance(std::size_t item, std::size_t label) const {
   const std::span<const float> values = features_.row(item);
   std::vector<float> deviations(values.size());
   for (std::size_t c = 0; c < values.size(); ++c) {
@@ -110,12 +110,12 @@ double Strangeness::distance(std::size_t item, std::size_t label) const {
   return std::pow(dsp::dot(deviations, deviations) + 0.1, kDistancePower);
 }
 
-float Strangeness::operator()(std::size_t item, std::size_t label) const {
+float Outlyingness::operator()(std::size_t item, std::size_t label) const {
   return static_cast<float>((distance(item, label) - usual_distances_[label]) / distance_spreads_[label]);
 }
 
-double stranger_probability(double strangeness) {
-  return 1 / (1 + std::exp(kStrangenessSlope * (kEvenStrangeness - strangeness)));
+double outlier_probability(double outlyingness) {
+  return 1 / (1 + std::exp(kOutlyingnessSlope * (kEvenOutlyingness - outlyingness)));
 }
 
 }  // namespace oddnote::detect::labels

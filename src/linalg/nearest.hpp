@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "detect/labels/algebra.hpp"
+#include "linalg/algebra.hpp"
 
-namespace oddnote::detect::labels {
+namespace oddnote::linalg {
 
 struct Near {
   std::uint32_t index = 0;
@@ -43,14 +43,19 @@ class NearestIndex {
   struct Cell {
     Indices points;
     std::vector<float> scales;
-    Factor factor;
+    PackedMatrix packed;
   };
 
   std::vector<Indices> visitors(const Matrix& queries, std::size_t budget) const;
 
   std::size_t size_;
   std::vector<Cell> cells_;
-  Factor centres_;
+  PackedMatrix centres_;
 };
 
-}  // namespace oddnote::detect::labels
+/// For each point in turn, `count` near other points, nearest first, in time n log n. It searches within the
+/// cells of a few random partitions: a point far closer than the rest is almost surely found, and the others
+/// are merely near.
+std::vector<Near> neighbour_graph(const Matrix& points, std::size_t count);
+
+}  // namespace oddnote::linalg

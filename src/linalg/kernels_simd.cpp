@@ -1,16 +1,16 @@
 #include <cstddef>
 
-#include "detect/labels/kernels.hpp"
+#include "linalg/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "detect/labels/kernels_simd.cpp"
+#define HWY_TARGET_INCLUDE "linalg/kernels_simd.cpp"
 #include <hwy/foreach_target.h>  // must come first
 //
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace oddnote::detect::labels::HWY_NAMESPACE {
+namespace oddnote::linalg::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 void strip_kernel(const float* const* rows, const float* panel, std::size_t depth, float* const* out) {
@@ -39,6 +39,22 @@ void strip_kernel(const float* const* rows, const float* panel, std::size_t dept
   }
 }
 
+float distance_kernel(const float* a, const float* b, std::size_t count) {
+  const hn::CappedTag<float, kPanelWidth / 2> d;
+  const std::size_t lanes = hn::Lanes(d);
+  const auto add = [&](std::size_t i, auto& sums) HWY_ATTR {
+    const auto gap = hn::Sub(hn::LoadU(d, a + i), hn::LoadU(d, b + i));
+    sums = hn::MulAdd(gap, gap, sums);
+  };
+  auto even = hn::Zero(d), odd = even;
+  std::size_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) add(i, even), add(i + lanes, odd);
+  for (; i + lanes <= count; i += lanes) add(i, even);
+  float sum = hn::GetLane(hn::SumOfLanes(d, hn::Add(even, odd)));
+  for (; i < count; ++i) sum += (a[i] - b[i]) * (a[i] - b[i]);
+  return sum;
+}
+
 void decay_kernel(float* values, std::size_t count, float rate) {
   const auto step = [=](auto d, std::size_t i) HWY_ATTR {
     // Results stop at exp(-30), so that products of two are never subnormal, which is slow.
@@ -51,13 +67,14 @@ void decay_kernel(float* values, std::size_t count, float rate) {
   for (; i < count; ++i) step(hn::CappedTag<float, 1>(), i);
 }
 
-}  // namespace oddnote::detect::labels::HWY_NAMESPACE
+}  // namespace oddnote::linalg::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace oddnote::detect::labels {
+namespace oddnote::linalg {
 
 HWY_EXPORT(strip_kernel);
+HWY_EXPORT(distance_kernel);
 HWY_EXPORT(decay_kernel);
 
 void multiply_strip(std::span<const float* const, kStripHeight> rows, const float* panel, std::size_t depth,
@@ -65,9 +82,13 @@ void multiply_strip(std::span<const float* const, kStripHeight> rows, const floa
   HWY_DYNAMIC_DISPATCH(strip_kernel)(rows.data(), panel, depth, out.data());
 }
 
+float squared_distance(std::span<const float> a, std::span<const float> b) {
+  return HWY_DYNAMIC_DISPATCH(distance_kernel)(a.data(), b.data(), a.size());
+}
+
 void decay(std::span<float> values, float rate) {
   HWY_DYNAMIC_DISPATCH(decay_kernel)(values.data(), values.size(), rate);
 }
 
-}  // namespace oddnote::detect::labels
+}  // namespace oddnote::linalg
 #endif

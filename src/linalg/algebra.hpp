@@ -7,19 +7,20 @@
 #include <span>
 #include <vector>
 
+#include "linalg/kernels.hpp"
 #include "oddnote/matrix.hpp"
 
-namespace oddnote::detect::labels {
+namespace oddnote::linalg {
 
 using Indices = std::vector<std::size_t>;
 
 /// The right-hand side B of products A B', laid out for the kernel.
-class Factor {
+class PackedMatrix {
  public:
   enum class Shape : std::uint8_t { full, lower_triangle };
 
-  Factor() = default;
-  explicit Factor(const Matrix& b, Shape shape = Shape::full);
+  PackedMatrix() = default;
+  explicit PackedMatrix(const Matrix& b, Shape shape = Shape::full);
 
   /// A B': the dot product of each row of `a` with each row of B.
   Matrix times(const Matrix& a) const { return multiply(a, false); }
@@ -47,7 +48,6 @@ void add_to_diagonal(Matrix& a, float value);
 /// to += scale * from.
 void add_scaled(std::span<float> to, std::span<const float> from, float scale);
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows);
-float squared_distance(std::span<const float> a, std::span<const float> b);
 
 /// `values` at those `places`.
 Indices picked(std::span<const std::size_t> values, std::span<const std::size_t> places);
@@ -58,4 +58,4 @@ void for_tiles(std::size_t count, const std::function<void(std::size_t, std::siz
 /// T' T, where T stacks `tile(begin, end)` over such runs without ever holding them all.
 Matrix scatter(std::size_t count, const std::function<Matrix(std::size_t, std::size_t)>& tile);
 
-}  // namespace oddnote::detect::labels
+}  // namespace oddnote::linalg

@@ -10,10 +10,10 @@ namespace oddnote::detect::labels {
 
 /// How far items lie from what is usual under a label. It reads the features as they were given: the ranks
 /// and whitening that tell labels apart are made to forget just this.
-class Strangeness {
+class Outlyingness {
  public:
   /// Keeps a reference to `features`.
-  Strangeness(const Matrix& features, const Examples& examples, std::uint64_t seed);
+  Outlyingness(const Matrix& features, const Examples& examples, std::uint64_t seed);
 
   /// In robust standard deviations of the label's own members.
   float operator()(std::size_t item, std::size_t label) const;
@@ -29,7 +29,7 @@ class Strangeness {
   std::vector<double> distance_spreads_;
 };
 
-/// The probability that an item this strange to a label does not belong to it.
-double stranger_probability(double strangeness);
+/// The probability that an item this far from a label does not belong to it.
+double outlier_probability(double outlyingness);
 
 }  // namespace oddnote::detect::labels

@@ -1,4 +1,4 @@
-#include "detect/labels/ballot.hpp"
+#include "detect/labels/candidates.hpp"
 
 #include <algorithm>
 
@@ -24,49 +24,51 @@ Indices farthest_first(const Examples& examples, const Matrix& points, const Cen
 
 }  // namespace
 
-Ballot make_ballot(const Examples& examples, std::span<const Near> rivals, std::uint64_t seed) {
+Candidates make_candidates(const Examples& examples, std::span<const Near> rivals, std::uint64_t seed) {
   const std::size_t count = examples.label_count();
-  const std::size_t width = std::min(count, Ballot::kMostSlots);
-  Ballot ballot{width, std::vector<std::uint32_t>(examples.size() * width), Matrix(examples.size(), width)};
+  const std::size_t width = std::min(count, Candidates::kMostSlots);
+  Candidates candidates{width, std::vector<std::uint32_t>(examples.size() * width),
+                        Matrix(examples.size(), width)};
   Random random(seed);
   for (std::size_t e = 0; e < examples.size(); ++e) {
-    const auto labels = std::span(ballot.labels).subspan(e * width, width);
+    const auto labels = std::span(candidates.labels).subspan(e * width, width);
     for (std::size_t slot = 0; slot < width; ++slot) {
-      float& stands_for = ballot.stands_for(e, slot) = 1;
+      float& multiplicity = candidates.multiplicity(e, slot) = 1;
       if (slot == 0 || count == width) {
         labels[slot] = (examples.label[e] + slot) % count;
-      } else if (slot <= Ballot::kRivals) {
-        labels[slot] = rivals[e * Ballot::kRivals + slot - 1].index;
+      } else if (slot <= Candidates::kRivals) {
+        labels[slot] = rivals[e * Candidates::kRivals + slot - 1].index;
       } else {
         labels[slot] = random.below(count);
-        const bool named = std::ranges::count(labels.first(1 + Ballot::kRivals), labels[slot]) > 0;
-        stands_for = named ? 0 : static_cast<float>(count) / (width - 1 - Ballot::kRivals);
+        const bool named = std::ranges::count(labels.first(1 + Candidates::kRivals), labels[slot]) > 0;
+        multiplicity = named ? 0 : static_cast<float>(count) / (width - 1 - Candidates::kRivals);
       }
       if (slot > 0 && std::ranges::count(examples.labels_of_item[examples.item[e]], labels[slot]) > 0) {
-        stands_for = 0;
+        multiplicity = 0;
       }
     }
   }
-  return ballot;
+  return candidates;
 }
 
-Ballot make_ballot(const Examples& examples, const Matrix& points, const Centres& centres,
-                   std::uint64_t seed) {
-  if (examples.label_count() <= Ballot::kMostSlots) return make_ballot(examples, {}, seed);
+Candidates make_candidates(const Examples& examples, const Matrix& points, const Centres& centres,
+                           std::uint64_t seed) {
+  if (examples.label_count() <= Candidates::kMostSlots) return make_candidates(examples, {}, seed);
   const NearestIndex index(centres.means);
   const Indices labels = all_below(examples.label_count());
-  std::vector<Near> rivals(examples.size() * Ballot::kRivals);
+  std::vector<Near> rivals(examples.size() * Candidates::kRivals);
   const auto search = [&](std::span<const std::size_t> some, std::size_t budget) {
     const std::vector<Near> found = index.find(
-        points, examples.items_of(some), {Ballot::kRivals, budget, picked(examples.label, some), labels});
+        points, examples.items_of(some), {Candidates::kRivals, budget, picked(examples.label, some), labels});
     for (std::size_t q = 0; q < some.size(); ++q) {
-      std::copy_n(&found[q * Ballot::kRivals], Ballot::kRivals, &rivals[some[q] * Ballot::kRivals]);
+      std::copy_n(&found[q * Candidates::kRivals], Candidates::kRivals,
+                  &rivals[some[q] * Candidates::kRivals]);
     }
   };
   const Indices order = farthest_first(examples, points, centres);
   search(std::span(order).first(order.size() / kDoubtfulOneIn), kDoubtfulBudget);
   search(std::span(order).subspan(order.size() / kDoubtfulOneIn), kUsualBudget);
-  return make_ballot(examples, rivals, seed);
+  return make_candidates(examples, rivals, seed);
 }
 
 }  // namespace oddnote::detect::labels

@@ -1,7 +1,10 @@
 #include "align/chord_key.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include "align/pairwise.hpp"
 
 namespace oddnote::align {
 namespace {
@@ -13,11 +16,6 @@ constexpr std::array<int, 2 * kPitchClasses> kKeyWeights = {
     0,  0, 7, 0, 6, 2, 0, 1, 0, 8, 0, 2,  // minor
 };
 
-Symbol moved_chord(Symbol chord, int semitones) {
-  const int root = ((chord + semitones) % kPitchClasses + kPitchClasses) % kPitchClasses;
-  return chord / kPitchClasses * kPitchClasses + root;
-}
-
 }  // namespace
 
 int key_of(std::span<const Symbol> chords) {
@@ -27,7 +25,7 @@ int key_of(std::span<const Symbol> chords) {
   for (int step = 0; step < kPitchClasses; ++step) {
     const int key = (chords.front() + step) % kPitchClasses;  // so that ties fall alike in every key
     std::int64_t fit = 0;
-    for (const Symbol chord : chords) fit += kKeyWeights[moved_chord(chord, -key)];
+    for (const Symbol chord : chords) fit += kKeyWeights[transposed(chord, -key)];
     if (fit > best_fit) {
       best_fit = fit;
       best_key = key;
@@ -39,8 +37,16 @@ int key_of(std::span<const Symbol> chords) {
 std::vector<Symbol> transposed(std::span<const Symbol> chords, int semitones) {
   std::vector<Symbol> result;
   result.reserve(chords.size());
-  for (const Symbol chord : chords) result.push_back(moved_chord(chord, semitones));
+  for (const Symbol chord : chords) result.push_back(transposed(chord, semitones));
   return result;
+}
+
+int closest_transposition(std::span<const Symbol> chords, std::span<const Symbol> model) {
+  std::vector<std::vector<Symbol>> keys(kPitchClasses);
+  for (int shift = 0; shift < kPitchClasses; ++shift) keys[shift] = transposed(chords, shift);
+  const std::vector<Symbols> targets(keys.begin(), keys.end());
+  const std::vector<int> scores = score_table({&model, 1}, targets, {.mode = Mode::local});
+  return shortest_shift(static_cast<int>(std::ranges::max_element(scores) - scores.begin()));
 }
 
 }  // namespace oddnote::align

@@ -82,4 +82,9 @@ Alignment align_multiple(std::span<const std::vector<Symbol>> sequences, Aligner
   return alignment;
 }
 
+std::vector<Symbol> consensus_of(std::span<const std::vector<Symbol>> sequences) {
+  return sequences.size() < 3 ? sequences.front()
+                              : consensus(align_multiple(sequences, Aligner::progressive));
+}
+
 }  // namespace oddnote::align

@@ -27,4 +27,7 @@ inline constexpr std::size_t kMaxAlignmentCells = std::size_t{1} << 26;
 /// symbols but `kGap`. Throws `Error` if the alignment would pass `kMaxAlignmentCells`.
 Alignment align_multiple(std::span<const std::vector<Symbol>> sequences, Aligner aligner);
 
+/// The consensus of the sequences' progressive alignment. Of one or two, which have no majority, the first.
+std::vector<Symbol> consensus_of(std::span<const std::vector<Symbol>> sequences);
+
 }  // namespace oddnote::align

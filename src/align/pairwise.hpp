@@ -48,20 +48,4 @@ std::vector<int> score_table(std::span<const Symbols> queries, std::span<const S
 /// `score_table(set, set, scoring)` in half the time. The scoring must be symmetric.
 std::vector<int> score_all_pairs(std::span<const Symbols> set, const Scoring& scoring);
 
-inline constexpr int kNoPosition = -1;
-
-/// Positions from 0 in the two sequences; `kNoPosition` on the side that has a gap.
-struct PairColumn {
-  int query = kNoPosition;
-  int target = kNoPosition;
-};
-
-struct PairAlignment {
-  int score = 0;
-  std::vector<PairColumn> columns;  ///< from left to right; in local mode, the aligned stretches only
-};
-
-/// A best alignment. Two sequences of 10,000 symbols take under 10 MB.
-PairAlignment align_pair(Symbols query, Symbols target, const Scoring& scoring);
-
 }  // namespace oddnote::align

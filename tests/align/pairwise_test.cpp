@@ -37,28 +37,6 @@ Scoring drawn_scoring(Random& random, std::size_t alphabet) {
   return scoring;
 }
 
-/// Adds up an alignment column by column, and checks that it skips no symbol.
-int rescored(const PairAlignment& alignment, Symbols query, Symbols target, const Scoring& scoring) {
-  int score = 0;
-  PairColumn before{0, 0};
-  PairColumn last;
-  for (const PairColumn column : alignment.columns) {
-    if (column.query == kNoPosition) {
-      score -= before.query == kNoPosition ? scoring.gap_extend : scoring.gap_open;
-    } else if (column.target == kNoPosition) {
-      score -= before.target == kNoPosition ? scoring.gap_extend : scoring.gap_open;
-    } else {
-      score += scoring.pair(query[column.query], target[column.target]);
-    }
-    EXPECT_TRUE(column.query == kNoPosition || last.query == kNoPosition || column.query == last.query + 1);
-    EXPECT_TRUE(column.target == kNoPosition || last.target == kNoPosition ||
-                column.target == last.target + 1);
-    last = {std::max(last.query, column.query), std::max(last.target, column.target)};
-    before = column;
-  }
-  return score;
-}
-
 TEST(Pairwise, ScoresWorkedByHand) {
   const std::vector<Symbol> whole = {1, 2, 3, 4, 5, 6};
   const std::vector<Symbol> holed = {1, 2, 5, 6};
@@ -69,7 +47,7 @@ TEST(Pairwise, ScoresWorkedByHand) {
   EXPECT_EQ(score_pair(whole, std::vector<Symbol>{9, 3, 4, 9}, scoring), 20);
 }
 
-TEST(Pairwise, KernelAndTracebackAgreeWithTheReference) {
+TEST(Pairwise, KernelAgreesWithTheReference) {
   EXPECT_TRUE(rc::check([](std::uint64_t seed) {
     Random random(seed);
     const std::size_t alphabet = 1 + random.below(random.below(3) == 0 ? 200 : 33);
@@ -82,16 +60,13 @@ TEST(Pairwise, KernelAndTracebackAgreeWithTheReference) {
     std::vector<int> expected;
     for (const Symbols query : set) {
       for (const Symbols target : set) expected.push_back(score_pair(query, target, scoring));
-      const PairAlignment alignment = align_pair(query, set[0], scoring);
-      RC_ASSERT(alignment.score == score_pair(query, set[0], scoring));
-      RC_ASSERT(alignment.score == rescored(alignment, query, set[0], scoring));
     }
     RC_ASSERT(score_table(set, set, scoring) == expected);
     RC_ASSERT(score_all_pairs(set, scoring) == expected);
   }));
 }
 
-TEST(Pairwise, ScoresPastSixteenBitsAndTracebackAcrossStrips) {
+TEST(Pairwise, ScoresPastSixteenBits) {
   Random random(1);
   const auto tune = drawn_symbols(random, 2500, 12);
   auto variant = tune;
@@ -100,11 +75,8 @@ TEST(Pairwise, ScoresPastSixteenBitsAndTracebackAcrossStrips) {
   const std::vector<Symbols> targets = {variant, scrap};
   for (const Mode mode : {Mode::global, Mode::local}) {
     const Scoring scoring{.mode = mode, .match = 30, .mismatch = -30, .gap_open = 40, .gap_extend = 20};
-    const PairAlignment alignment = align_pair(tune, variant, scoring);
-    EXPECT_EQ(alignment.score, 2300 * 30 - scoring.gap(200));
-    EXPECT_EQ(rescored(alignment, tune, variant, scoring), alignment.score);
     EXPECT_EQ(score_table(std::vector<Symbols>{tune}, targets, scoring),
-              (std::vector{alignment.score, score_pair(tune, scrap, scoring)}));
+              (std::vector{2300 * 30 - scoring.gap(200), score_pair(tune, scrap, scoring)}));
   }
 }
 
@@ -112,6 +84,7 @@ TEST(ChordKey, FindsTheTonicAndFollowsTransposition) {
   EXPECT_EQ(key_of(std::vector<Symbol>{7, 0, 2, 16, 7}), 7);  // G C D Em G
   EXPECT_EQ(key_of(std::vector<Symbol>{21, 14, 4, 21}), 0);   // Am Dm E Am
   EXPECT_EQ(transposed(std::vector<Symbol>{0, 12, 23}, -1), (std::vector<Symbol>{11, 23, 22}));
+  EXPECT_EQ(closest_transposition(std::vector<Symbol>{2, 7, 9, 23}, std::vector<Symbol>{5, 0, 5, 7, 21}), -2);
   Random random(2);
   for (int shift = 0; shift < 48; ++shift) {
     const auto chords = drawn_symbols(random, 3, 24);

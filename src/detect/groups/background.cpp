@@ -15,15 +15,15 @@ constexpr CodeChances kUsualChords = {26, 0.5, 4,   1,   2, 18, 0.3, 20, 1,   2,
                                       1,  0.3, 6.5, 0.3, 3, 1,  0.5, 1,  0.2, 9, 0.2, 1};
 constexpr CodeChances kUsualRootSteps = {1, 2, 13, 5, 3, 29, 1, 23, 4, 6, 9, 2};
 
-constexpr float kHabitWeight = 300;  // symbols that the percentages above count for
+constexpr float kPriorWeight = 300;  // symbols that the percentages above count for
 constexpr float kContextWeight = 3;  // symbols that a shorter context counts for in a longer one
 constexpr std::size_t kContexts = kCodeCount + 1;  // a pitch, or the start
 
 // Some decoys are real melodies run backwards, which keep more of an unusual style than the chain can learn.
 // A loop of chords run backwards is too often the same loop.
 constexpr double kBackwardsShare = 0.4;
-constexpr double kDecoyEcho = 0.25;  // a decoy's chance to begin repeating itself, as music does
-constexpr double kDecoyEchoEnd = 0.15;
+constexpr double kDecoyRepeat = 0.25;  // a decoy's chance to begin repeating itself, as music does
+constexpr double kDecoyRepeatEnd = 0.15;
 
 /// Counts as chances, drawn towards `prior` as if that had been counted `weight` times.
 CodeChances smoothed(CodeChances counts, const CodeChances& prior, float weight) {
@@ -38,7 +38,7 @@ CodeChances smoothed(CodeChances counts, const CodeChances& prior, float weight)
 int step_between(int from, int to) { return (to - from + 18) % 12 - 6; }
 
 /// The chances after one pitch, if pitches and steps were independent.
-CodeChances habit_after(Alphabet alphabet, std::size_t pitch,
+CodeChances prior_after(Alphabet alphabet, std::size_t pitch,
                         const std::array<CodeChances, kChannels>& shares) {
   CodeChances chances = shares[kPitch];
   if (alphabet == Alphabet::tokens || pitch == kCodeCount) return chances;
@@ -86,29 +86,30 @@ std::size_t Background::context_of(std::span<const Codes> before) {
   return back(2) * kContexts + back(1);
 }
 
-Background::Background(Alphabet alphabet, std::span<const Strand> strands, const Filing& filing)
+Background::Background(Alphabet alphabet, std::span<const Encoding> encodings, const Membership& membership)
     : alphabet_(alphabet), chain_(kContexts * kContexts) {
   std::vector<CodeChances> after_one(kContexts);
-  for (std::size_t item = 0; item < strands.size(); ++item) {
-    const Strand& strand = strands[item];
-    const auto& claims = filing.of_item[item];
-    const std::size_t group = claims.empty() ? 1 : filing.of_label[filing.claims[claims[0]].label].size();
-    for (std::size_t i = 0; i < strand.codes.size(); ++i) {
-      const float weight = strand.weights[i] / static_cast<float>(group);
-      const std::size_t context = context_of(std::span(strand.codes).first(i));
-      chain_[context][strand.codes[i][kPitch]] += weight;
-      after_one[context % kContexts][strand.codes[i][kPitch]] += weight;
-      for (std::size_t c = 0; c < kChannels; ++c) shares_[c][strand.codes[i][c]] += weight;
+  for (std::size_t item = 0; item < encodings.size(); ++item) {
+    const Encoding& encoding = encodings[item];
+    const auto& claims = membership.of_item[item];
+    const std::size_t group =
+        claims.empty() ? 1 : membership.of_label[membership.claims[claims[0]].label].size();
+    for (std::size_t i = 0; i < encoding.codes.size(); ++i) {
+      const float weight = encoding.weights[i] / static_cast<float>(group);
+      const std::size_t context = context_of(std::span(encoding.codes).first(i));
+      chain_[context][encoding.codes[i][kPitch]] += weight;
+      after_one[context % kContexts][encoding.codes[i][kPitch]] += weight;
+      for (std::size_t c = 0; c < kChannels; ++c) shares_[c][encoding.codes[i][c]] += weight;
     }
   }
-  // Tokens, shapes and rhythms have no habits known beforehand, so their own counts serve.
-  std::array<CodeChances, kChannels> habits = shares_;
-  if (alphabet == Alphabet::melody) habits = {kUsualDegrees, kUsualSteps, shares_[kShape], shares_[kRhythm]};
+  // Tokens, shapes and rhythms have no priors known beforehand, so their own counts serve.
+  std::array<CodeChances, kChannels> priors = shares_;
+  if (alphabet == Alphabet::melody) priors = {kUsualDegrees, kUsualSteps, shares_[kShape], shares_[kRhythm]};
   if (alphabet == Alphabet::chords)
-    habits = {kUsualChords, kUsualRootSteps, shares_[kShape], shares_[kRhythm]};
-  for (std::size_t c = 0; c < kChannels; ++c) shares_[c] = smoothed(shares_[c], habits[c], kHabitWeight);
+    priors = {kUsualChords, kUsualRootSteps, shares_[kShape], shares_[kRhythm]};
+  for (std::size_t c = 0; c < kChannels; ++c) shares_[c] = smoothed(shares_[c], priors[c], kPriorWeight);
   for (std::size_t pitch = 0; pitch < kContexts; ++pitch) {
-    after_one[pitch] = smoothed(after_one[pitch], habit_after(alphabet, pitch, shares_), 3 * kContextWeight);
+    after_one[pitch] = smoothed(after_one[pitch], prior_after(alphabet, pitch, shares_), 3 * kContextWeight);
   }
   for (std::size_t context = 0; context < chain_.size(); ++context) {
     chain_[context] = smoothed(chain_[context], after_one[context % kContexts], kContextWeight);
@@ -123,8 +124,8 @@ Sequence Background::decoy(const Sequence& model, Random& random) const {
   std::size_t echo = 0;  // the position being repeated, or 0
   while (made.size() < length + lead) {
     if (echo != 0) {
-      echo = random.uniform() < kDecoyEchoEnd ? 0 : echo + 1;
-    } else if (made.size() > 2 && random.uniform() < kDecoyEcho) {
+      echo = random.uniform() < kDecoyRepeatEnd ? 0 : echo + 1;
+    } else if (made.size() > 2 && random.uniform() < kDecoyRepeat) {
       const auto from = made.begin() + static_cast<std::ptrdiff_t>(random.below(made.size() - 1));
       const auto same = std::find(from, made.end() - 1, made.back());
       if (same != made.end() - 1) echo = same - made.begin() + 1;

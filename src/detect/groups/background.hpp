@@ -5,19 +5,19 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "detect/groups/filing.hpp"
-#include "detect/groups/strand.hpp"
+#include "detect/groups/encoding.hpp"
+#include "detect/groups/membership.hpp"
 
 namespace oddnote::detect {
 
 using CodeChances = std::array<float, kCodeCount>;
 
 /// What is commonplace in a collection: a second-order Markov chain over pitches, and the shares of steps and
-/// rhythms. It starts from the habits of tonal music, and each label counts as one sequence, so that a group
+/// rhythms. It starts from the priors of tonal music, and each label counts as one sequence, so that a group
 /// scanned alone does not make its own tune look commonplace.
 class Background {
  public:
-  Background(Alphabet alphabet, std::span<const Strand> strands, const Filing& filing);
+  Background(Alphabet alphabet, std::span<const Encoding> encodings, const Membership& membership);
 
   /// The chances of each pitch after those of `before`.
   const CodeChances& next_pitch(std::span<const Codes> before) const { return chain_[context_of(before)]; }

@@ -15,9 +15,9 @@ constexpr float kExplainedGain =
 
 }  // namespace
 
-std::vector<Neighbour> nearest_items(const Tie& own, std::span<const Tie> rivals) {
+std::vector<Neighbour> nearest_items(const GroupFit& own, std::span<const GroupFit> rivals) {
   std::vector<Link> links = own.links;
-  for (const Tie& rival : rivals) links.insert(links.end(), rival.links.begin(), rival.links.end());
+  for (const GroupFit& rival : rivals) links.insert(links.end(), rival.links.begin(), rival.links.end());
   std::ranges::stable_sort(links, std::greater(), &Link::closeness);
   std::vector<Neighbour> nearest;
   for (const Link& link : links) {
@@ -29,13 +29,13 @@ std::vector<Neighbour> nearest_items(const Tie& own, std::span<const Tie> rivals
   return nearest;
 }
 
-std::optional<Span> unexplained_stretch(const Comparer& comparer, const Tie& own) {
-  const auto& origins = comparer.strands()[own.item].origins;
+std::optional<Span> unexplained_stretch(const PairHmm& hmm, const GroupFit& own) {
+  const auto& origins = hmm.encodings()[own.item].origins;
   const auto mates = std::span(own.links).first(std::min(own.links.size(), kExplainers));
   std::vector<float> shortfalls(origins.size(), std::numeric_limits<float>::max());
   for (const Link& mate : mates) {
-    if (origins.size() * comparer.strands()[mate.item].codes.size() > kMostCells) return std::nullopt;
-    const std::vector<float> gains = comparer.gains(own.item, mate.item);
+    if (origins.size() * hmm.encodings()[mate.item].codes.size() > kMostCells) return std::nullopt;
+    const std::vector<float> gains = hmm.gains(own.item, mate.item);
     for (std::size_t i = 0; i < gains.size(); ++i)
       shortfalls[i] = std::min(shortfalls[i], kExplainedGain - gains[i]);
   }

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "core/judgement.hpp"
-#include "detect/groups/ties.hpp"
+#include "detect/groups/group_fit.hpp"
 
 namespace oddnote::detect {
 
 /// The few closest items, at home or in a rival group.
-std::vector<Neighbour> nearest_items(const Tie& own, std::span<const Tie> rivals);
+std::vector<Neighbour> nearest_items(const GroupFit& own, std::span<const GroupFit> rivals);
 
 /// The symbols of the stretch that the item's closest mates explain worst, if there is one and they are not
 /// too long to say. Needs a mate.
-std::optional<Span> unexplained_stretch(const Comparer& comparer, const Tie& own);
+std::optional<Span> unexplained_stretch(const PairHmm& hmm, const GroupFit& own);
 
 }  // namespace oddnote::detect

@@ -14,7 +14,7 @@
 namespace oddnote::detect {
 
 inline constexpr std::size_t kCodeCount = 32;  ///< values of a code: what two byte shuffles look up
-inline constexpr std::size_t kChannels = 4;    ///< the sides of a symbol; see strand.hpp
+inline constexpr std::size_t kChannels = 4;    ///< the sides of a symbol; see encoding.hpp
 
 using Code = std::uint8_t;
 using Codes = std::array<Code, kChannels>;

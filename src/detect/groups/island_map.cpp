@@ -14,8 +14,9 @@ constexpr float kIslandRadius = 0.45F;  // islands lie 1 apart
 constexpr float kOwnBearing = 0.6F;     // against 1 for that of the closest member, so that copies stay apart
 
 /// The middle of each label's island: a walk from each label to its nearest rivals, folded into rows.
-std::vector<Place> island_middles(const Filing& filing, std::span<const std::vector<Tie>> rivals) {
-  const std::size_t labels = filing.of_label.size();
+std::vector<Place> island_middles(const Membership& membership,
+                                  std::span<const std::vector<GroupFit>> rivals) {
+  const std::size_t labels = membership.of_label.size();
   const auto side = static_cast<std::size_t>(std::ceil(std::sqrt(labels)));
   std::vector<Place> middles(labels);
   std::vector<bool> placed(labels);
@@ -26,10 +27,10 @@ std::vector<Place> island_middles(const Filing& filing, std::span<const std::vec
       const std::size_t row = count / side;
       middles[label] = {static_cast<float>(row % 2 == 0 ? count % side : side - 1 - count % side),
                         static_cast<float>(row)};
-      const Tie* nearest = nullptr;
-      for (const std::size_t c : filing.of_label[label]) {
-        for (const Tie& tie : rivals[filing.claims[c].item]) {
-          if (!placed[tie.label] && (nearest == nullptr || tie.affinity > nearest->affinity)) nearest = &tie;
+      const GroupFit* nearest = nullptr;
+      for (const std::size_t c : membership.of_label[label]) {
+        for (const GroupFit& fit : rivals[membership.claims[c].item]) {
+          if (!placed[fit.label] && (nearest == nullptr || fit.affinity > nearest->affinity)) nearest = &fit;
         }
       }
       if (nearest != nullptr) label = nearest->label;
@@ -43,25 +44,25 @@ Place bearing_of(std::size_t item) {
 }
 
 /// Items with the same closest members point the same way.
-Place offset_on_island(const Tie& tie) {
-  Place bearing = kOwnBearing * bearing_of(tie.item);
+Place offset_on_island(const GroupFit& fit) {
+  Place bearing = kOwnBearing * bearing_of(fit.item);
   float weight = 1;
-  for (const Link& link : tie.links) {
+  for (const Link& link : fit.links) {
     bearing += weight * bearing_of(link.item);
     weight /= 2;
   }
-  return std::polar(kIslandRadius / (1 + std::max(tie.affinity, 0.0F) / 2), std::arg(bearing));
+  return std::polar(kIslandRadius / (1 + std::max(fit.affinity, 0.0F) / 2), std::arg(bearing));
 }
 
 }  // namespace
 
-std::vector<std::array<float, 2>> island_map(const Filing& filing, std::span<const Tie> own,
-                                             std::span<const std::vector<Tie>> rivals) {
-  const std::vector<Place> middles = island_middles(filing, rivals);
+std::vector<std::array<float, 2>> island_map(const Membership& membership, std::span<const GroupFit> own,
+                                             std::span<const std::vector<GroupFit>> rivals) {
+  const std::vector<Place> middles = island_middles(membership, rivals);
   std::vector<std::array<float, 2>> map;
-  for (std::size_t item = 0; item < filing.item_count(); ++item) {
-    const Tie* best = rivals[item].empty() ? nullptr : &rivals[item].front();
-    for (const std::size_t c : filing.of_item[item]) {
+  for (std::size_t item = 0; item < membership.item_count(); ++item) {
+    const GroupFit* best = rivals[item].empty() ? nullptr : &rivals[item].front();
+    for (const std::size_t c : membership.of_item[item]) {
       if (best == nullptr || own[c].links.empty() || own[c].affinity >= best->affinity) best = &own[c];
     }
     const Place place = best == nullptr ? Place(-1, -1) + kIslandRadius * bearing_of(item)

@@ -2,13 +2,14 @@
 
 #include <vector>
 
-#include "detect/groups/ties.hpp"
+#include "detect/groups/group_fit.hpp"
 
 namespace oddnote::detect {
 
-/// For each item, its ties to the few other groups that it may belong in. The search is wide for the items
-/// that fit their own group badly; the rest get a tie only to a group that comes near their own.
-std::vector<std::vector<Tie>> find_rivals(const Filing& filing, std::span<const Strand> strands,
-                                          const Yardstick& yardstick, const Ties& ties);
+/// For each item, its fits to the few other groups that it may belong in. The search is wide for the items
+/// that fit their own group badly; the rest get a fit only to a group that comes near their own.
+std::vector<std::vector<GroupFit>> find_rivals(const Membership& membership,
+                                               std::span<const Encoding> encodings,
+                                               const ScoreNormaliser& normaliser, const GroupFits& fits);
 
 }  // namespace oddnote::detect

@@ -8,21 +8,21 @@
 namespace oddnote::detect {
 namespace {
 
-// The length of a strand's vector of weights. The product of two, rounding included, fits in 16 bits.
+// The length of an encoding's vector of weights. The product of two, rounding included, fits in 16 bits.
 constexpr float kWeightNorm = 240;
 
 }  // namespace
 
-std::vector<Progression> progressions_of(const Strand& strand) {
+std::vector<Progression> progressions_of(const Encoding& encoding) {
   std::array<std::uint32_t, KeyMatcher::kKinds * 24> counts{};
   const auto count = [&](int from, int to) {
     ++counts[((from / 12 * 2 + to / 12) * 12 + (to - from + 24) % 12) * 24 + from % 12];
   };
-  for (std::size_t i = 0; i < strand.codes.size(); ++i) {
-    count(strand.codes[i][kPitch], strand.codes[i][kPitch]);
-    if (i > 0) count(strand.codes[i - 1][kPitch], strand.codes[i][kPitch]);
+  for (std::size_t i = 0; i < encoding.codes.size(); ++i) {
+    count(encoding.codes[i][kPitch], encoding.codes[i][kPitch]);
+    if (i > 0) count(encoding.codes[i - 1][kPitch], encoding.codes[i][kPitch]);
   }
-  const auto total = static_cast<float>(2 * strand.codes.size() - 1);
+  const auto total = static_cast<float>(2 * encoding.codes.size() - 1);
   std::vector<Progression> progressions;
   for (std::size_t place = 0; place < counts.size(); ++place) {
     if (counts[place] == 0) continue;

@@ -1,4 +1,4 @@
-// Finds the transposition at which two strands agree best, from their pitches and pairs of successive
+// Finds the transposition at which two encodings agree best, from their pitches and pairs of successive
 // pitches.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "detect/groups/strand.hpp"
+#include "detect/groups/encoding.hpp"
 
 namespace oddnote::detect {
 
@@ -17,8 +17,8 @@ struct Progression {
   std::uint16_t weight = 0;
 };
 
-/// The progressions that occur in a strand of a melody or of chords.
-std::vector<Progression> progressions_of(const Strand& strand);
+/// The progressions that occur in an encoding of a melody or of chords.
+std::vector<Progression> progressions_of(const Encoding& encoding);
 
 class KeyMatcher {
  public:
@@ -26,7 +26,7 @@ class KeyMatcher {
 
   explicit KeyMatcher(std::span<const Progression> own);
 
-  /// The best and the second best number of semitones, from 0 to 11, by which to move the other strand up.
+  /// The best and the second best number of semitones, from 0 to 11, by which to move the other encoding up.
   std::array<int, 2> shifts_of(std::span<const Progression> other) const;
 
  private:

@@ -21,11 +21,11 @@ constexpr double kApartCloseness = 0.5;  // mean, between it and the main body
 constexpr double kApartShare = 0.05;     // or, if more, this much of the mean within the main body
 
 /// How many members of a label have an affinity to each other label of `factor` times that at home, or more.
-std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const Tie> own,
-                                         std::span<const std::vector<Tie>> rivals, float factor) {
+std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, std::span<const GroupFit> own,
+                                         std::span<const std::vector<GroupFit>> rivals, float factor) {
   std::map<std::size_t, double> counts;
   for (const std::size_t c : claims) {
-    for (const Tie& rival : rivals[own[c].item]) {
+    for (const GroupFit& rival : rivals[own[c].item]) {
       if (rival.affinity >= std::max(kPlainAffinity, factor * own[c].affinity)) ++counts[rival.label];
     }
   }
@@ -35,7 +35,7 @@ std::map<std::size_t, double> drawn_away(std::span<const std::size_t> claims, st
 /// The members of one group that have links, in sets that are joined by close ones.
 class Clusters {
  public:
-  Clusters(std::span<const std::size_t> claims, std::span<const Tie> own)
+  Clusters(std::span<const std::size_t> claims, std::span<const GroupFit> own)
       : claims_(claims), own_(own), sets_(claims.size()) {
     std::vector<double> closest;
     for (std::size_t m = 0; m < claims.size(); ++m) {
@@ -69,17 +69,17 @@ class Clusters {
 
  private:
   std::span<const std::size_t> claims_;
-  std::span<const Tie> own_;
+  std::span<const GroupFit> own_;
   DisjointSets sets_;
   std::map<std::size_t, std::size_t> member_of_item_;
 };
 
-void add_splits(const Filing& filing, std::span<const Tie> own, std::size_t label,
+void add_splits(const Membership& membership, std::span<const GroupFit> own, std::size_t label,
                 std::vector<LabelJudgement>& found) {
-  Clusters clusters(filing.of_label[label], own);
+  Clusters clusters(membership.of_label[label], own);
   const auto all = clusters.all();
   const auto confirmed = [&](const std::vector<std::size_t>& claims) {
-    return std::ranges::any_of(claims, [&](std::size_t c) { return filing.claims[c].confirmed; });
+    return std::ranges::any_of(claims, [&](std::size_t c) { return membership.claims[c].confirmed; });
   };
   const auto& [main, body] = *std::ranges::max_element(all, {}, [&](const auto& cluster) {
     return std::pair(confirmed(cluster.second), cluster.second.size());
@@ -104,17 +104,18 @@ void add_splits(const Filing& filing, std::span<const Tie> own, std::size_t labe
 
 }  // namespace
 
-std::vector<LabelJudgement> find_twin_groups(const Filing& filing, std::span<const Tie> own,
-                                             std::span<const std::vector<Tie>> rivals) {
+std::vector<LabelJudgement> find_twin_groups(const Membership& membership, std::span<const GroupFit> own,
+                                             std::span<const std::vector<GroupFit>> rivals) {
   std::vector<std::map<std::size_t, double>> drawn;
-  for (const auto& claims : filing.of_label) drawn.push_back(drawn_away(claims, own, rivals, kTwinAffinity));
+  for (const auto& claims : membership.of_label)
+    drawn.push_back(drawn_away(claims, own, rivals, kTwinAffinity));
   std::vector<LabelJudgement> found;
   for (std::size_t a = 0; a < drawn.size(); ++a) {
     for (const auto& [b, to_b] : drawn[a]) {
       if (b < a || !drawn[b].contains(a)) continue;
       const double to_a = drawn[b].at(a);
-      const auto size_a = static_cast<double>(filing.of_label[a].size());
-      const auto size_b = static_cast<double>(filing.of_label[b].size());
+      const auto size_a = static_cast<double>(membership.of_label[a].size());
+      const auto size_b = static_cast<double>(membership.of_label[b].size());
       if (2 * to_b < size_a || 2 * to_a < size_b || to_a + to_b < kTwinShare * (size_a + size_b)) continue;
       found.push_back({.kind = Kind::label_overlap,
                        .label = a,
@@ -128,21 +129,22 @@ std::vector<LabelJudgement> find_twin_groups(const Filing& filing, std::span<con
   return found;
 }
 
-std::vector<LabelJudgement> find_split_groups(const Filing& filing, std::span<const Tie> own) {
+std::vector<LabelJudgement> find_split_groups(const Membership& membership, std::span<const GroupFit> own) {
   std::vector<LabelJudgement> found;
-  for (std::size_t label = 0; label < filing.of_label.size(); ++label) {
-    const auto& claims = filing.of_label[label];
+  for (std::size_t label = 0; label < membership.of_label.size(); ++label) {
+    const auto& claims = membership.of_label[label];
     if (claims.size() >= 3 &&
         std::ranges::none_of(claims, [&](std::size_t c) { return own[c].links.empty(); }))
-      add_splits(filing, own, label, found);
+      add_splits(membership, own, label, found);
   }
   return found;
 }
 
-std::vector<std::vector<LabelShare>> group_confusion(const Filing& filing, std::span<const Tie> own,
-                                                     std::span<const std::vector<Tie>> rivals) {
+std::vector<std::vector<LabelShare>> group_confusion(const Membership& membership,
+                                                     std::span<const GroupFit> own,
+                                                     std::span<const std::vector<GroupFit>> rivals) {
   std::vector<std::vector<LabelShare>> confusion;
-  for (const auto& claims : filing.of_label) {
+  for (const auto& claims : membership.of_label) {
     auto& shares = confusion.emplace_back();
     for (const auto& [label, count] : drawn_away(claims, own, rivals, 1)) {
       shares.push_back({label, count / static_cast<double>(claims.size())});

@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "align/chord_key.hpp"
 #include "detect/repeats/repeats.hpp"
 
 namespace oddnote::detect {
@@ -24,15 +25,13 @@ bool is_distinctive(const std::vector<Symbol>& symbols) {
 
 /// Chords are moved to begin on C. Melodies are steps already.
 std::vector<Symbol> without_key(const Sequence& sequence) {
-  std::vector<Symbol> symbols = sequence.symbols;
-  if (sequence.alphabet != Alphabet::chords) return symbols;
-  for (Symbol& chord : symbols) chord = chord / 12 * 12 + (chord + 12 - sequence.symbols[0] % 12) % 12;
-  return symbols;
+  if (sequence.alphabet != Alphabet::chords) return sequence.symbols;
+  return align::transposed(sequence.symbols, -sequence.symbols[0]);
 }
 
 int semitones_between(const Sequence& from, const Sequence& to) {
   if (from.alphabet != Alphabet::chords) return to.first_pitch - from.first_pitch;
-  return (to.symbols[0] - from.symbols[0] + 17) % 12 - 5;
+  return align::shortest_shift(to.symbols[0] - from.symbols[0]);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "detect/groups/odds.hpp"
+#include "detect/groups/emissions.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -114,7 +114,8 @@ std::array<OddsRow, kCodeCount> fair_table(const CodeChances& shares,
 
 }  // namespace
 
-Odds::Odds(Alphabet alphabet, const Background& background) : background_(background), pitches_(kSurprises) {
+Emissions::Emissions(Alphabet alphabet, const Background& background)
+    : background_(background), pitches_(kSurprises) {
   const Variation variation = alphabet == Alphabet::melody ? kMelodyVariation : kChordVariation;
   moves_ = variation.moves;
   const auto rhythms = std::span(background.shares(kRhythm)).first(kNoRhythm);
@@ -135,13 +136,13 @@ Odds::Odds(Alphabet alphabet, const Background& background) : background_(backgr
   }
 }
 
-QuerySymbol Odds::query_symbol(const Strand& strand, std::size_t position) const {
-  const Codes& codes = strand.codes[position];
-  const float chance = background_.next_pitch(std::span(strand.codes).first(position))[codes[kPitch]];
+QuerySymbol Emissions::query_symbol(const Encoding& encoding, std::size_t position) const {
+  const Codes& codes = encoding.codes[position];
+  const float chance = background_.next_pitch(std::span(encoding.codes).first(position))[codes[kPitch]];
   const auto surprise = static_cast<std::size_t>(std::min(0.5F - 2 * std::log2(chance), kSurprises - 1.0F));
   return {{&pitches_[surprise][codes[kPitch]], &steps_[codes[kStep]], &shapes_[codes[kShape]],
            &rhythms_[codes[kRhythm]]},
-          strand.weights[position]};
+          encoding.weights[position]};
 }
 
 }  // namespace oddnote::detect

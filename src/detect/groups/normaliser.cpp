@@ -1,4 +1,4 @@
-#include "detect/groups/yardstick.hpp"
+#include "detect/groups/normaliser.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,15 +21,15 @@ constexpr float kLeastDeviation = 0.02F;       // nats per symbol
 constexpr float kStyleDeviation = 0.2F;        // of the mean
 constexpr std::size_t kItemsPerRound = 16384;  // bounds the memory for pairs
 
-std::vector<std::size_t> real_panel(const Filing& filing, Random& random) {
-  std::vector<std::size_t> order(filing.item_count());
+std::vector<std::size_t> real_panel(const Membership& membership, Random& random) {
+  std::vector<std::size_t> order(membership.item_count());
   std::iota(order.begin(), order.end(), 0);
   random.shuffle(order);
   std::vector<std::size_t> panel;
   for (std::size_t round = 0; round < kPanelPerLabel; ++round) {
     for (std::size_t k = 0; k < order.size() && panel.size() < kPanel; ++k) {
-      const auto mates =
-          std::ranges::count_if(panel, [&](std::size_t seated) { return filing.together(order[k], seated); });
+      const auto mates = std::ranges::count_if(
+          panel, [&](std::size_t chosen) { return membership.together(order[k], chosen); });
       if (std::cmp_less_equal(mates, round) && std::ranges::find(panel, order[k]) == panel.end())
         panel.push_back(order[k]);
     }
@@ -39,7 +39,7 @@ std::vector<std::size_t> real_panel(const Filing& filing, Random& random) {
 
 }  // namespace
 
-Yardstick::Chance Yardstick::chance_of(std::vector<double> similarities) {
+ScoreNormaliser::NullScores ScoreNormaliser::null_of(std::vector<double> similarities) {
   for (int pass = 0; pass < kClippingPasses; ++pass) {
     const double limit = stats::mean(similarities) + kFarthestStranger * stats::deviation(similarities);
     for (double& similarity : similarities) similarity = std::min(similarity, limit);
@@ -47,45 +47,44 @@ Yardstick::Chance Yardstick::chance_of(std::vector<double> similarities) {
   return {static_cast<float>(stats::mean(similarities)), static_cast<float>(stats::deviation(similarities))};
 }
 
-Yardstick::Yardstick(const Filing& filing, Comparer& comparer, std::uint64_t seed)
-    : comparer_(comparer), chance_(filing.item_count()) {
-  const std::size_t items = filing.item_count();
+ScoreNormaliser::ScoreNormaliser(const Membership& membership, PairHmm& hmm, std::uint64_t seed)
+    : hmm_(hmm), nulls_(membership.item_count()) {
+  const std::size_t items = membership.item_count();
   Random random(seed);
-  std::vector<std::size_t> panel = real_panel(filing, random);
+  std::vector<std::size_t> panel = real_panel(membership, random);
   decoy_share_ = 1 - static_cast<float>(panel.size()) / kPanel;
   while (panel.size() < kPanel)
-    panel.push_back(comparer.add_decoy(filing.sequences[random.below(items)], random));
+    panel.push_back(hmm.add_decoy(membership.sequences[random.below(items)], random));
 
   for (std::size_t first = 0; first < items; first += kItemsPerRound) {
     std::vector<ItemPair> pairs;
     std::vector<std::ptrdiff_t> starts = {0};
     for (std::size_t item = first; item < std::min(items, first + kItemsPerRound); ++item) {
-      for (const std::size_t seated : panel) {
-        if (seated >= items || !filing.together(item, seated)) pairs.emplace_back(item, seated);
+      for (const std::size_t chosen : panel) {
+        if (chosen >= items || !membership.together(item, chosen)) pairs.emplace_back(item, chosen);
       }
       starts.push_back(std::ssize(pairs));
     }
     const std::vector<float> similarities =
-        comparer.similarities("comparing with strangers", pairs, Care::likeliest_key);
+        hmm.similarities("comparing with strangers", pairs, KeySearch::likeliest_key);
     parallel_for(starts.size() - 1, [&](std::size_t k) {
-      chance_[first + k] =
-          chance_of({similarities.begin() + starts[k], similarities.begin() + starts[k + 1]});
+      nulls_[first + k] = null_of({similarities.begin() + starts[k], similarities.begin() + starts[k + 1]});
     });
   }
   double common = 0;
-  for (const Chance& chance : chance_) common += chance.deviation / static_cast<double>(items);
-  for (Chance& chance : chance_) {
-    chance.deviation = std::max({kLeastDeviation, kStyleDeviation * chance.mean,
-                                 std::lerp(chance.deviation, static_cast<float>(common), kCommonDeviation)});
+  for (const NullScores& null : nulls_) common += null.deviation / static_cast<double>(items);
+  for (NullScores& null : nulls_) {
+    null.deviation = std::max({kLeastDeviation, kStyleDeviation * null.mean,
+                               std::lerp(null.deviation, static_cast<float>(common), kCommonDeviation)});
   }
 }
 
-std::vector<float> Yardstick::closeness(std::string_view stage, std::span<const ItemPair> pairs,
-                                        Care care) const {
-  std::vector<float> values = comparer_.similarities(stage, pairs, care);
+std::vector<float> ScoreNormaliser::closeness(std::string_view stage, std::span<const ItemPair> pairs,
+                                              KeySearch keys_tried) const {
+  std::vector<float> values = hmm_.similarities(stage, pairs, keys_tried);
   for (std::size_t k = 0; k < pairs.size(); ++k) {
-    const auto above = [&](const Chance& chance) { return (values[k] - chance.mean) / chance.deviation; };
-    values[k] = (above(chance_[pairs[k].a]) + above(chance_[pairs[k].b])) / 2;
+    const auto above = [&](const NullScores& null) { return (values[k] - null.mean) / null.deviation; };
+    values[k] = (above(nulls_[pairs[k].a]) + above(nulls_[pairs[k].b])) / 2;
   }
   return values;
 }

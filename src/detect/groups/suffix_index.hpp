@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "detect/groups/filing.hpp"
-#include "detect/groups/strand.hpp"
+#include "detect/groups/encoding.hpp"
+#include "detect/groups/membership.hpp"
 
 namespace oddnote::detect {
 
@@ -14,8 +14,8 @@ namespace oddnote::detect {
 ///
 /// The passages that start at every position are sorted, as in a suffix array, and each votes for those
 /// beside it. A passage so meets its longest matches however large the collection is, at a fixed cost.
-std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Strand> strands,
-                                                           const Filing& filing,
+std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Encoding> encodings,
+                                                           const Membership& membership,
                                                            std::span<const std::size_t> counts);
 
 }  // namespace oddnote::detect

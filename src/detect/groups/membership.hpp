@@ -9,13 +9,13 @@
 namespace oddnote::detect {
 
 /// The sequences and their claims, looked up by label and by item.
-struct Filing {
+struct Membership {
   std::span<const Sequence> sequences;
   std::span<const Claim> claims;
   std::vector<std::vector<std::size_t>> of_label;
   std::vector<std::vector<std::size_t>> of_item;
 
-  explicit Filing(const LabelledSequences& data)
+  explicit Membership(const LabelledSequences& data)
       : sequences(data.sequences),
         claims(data.claims),
         of_label(data.label_count),

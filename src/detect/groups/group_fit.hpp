@@ -1,4 +1,4 @@
-// How closely items are tied to groups.
+// How well items fit groups.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "detect/groups/filing.hpp"
-#include "detect/groups/yardstick.hpp"
+#include "detect/groups/membership.hpp"
+#include "detect/groups/normaliser.hpp"
 
 namespace oddnote::detect {
 
@@ -15,11 +15,11 @@ inline constexpr float kPlainAffinity = 1.3F;  ///< few strangers reach it
 
 struct Link {
   std::uint32_t item = 0;
-  float closeness = 0;  ///< as `Yardstick::closeness`
+  float closeness = 0;  ///< as `ScoreNormaliser::closeness`
 };
 
 /// What is known of one item beside one group, of which it may or may not be a member.
-struct Tie {
+struct GroupFit {
   std::size_t item = 0;
   std::size_t label = 0;
   std::vector<Link> links;  ///< to the group's core, without the item itself; the closest first
@@ -30,25 +30,25 @@ struct Tie {
   double typicality() const;
 };
 
-/// Ties items to groups. A large group is stood for by its core: a sample that starts with confirmed members.
-class Ties {
+/// Fits items to groups. A large group is stood for by its core: a sample that starts with confirmed members.
+class GroupFits {
  public:
-  Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed);
+  GroupFits(const Membership& membership, const ScoreNormaliser& normaliser, std::uint64_t seed);
 
   /// Of each claim, to its own group.
-  std::span<const Tie> own() const { return own_; }
+  std::span<const GroupFit> own() const { return own_; }
 
-  /// Fills in ties of which only `item` and `label` are set.
-  void measure(std::span<Tie> ties) const;
+  /// Fills in fits of which only `item` and `label` are set.
+  void measure(std::span<GroupFit> fits) const;
 
  private:
-  void link(std::string_view stage, std::span<Tie> ties) const;
+  void link(std::string_view stage, std::span<GroupFit> fits) const;
   float cohesion_without(std::size_t label, std::size_t item) const;
 
-  const Filing& filing_;
-  const Yardstick& yardstick_;
+  const Membership& membership_;
+  const ScoreNormaliser& normaliser_;
   std::vector<std::vector<std::size_t>> cores_;  // claims
-  std::vector<Tie> own_;
+  std::vector<GroupFit> own_;
   float usual_affinity_ = 0;
 };
 

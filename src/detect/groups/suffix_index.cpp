@@ -1,4 +1,4 @@
-#include "detect/groups/passage_index.hpp"
+#include "detect/groups/suffix_index.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,7 +20,7 @@ constexpr std::size_t kVoteTasks = 64;  // each holds a tally as long as the col
 struct Passage {
   std::uint64_t steps = 0;  ///< the next twelve, from the top bit down
   std::uint32_t item = 0;
-  std::uint32_t position = 0;  ///< in all strands laid end to end
+  std::uint32_t position = 0;  ///< in all encodings laid end to end
 
   bool operator<(const Passage& other) const {
     return std::pair(steps, position) < std::pair(other.steps, other.position);
@@ -28,28 +28,29 @@ struct Passage {
 };
 
 template <class Sink>
-void for_each_passage(std::span<const Strand> strands, const Sink& sink) {
+void for_each_passage(std::span<const Encoding> encodings, const Sink& sink) {
   std::uint32_t position = 0;
-  for (std::uint32_t item = 0; item < strands.size(); ++item) {
+  for (std::uint32_t item = 0; item < encodings.size(); ++item) {
     std::uint64_t steps = 0;
-    for (std::size_t i = strands[item].codes.size(); i-- > 0;) {
-      steps = steps >> kStepBits | std::uint64_t{strands[item].codes[i][kStep] + 1U} << (64 - kStepBits);
+    for (std::size_t i = encodings[item].codes.size(); i-- > 0;) {
+      steps = steps >> kStepBits | std::uint64_t{encodings[item].codes[i][kStep] + 1U} << (64 - kStepBits);
       sink(Passage{steps, item, position++});
     }
   }
 }
 
-class PassageIndex {
+class SuffixIndex {
  public:
-  explicit PassageIndex(std::span<const Strand> strands) : firsts_(strands.size() + 1) {
-    for (std::size_t item = 0; item < strands.size(); ++item)
-      firsts_[item + 1] = firsts_[item] + strands[item].codes.size();
+  explicit SuffixIndex(std::span<const Encoding> encodings) : firsts_(encodings.size() + 1) {
+    for (std::size_t item = 0; item < encodings.size(); ++item)
+      firsts_[item + 1] = firsts_[item] + encodings[item].codes.size();
     const auto bucket = [](const Passage& passage) { return passage.steps >> (64 - kBucketBits); };
     std::vector<std::ptrdiff_t> starts((std::size_t{1} << kBucketBits) + 1);
-    for_each_passage(strands, [&](const Passage& passage) { ++starts[bucket(passage)]; });
+    for_each_passage(encodings, [&](const Passage& passage) { ++starts[bucket(passage)]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     sorted_.resize(firsts_.back());
-    for_each_passage(strands, [&](const Passage& passage) { sorted_[--starts[bucket(passage)]] = passage; });
+    for_each_passage(encodings,
+                     [&](const Passage& passage) { sorted_[--starts[bucket(passage)]] = passage; });
     parallel_for(starts.size() - 1, [&](std::size_t b) {
       std::sort(sorted_.begin() + starts[b], sorted_.begin() + starts[b + 1]);
     });
@@ -83,11 +84,11 @@ class PassageIndex {
 
 }  // namespace
 
-std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Strand> strands,
-                                                           const Filing& filing,
+std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Encoding> encodings,
+                                                           const Membership& membership,
                                                            std::span<const std::size_t> counts) {
-  const PassageIndex index(strands.first(filing.item_count()));
-  std::vector<std::vector<std::uint32_t>> neighbours(filing.item_count());
+  const SuffixIndex index(encodings.first(membership.item_count()));
+  std::vector<std::vector<std::uint32_t>> neighbours(membership.item_count());
   parallel_for("looking for other groups", kVoteTasks, [&](std::size_t task) {
     std::vector<float> tally(neighbours.size());
     std::vector<std::pair<float, std::uint32_t>> ranked;
@@ -102,7 +103,7 @@ std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Stran
       for (; !ranked.empty() && neighbours[item].size() < counts[item]; ranked.pop_back()) {
         std::ranges::pop_heap(ranked);
         const std::uint32_t other = ranked.back().second;
-        if (!filing.of_item[other].empty() && !filing.together(item, other))
+        if (!membership.of_item[other].empty() && !membership.together(item, other))
           neighbours[item].push_back(other);
       }
     }

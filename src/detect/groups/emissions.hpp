@@ -9,15 +9,15 @@
 namespace oddnote::detect {
 
 /// The musical side of the model in forward.hpp: what each pairing of symbols, and each move, is worth.
-class Odds {
+class Emissions {
  public:
-  Odds(Alphabet alphabet, const Background& background);
+  Emissions(Alphabet alphabet, const Background& background);
 
   const Moves& moves() const { return moves_; }
   /// The channels in use: rhythm only if the collection has any.
   std::size_t channels() const { return channels_; }
-  /// Symbol `position` of a strand, ready to be explained. It points into this object.
-  QuerySymbol query_symbol(const Strand& strand, std::size_t position) const;
+  /// Symbol `position` of an encoding, ready to be explained. It points into this object.
+  QuerySymbol query_symbol(const Encoding& encoding, std::size_t position) const;
 
  private:
   using Table = std::array<OddsRow, kCodeCount>;

@@ -1,4 +1,4 @@
-#include "detect/groups/ties.hpp"
+#include "detect/groups/group_fit.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -34,60 +34,60 @@ float affinity_without(std::span<const Link> links, std::size_t item) {
 
 }  // namespace
 
-double Tie::typicality() const {
+double GroupFit::typicality() const {
   double mean = 0;
   for (const Link& link : links) mean += link.closeness / static_cast<double>(links.size());
   return mean;
 }
 
-Ties::Ties(const Filing& filing, const Yardstick& yardstick, std::uint64_t seed)
-    : filing_(filing), yardstick_(yardstick), cores_(filing.of_label) {
+GroupFits::GroupFits(const Membership& membership, const ScoreNormaliser& normaliser, std::uint64_t seed)
+    : membership_(membership), normaliser_(normaliser), cores_(membership.of_label) {
   Random random(seed, 1);
   for (auto& core : cores_) {
     random.shuffle(core);
     std::stable_partition(core.begin(), core.end(),
-                          [&](std::size_t c) { return filing.claims[c].confirmed; });
+                          [&](std::size_t c) { return membership.claims[c].confirmed; });
     core.resize(std::min(core.size(), kCore));
   }
-  for (const Claim& claim : filing.claims) own_.push_back({claim.item, claim.label});
+  for (const Claim& claim : membership.claims) own_.push_back({claim.item, claim.label});
   link("comparing within groups", own_);
 
   double sum = 0;
   double linked = 0;
-  for (const Tie& tie : own_) {
-    sum += tie.affinity;
-    linked += tie.links.empty() ? 0 : 1;
+  for (const GroupFit& fit : own_) {
+    sum += fit.affinity;
+    linked += fit.links.empty() ? 0 : 1;
   }
   usual_affinity_ = static_cast<float>(sum / std::max(linked, 1.0));
   parallel_for(own_.size(),
                [&](std::size_t c) { own_[c].cohesion = cohesion_without(own_[c].label, own_[c].item); });
 }
 
-void Ties::measure(std::span<Tie> ties) const {
-  link("comparing with other groups", ties);
-  parallel_for(ties.size(),
-               [&](std::size_t t) { ties[t].cohesion = cohesion_without(ties[t].label, ties[t].item); });
+void GroupFits::measure(std::span<GroupFit> fits) const {
+  link("comparing with other groups", fits);
+  parallel_for(fits.size(),
+               [&](std::size_t t) { fits[t].cohesion = cohesion_without(fits[t].label, fits[t].item); });
 }
 
-void Ties::link(std::string_view stage, std::span<Tie> ties) const {
+void GroupFits::link(std::string_view stage, std::span<GroupFit> fits) const {
   std::vector<ItemPair> pairs;
   std::vector<std::size_t> firsts = {0};
-  for (const Tie& tie : ties) {
-    for (const std::size_t c : cores_[tie.label]) {
-      if (filing_.claims[c].item != tie.item) pairs.emplace_back(tie.item, filing_.claims[c].item);
+  for (const GroupFit& fit : fits) {
+    for (const std::size_t c : cores_[fit.label]) {
+      if (membership_.claims[c].item != fit.item) pairs.emplace_back(fit.item, membership_.claims[c].item);
     }
     firsts.push_back(pairs.size());
   }
-  const std::vector<float> closeness = yardstick_.closeness(stage, pairs, Care::two_keys);
-  parallel_for(ties.size(), [&](std::size_t t) {
-    Tie& tie = ties[t];
-    for (std::size_t k = firsts[t]; k < firsts[t + 1]; ++k) tie.links.push_back({pairs[k].b, closeness[k]});
-    std::ranges::stable_sort(tie.links, std::greater(), &Link::closeness);
-    tie.affinity = affinity_without(tie.links, tie.item);
+  const std::vector<float> closeness = normaliser_.closeness(stage, pairs, KeySearch::two_keys);
+  parallel_for(fits.size(), [&](std::size_t t) {
+    GroupFit& fit = fits[t];
+    for (std::size_t k = firsts[t]; k < firsts[t + 1]; ++k) fit.links.push_back({pairs[k].b, closeness[k]});
+    std::ranges::stable_sort(fit.links, std::greater(), &Link::closeness);
+    fit.affinity = affinity_without(fit.links, fit.item);
   });
 }
 
-float Ties::cohesion_without(std::size_t label, std::size_t item) const {
+float GroupFits::cohesion_without(std::size_t label, std::size_t item) const {
   std::vector<double> mates;
   for (const std::size_t c : cores_[label]) {
     if (own_[c].item == item) continue;
@@ -102,7 +102,7 @@ float Ties::cohesion_without(std::size_t label, std::size_t item) const {
   if (median >= kPlainAffinity && std::ranges::count_if(mates, is_stranger) > 1)
     std::erase_if(mates, is_stranger);
   const auto count = static_cast<float>(mates.size());
-  const float usual_share = (1 - yardstick_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
+  const float usual_share = (1 - normaliser_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
   return std::lerp(static_cast<float>(stats::mean(mates)), usual_affinity_, usual_share);
 }
 

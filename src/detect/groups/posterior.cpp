@@ -1,4 +1,4 @@
-#include "detect/groups/verdicts.hpp"
+#include "detect/groups/posterior.hpp"
 
 #include <fmt/core.h>
 
@@ -16,8 +16,8 @@ struct EvidenceCurve {
   double cohesion;
   double offset;
 
-  double at(const Tie& tie) const {
-    return affinity * tie.affinity - cohesion * std::log(std::max(tie.cohesion, 0.0F) + 0.5) + offset;
+  double at(const GroupFit& fit) const {
+    return affinity * fit.affinity - cohesion * std::log(std::max(fit.cohesion, 0.0F) + 0.5) + offset;
   }
 };
 
@@ -43,11 +43,11 @@ constexpr double kLeastWrongShare = 0.02;  // so that the only fault of a large 
 constexpr double kEvenSplitWeight = 4;     // wrong claims that "half belong to another group" counts for
 constexpr double kLeastSplit = 0.05;       // of either kind of wrong claim
 constexpr std::size_t kLeastSymbols = 3;   // a shorter scrap is as far from its own group as from any other
-constexpr int kRateRounds = 8;
+constexpr int kEmRounds = 8;
 constexpr std::size_t kMostSuggestions = 3;
 
 /// How many claims are wrong, and how many of those belong to another group.
-struct Rates {
+struct Priors {
   double wrong = kUsualWrongShare;
   double misfiled = 0.5;
 
@@ -57,52 +57,52 @@ struct Rates {
 };
 
 /// The likelihood ratios of a claim that can be judged.
-struct Case {
+struct Likelihoods {
   std::size_t claim = 0;
   double own = 1;
   double rivals = 1;
   std::optional<double> only_mate_rivals;  ///< in a group of two, unless the other is confirmed
 
-  double chance_wrong(const Rates& rates) const {
+  double chance_wrong(const Priors& priors) const {
     // When two disagree, either may be the wrong one.
-    const double mate = only_mate_rivals ? rates.odds(*only_mate_rivals) : 0;
-    const double odds = rates.odds(rivals) * (1 + mate) / (own + mate);
+    const double mate = only_mate_rivals ? priors.odds(*only_mate_rivals) : 0;
+    const double odds = priors.odds(rivals) * (1 + mate) / (own + mate);
     return odds / (1 + odds);
   }
 };
 
-Rates estimate_rates(std::span<const Case> cases) {
-  Rates rates;
-  for (int round = 0; round < kRateRounds; ++round) {
+Priors estimate_priors(std::span<const Likelihoods> cases) {
+  Priors priors;
+  for (int round = 0; round < kEmRounds; ++round) {
     double wrong = 0;
     double misfiled = 0;
-    for (const Case& each : cases) {
-      const double chance = each.chance_wrong(rates);
+    for (const Likelihoods& each : cases) {
+      const double chance = each.chance_wrong(priors);
       wrong += chance;
-      misfiled += chance * rates.misfiled * each.rivals / rates.elsewhere(each.rivals);
+      misfiled += chance * priors.misfiled * each.rivals / priors.elsewhere(each.rivals);
     }
     const double claims = static_cast<double>(cases.size()) + kUsualWrongWeight;
-    rates.wrong = std::clamp((wrong + kUsualWrongWeight * kUsualWrongShare) / claims, kLeastWrongShare, 0.5);
-    rates.misfiled = std::lerp(kLeastSplit, 1 - kLeastSplit,
-                               (misfiled + kEvenSplitWeight / 2) / (wrong + kEvenSplitWeight));
+    priors.wrong = std::clamp((wrong + kUsualWrongWeight * kUsualWrongShare) / claims, kLeastWrongShare, 0.5);
+    priors.misfiled = std::lerp(kLeastSplit, 1 - kLeastSplit,
+                                (misfiled + kEvenSplitWeight / 2) / (wrong + kEvenSplitWeight));
   }
-  return rates;
+  return priors;
 }
 
-class Weigher {
+class Posterior {
  public:
-  Weigher(const Filing& filing, std::span<const Tie> own, std::span<const std::vector<Tie>> rivals,
-          float decoy_share)
-      : filing_(filing),
-        loose_(loose_labels(filing, own)),
+  Posterior(const Membership& membership, std::span<const GroupFit> own,
+            std::span<const std::vector<GroupFit>> rivals, float decoy_share)
+      : membership_(membership),
+        loose_(loose_labels(membership, own)),
         rivals_(rivals),
         decoy_share_(decoy_share),
         other_groups_(static_cast<double>(std::ranges::count_if(
-                          filing.of_label, [](const auto& claims) { return !claims.empty(); })) -
+                          membership.of_label, [](const auto& claims) { return !claims.empty(); })) -
                       1) {}
 
-  std::string why_unjudged(const Tie& own) const {
-    if (filing_.sequences[own.item].symbols.size() < kLeastSymbols) {
+  std::string why_unjudged(const GroupFit& own) const {
+    if (membership_.sequences[own.item].symbols.size() < kLeastSymbols) {
       return fmt::format("it has fewer than {} symbols, too few to tell where it belongs", kLeastSymbols);
     }
     if (own.links.empty()) return "it is the only sequence of its label";
@@ -116,21 +116,21 @@ class Weigher {
     return {};
   }
 
-  Case case_of(std::size_t claim, const Tie& own) const {
-    Case result{claim, std::exp(membership_evidence(own, decoy_share_)), mean_rival(own.item)};
+  Likelihoods likelihoods_of(std::size_t claim, const GroupFit& own) const {
+    Likelihoods result{claim, std::exp(membership_evidence(own, decoy_share_)), mean_rival(own.item)};
     if (own.links.size() == 1 && !mate_of(own).confirmed)
       result.only_mate_rivals = mean_rival(own.links[0].item);
     return result;
   }
 
-  void suggest(const Case& each, const Rates& rates, Judgement& judgement) const {
+  void suggest(const Likelihoods& each, const Priors& priors, Judgement& judgement) const {
     double misfiled = 0;  // the chance, if the claim is wrong, that one of these groups is right
     double total = 0;
-    for (const Tie& tie : rivals_[filing_.claims[each.claim].item]) {
-      misfiled += rates.misfiled * rival_ratio(tie) / other_groups_ / rates.elsewhere(each.rivals);
+    for (const GroupFit& fit : rivals_[membership_.claims[each.claim].item]) {
+      misfiled += priors.misfiled * rival_ratio(fit) / other_groups_ / priors.elsewhere(each.rivals);
       const double appeal =
-          std::exp(kAppealEvidence * membership_evidence(tie, decoy_share_) + kAppealAffinity * tie.affinity);
-      judgement.suggestions.push_back({tie.label, appeal});
+          std::exp(kAppealEvidence * membership_evidence(fit, decoy_share_) + kAppealAffinity * fit.affinity);
+      judgement.suggestions.push_back({fit.label, appeal});
       total += appeal;
     }
     for (LabelShare& suggestion : judgement.suggestions) {
@@ -145,57 +145,57 @@ class Weigher {
  private:
   static constexpr double kMislabelShare = 0.4;
 
-  const Claim& mate_of(const Tie& own) const {
-    const auto& claims = filing_.of_label[own.label];
-    return filing_.claims[*std::ranges::find(claims, own.links[0].item,
-                                             [&](std::size_t c) { return filing_.claims[c].item; })];
+  const Claim& mate_of(const GroupFit& own) const {
+    const auto& claims = membership_.of_label[own.label];
+    return membership_.claims[*std::ranges::find(claims, own.links[0].item,
+                                                 [&](std::size_t c) { return membership_.claims[c].item; })];
   }
 
-  double rival_ratio(const Tie& tie) const {
-    return 1 / (std::exp(-kRivalPower * membership_evidence(tie, decoy_share_) - kRivalOffset) +
+  double rival_ratio(const GroupFit& fit) const {
+    return 1 / (std::exp(-kRivalPower * membership_evidence(fit, decoy_share_) - kRivalOffset) +
                 1 / (kRivalCeiling * other_groups_));
   }
 
   double mean_rival(std::size_t item) const {
     if (other_groups_ == 0) return 1;
     double sum = 0;
-    for (const Tie& tie : rivals_[item]) sum += rival_ratio(tie);
+    for (const GroupFit& fit : rivals_[item]) sum += rival_ratio(fit);
     return sum / other_groups_ + kUnseenRivals;
   }
 
-  const Filing& filing_;
+  const Membership& membership_;
   std::vector<bool> loose_;
-  std::span<const std::vector<Tie>> rivals_;
+  std::span<const std::vector<GroupFit>> rivals_;
   float decoy_share_;
   double other_groups_;
 };
 
 }  // namespace
 
-double membership_evidence(const Tie& tie, float decoy_share) {
-  const double mates = std::max(2.0, static_cast<double>(tie.links.size()));
-  return std::lerp(kAmongStrangers.at(tie), kAmongDecoys.at(tie), double{decoy_share}) * mates /
+double membership_evidence(const GroupFit& fit, float decoy_share) {
+  const double mates = std::max(2.0, static_cast<double>(fit.links.size()));
+  return std::lerp(kAmongStrangers.at(fit), kAmongDecoys.at(fit), double{decoy_share}) * mates /
          (mates + kHalfTrustMates);
 }
 
-std::vector<Judgement> weigh_claims(const Filing& filing, std::span<const Tie> own,
-                                    std::span<const std::vector<Tie>> rivals, float decoy_share) {
-  const Weigher weigher(filing, own, rivals, decoy_share);
+std::vector<Judgement> weigh_claims(const Membership& membership, std::span<const GroupFit> own,
+                                    std::span<const std::vector<GroupFit>> rivals, float decoy_share) {
+  const Posterior posterior(membership, own, rivals, decoy_share);
   std::vector<Judgement> judgements(own.size());
-  std::vector<Case> cases;
+  std::vector<Likelihoods> cases;
   for (std::size_t c = 0; c < own.size(); ++c) {
     judgements[c].typicality = own[c].typicality();
-    if (filing.claims[c].confirmed) {
+    if (membership.claims[c].confirmed) {
       judgements[c].score = 0;
       continue;
     }
-    judgements[c].unjudged = weigher.why_unjudged(own[c]);
-    if (judgements[c].unjudged.empty()) cases.push_back(weigher.case_of(c, own[c]));
+    judgements[c].unjudged = posterior.why_unjudged(own[c]);
+    if (judgements[c].unjudged.empty()) cases.push_back(posterior.likelihoods_of(c, own[c]));
   }
-  const Rates rates = estimate_rates(cases);
-  for (const Case& each : cases) {
-    judgements[each.claim].score = each.chance_wrong(rates);
-    weigher.suggest(each, rates, judgements[each.claim]);
+  const Priors priors = estimate_priors(cases);
+  for (const Likelihoods& each : cases) {
+    judgements[each.claim].score = each.chance_wrong(priors);
+    posterior.suggest(each, priors, judgements[each.claim]);
   }
   return judgements;
 }

@@ -1,4 +1,4 @@
-#include "detect/groups/strand.hpp"
+#include "detect/groups/encoding.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ int scale_of(std::span<const Codes> notes) {
   std::array<std::int64_t, align::kPitchClasses> fits{};
   for (const Codes& note : notes) {
     for (int key = 0; key < align::kPitchClasses; ++key) {
-      fits[key] += kScaleWeights[moved_up(note[kPitch], align::kPitchClasses - key)];
+      fits[key] += kScaleWeights[align::transposed(note[kPitch], -key)];
     }
   }
   return static_cast<int>(std::ranges::max_element(fits) - fits.begin());
@@ -40,7 +40,7 @@ std::vector<Codes> written_codes(const Sequence& sequence) {
     // Of the two codes, and not of the tokens: decoys are drawn as codes, and must share the real pairs.
     std::uint64_t step = Random::mix(Random::mix(before % kCodeCount) + pitch) % kNoStep;
     if (sequence.alphabet == Alphabet::melody) {
-      pitch = moved_up(codes.back()[kPitch], symbol + align::kPitchClasses);
+      pitch = align::transposed(codes.back()[kPitch], symbol);
       step = symbol + kWidestStep;
     } else if (sequence.alphabet == Alphabet::chords) {
       step = (symbol - before + 2 * align::kPitchClasses) % align::kPitchClasses;
@@ -149,7 +149,7 @@ void add_contour(std::span<Codes> notes) {
 
 }  // namespace
 
-Strand strand_of(const Sequence& sequence) {
+Encoding encode(const Sequence& sequence) {
   const bool melody = sequence.alphabet == Alphabet::melody;
   std::vector<Codes> written = written_codes(sequence);
   add_rhythm(sequence, std::span(written).last(sequence.symbols.size()));
@@ -159,20 +159,20 @@ Strand strand_of(const Sequence& sequence) {
     for (const Codes& note : written) pitches.push_back(note[kPitch]);
   }
 
-  Strand strand{.origins = unrepeated(pitches)};
-  strand.codes.reserve(strand.origins.size());
-  for (std::uint32_t& origin : strand.origins) {
-    strand.codes.push_back(written[origin]);
+  Encoding encoding{.origins = unrepeated(pitches)};
+  encoding.codes.reserve(encoding.origins.size());
+  for (std::uint32_t& origin : encoding.origins) {
+    encoding.codes.push_back(written[origin]);
     if (melody && origin > 0) --origin;
   }
-  if (melody) add_contour(strand.codes);
-  mark_returns(strand.codes);
-  strand.weights = novelty(strand.codes);
-  if (sequence.alphabet == Alphabet::tokens) return strand;
-  strand.key = melody ? scale_of(strand.codes) : align::key_of(sequence.symbols);
-  for (Codes& symbol : strand.codes)
-    symbol[kPitch] = moved_up(symbol[kPitch], align::kPitchClasses - strand.key);
-  return strand;
+  if (melody) add_contour(encoding.codes);
+  mark_returns(encoding.codes);
+  encoding.weights = novelty(encoding.codes);
+  if (sequence.alphabet == Alphabet::tokens) return encoding;
+  encoding.key = melody ? scale_of(encoding.codes) : align::key_of(sequence.symbols);
+  for (Codes& symbol : encoding.codes)
+    symbol[kPitch] = static_cast<Code>(align::transposed(symbol[kPitch], -encoding.key));
+  return encoding;
 }
 
 }  // namespace oddnote::detect

@@ -25,7 +25,7 @@ inline constexpr int kDurationClasses = 6;
 inline constexpr int kAccentClasses = 5;
 inline constexpr Code kNoRhythm = kAccentClasses * kDurationClasses - 1;
 
-struct Strand {
+struct Encoding {
   std::vector<Codes> codes;
   std::vector<float> weights;          ///< 1 over the number of times that the passage occurs
   std::vector<std::uint32_t> origins;  ///< the symbol of the sequence that each one stands for
@@ -33,11 +33,6 @@ struct Strand {
 };
 
 /// A melody gives a symbol for each note, and so one more than it has steps.
-Strand strand_of(const Sequence& sequence);
-
-/// A pitch code of a melody or of chords, moved up by 0 to 12 semitones.
-constexpr Code moved_up(Code pitch, int semitones) {
-  return static_cast<Code>(pitch / 12 * 12 + (pitch + semitones) % 12);
-}
+Encoding encode(const Sequence& sequence);
 
 }  // namespace oddnote::detect

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "oddnote/sequence.hpp"
@@ -18,11 +19,16 @@ struct ReadOptions {
   std::optional<int> track;  ///< from 1: the MIDI track, ABC voice, kern spine or MusicXML part
 };
 
+/// Header fields in the file's order, each under its format's own name: `R`, `COM`, `composer`, `artist`.
+using Tags = std::vector<std::pair<std::string, std::string>>;
+
 /// One tune, annotation or table row.
 struct Piece {
   Sequence sequence;
   std::string error;               ///< if not empty, why this piece could not be read, and where
   std::vector<std::string> notes;  ///< what was skipped, oddities, and conventions used
+  std::string title;
+  Tags tags;
 };
 
 /// Whether an extension, in lower case and with its dot, is that of a score or a chord sheet.

@@ -8,14 +8,15 @@
 
 namespace oddnote::notation {
 
+std::string_view text_start(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMaxShown = 40;
-  const auto continues_a_character = [&](std::size_t at) {
-    return at < text.size() && (text[at] & 0xC0) == 0x80;
-  };
-  std::size_t shown = std::min(text.size(), kMaxShown);
-  while (shown > 0 && continues_a_character(shown)) --shown;
-  return fmt::format("\"{}{}\"", io::printable(text.substr(0, shown)), shown < text.size() ? "..." : "");
+  const std::string_view shown = text_start(text, kMaxShown);
+  return fmt::format("\"{}{}\"", io::printable(shown), shown.size() < text.size() ? "..." : "");
 }
 
 void Remarks::add(std::string_view what, std::string example) {

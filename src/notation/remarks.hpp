@@ -7,6 +7,9 @@
 
 namespace oddnote::notation {
 
+/// At most `bytes` bytes from the start of a UTF-8 text, in whole characters.
+std::string_view text_start(std::string_view text, std::size_t bytes);
+
 /// A piece of input as a message shows it: in quotes, and cut short if it is long.
 std::string excerpt(std::string_view text);
 

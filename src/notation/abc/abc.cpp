@@ -6,6 +6,7 @@
 
 #include "io/text.hpp"
 #include "notation/abc/tune.hpp"
+#include "notation/header.hpp"
 #include "notation/readers.hpp"
 #include "oddnote/error.hpp"
 
@@ -75,6 +76,26 @@ std::span<const AbcLine> without_free_text(std::span<const AbcLine> lines) {
                                       [](const AbcLine& line) { return line.text.empty(); })};
 }
 
+// The fields up to K:, but for those that only steer the reading.
+void add_header_fields(std::span<const AbcLine> lines, Tags& tags) {
+  for (const AbcLine& line : lines) {
+    const auto field = parse_abc_field(line.text);
+    if (!field || !is_upper(field->name) || is_one_of(field->name, "IUVW")) continue;
+    add_tag(tags, {&field->name, 1}, field->value);
+    if (field->name == 'K') return;
+  }
+}
+
+// A tune's own fields, then those of the file's header that it does not set itself.
+Tags tune_tags(std::span<const AbcLine> lines, const Tags& defaults) {
+  Tags tags;
+  add_header_fields(lines, tags);
+  for (const auto& [name, value] : defaults) {
+    if (std::ranges::find(tags, name, &Tags::value_type::first) == tags.end()) add_tag(tags, name, value);
+  }
+  return tags;
+}
+
 Piece read_tune(std::span<const AbcLine> lines, const AbcSettings& defaults, const ReadOptions& options) {
   AbcTune tune(defaults);
   std::size_t number = 0;  // of the line to blame
@@ -104,9 +125,12 @@ std::vector<Piece> read_abc(std::string_view text, const ReadOptions& options) {
   for (const AbcLine& line : lines.first(starts.front())) {
     if (const auto field = parse_abc_field(line.text)) defaults.apply(field->name, field->value);
   }
+  Tags file_tags;
+  add_header_fields(lines.first(starts.front()), file_tags);
   return read_each(starts.size(), [&](std::size_t index) {
     const std::size_t end = index + 1 < starts.size() ? starts[index + 1] : lines.size();
-    return read_tune(lines.subspan(starts[index], end - starts[index]), defaults, options);
+    const auto tune = lines.subspan(starts[index], end - starts[index]);
+    return with_header(read_tune(tune, defaults, options), tune_tags(tune, file_tags), {"T"});
   });
 }
 

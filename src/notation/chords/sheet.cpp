@@ -8,6 +8,7 @@
 #include "io/text.hpp"
 #include "notation/chords/sheet_line.hpp"
 #include "notation/cursor.hpp"
+#include "notation/header.hpp"
 #include "notation/limits.hpp"
 #include "notation/readers.hpp"
 #include "notation/remarks.hpp"
@@ -145,6 +146,26 @@ class Song {
   std::size_t played_ = 0;
 };
 
+// ChordPro's directives of metadata. `{meta: name value}` makes any other.
+Tags sheet_tags(std::span<const std::string_view> lines) {
+  constexpr std::array<std::string_view, 15> kNames = {
+      "title", "sorttitle", "subtitle", "artist", "composer", "lyricist", "arranger", "copyright",
+      "album", "year",      "key",      "time",   "tempo",    "duration", "tag"};
+  Tags tags;
+  for (const std::string_view line : lines) {
+    const std::string directive = directive_of(line);
+    if (directive.empty()) continue;
+    Cursor value(io::trim(line.substr(1, line.size() - 2)).substr(directive.size()));
+    value.take_all(": \t");
+    const std::string name = directive == "t" ? "title" : directive == "st" ? "subtitle" : directive;
+    if (std::ranges::find(kNames, name) != kNames.end()) add_tag(tags, name, value.rest());
+    if (name != "meta") continue;
+    const std::string_view own_name = value.take_through(' ');
+    add_tag(tags, own_name, value.rest());
+  }
+  return tags;
+}
+
 // The line at which each song starts. A {new_song} before any music starts none.
 std::vector<std::size_t> song_starts(std::span<const std::string_view> lines) {
   std::vector<std::size_t> starts;
@@ -177,7 +198,8 @@ std::vector<Piece> read_sheet(std::string_view text, const ReadOptions& options)
     Song song(style, options.play_repeats);
     const std::size_t end = index + 1 < starts.size() ? starts[index + 1] : lines.size();
     for (std::size_t at = starts[index]; at < end; ++at) song.read_line(lines[at], at + 1);
-    return song.finish();
+    return with_header(song.finish(),
+                       sheet_tags(std::span(lines).subspan(starts[index], end - starts[index])), {"title"});
   });
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "io/text.hpp"
+#include "notation/cursor.hpp"
+#include "notation/header.hpp"
 #include "notation/kern/spines.hpp"
 #include "notation/readers.hpp"
 #include "oddnote/error.hpp"
@@ -21,6 +23,30 @@ std::vector<std::size_t> score_starts(const std::vector<std::string_view>& lines
     inside = (inside || lines[at].starts_with("**")) && !ends_all_spines(lines[at]);
   }
   return starts;
+}
+
+// Reference records stand before, within and after a score. Between two scores, those from a title or a
+// segment mark onwards belong to the second.
+std::size_t header_start(std::span<const std::string_view> lines, std::size_t score) {
+  std::size_t start = score;
+  for (std::size_t at = score; at > 0 && (lines[at - 1].empty() || lines[at - 1].starts_with('!'));) {
+    const std::string_view line = lines[--at];
+    if (line.starts_with("!!!!SEGMENT")) return at;
+    if (line.starts_with("!!!OTL") || line.starts_with("!!!COM")) start = at;
+  }
+  return start;
+}
+
+// `!!!OTL@@DE: Titel` is the tag `OTL`.
+Tags reference_records(std::span<const std::string_view> lines) {
+  Tags tags;
+  for (const std::string_view line : lines) {
+    Cursor record(line);
+    if (!record.eat("!!!") || record.peek() == '!') continue;
+    const std::string_view name = Cursor(record.take_through(':')).take_through('@');
+    add_tag(tags, name, record.rest());
+  }
+  return tags;
 }
 
 Piece read_kern_score(const std::vector<std::string_view>& lines, std::size_t at,
@@ -47,8 +73,12 @@ std::vector<Piece> read_kern(std::string_view text, const ReadOptions& options) 
   for (std::string_view& line : lines) line = io::trim(line);
   const std::vector<std::size_t> starts = score_starts(lines);
   if (starts.empty()) throw Error("not a Humdrum file: no line starts with **kern");
-  return read_each(starts.size(),
-                   [&](std::size_t index) { return read_kern_score(lines, starts[index], options); });
+  return read_each(starts.size(), [&](std::size_t index) {
+    const std::size_t first = index == 0 ? 0 : header_start(lines, starts[index]);
+    const std::size_t end = index + 1 < starts.size() ? header_start(lines, starts[index + 1]) : lines.size();
+    return with_header(read_kern_score(lines, starts[index], options),
+                       reference_records(std::span(lines).subspan(first, end - first)), {"OTL"});
+  });
 }
 
 }  // namespace oddnote::notation

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "io/text.hpp"
+#include "notation/header.hpp"
 #include "notation/limits.hpp"
 #include "notation/musicxml/document.hpp"
 #include "notation/musicxml/part.hpp"
@@ -71,6 +73,23 @@ class XmlScore {
   std::size_t events_ = 0;
 };
 
+// A creator goes by its type, and a miscellaneous field by its name.
+Tags xml_header(pugi::xml_node root) {
+  Tags tags;
+  const auto add = [&](const char* name, pugi::xml_node node) {
+    add_tag(tags, io::decode_text(name), io::decode_text(node.child_value()));
+  };
+  for (const char* name : {"work-title", "work-number"}) add(name, root.child("work").child(name));
+  for (const char* name : {"movement-title", "movement-number"}) add(name, root.child(name));
+  const pugi::xml_node identification = root.child("identification");
+  for (const pugi::xml_node creator : identification.children("creator"))
+    add(creator.attribute("type").as_string("creator"), creator);
+  for (const char* name : {"rights", "source"}) add(name, identification.child(name));
+  for (const pugi::xml_node field : identification.child("miscellaneous").children())
+    add(field.attribute("name").value(), field);
+  return tags;
+}
+
 }  // namespace
 
 std::vector<Piece> read_musicxml(std::string_view bytes, const ReadOptions& options) {
@@ -85,7 +104,7 @@ std::vector<Piece> read_musicxml(std::string_view bytes, const ReadOptions& opti
   } else {
     throw Error(fmt::format("not a MusicXML score: its root element is {}", excerpt(kind)));
   }
-  return {score.melody(options)};
+  return {with_header(score.melody(options), xml_header(root), {"work-title", "movement-title"})};
 }
 
 }  // namespace oddnote::notation

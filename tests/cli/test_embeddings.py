@@ -1,6 +1,7 @@
 """`--model`, with tiny networks that the tests build, and a hub that they serve on loopback."""
 
 import csv
+import hashlib
 import importlib.util
 import io
 import os
@@ -16,6 +17,7 @@ import soxr
 from onnx import TensorProto, helper, numpy_helper
 
 RATE = 22050
+COMMIT = "0123456789abcdef" * 2 + "01234567"
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +76,23 @@ def test_whisper_front_end_equals_its_own_preprocessing(run, tmp_path):
     for band in (0, 11, 40, 70):
         model = save_network(tmp_path / "m.onnx", [1, 80, 3000], "Gather", band, axis=1)
         np.testing.assert_allclose(embedding(run, clips, model), expected[band], atol=0.005)
+
+
+@pytest.mark.parametrize(("declared", "bands"), [(80, 80), ("bands", 80), ("bands", 128)])
+def test_a_whisper_export_that_declares_free_axes_gets_what_it_needs(run, tmp_path, declared, bands):
+    # Like the real encoder, it adds a table of 3,000 positions.
+    table = np.zeros((bands, 3000), np.float32)
+    free = save_network(tmp_path / "free.onnx", ["batch", declared, "time"], "Add", table)
+    fixed = save_network(tmp_path / "fixed.onnx", [1, bands, 3000], "Add", table)
+    clips = save_clip(tmp_path, swelling_noise(1))
+    np.testing.assert_array_equal(embedding(run, clips, free), embedding(run, clips, fixed))
+
+
+def test_a_folder_stands_for_its_one_network(run, tmp_path):
+    clips = save_clip(tmp_path, np.full(RATE, 0.5))
+    assert "holds 0 ONNX files" in run("features", clips, "--model", tmp_path, code=2).stderr
+    peak_network(tmp_path / "m.onnx")
+    assert embedding(run, clips, tmp_path) == pytest.approx([0.5])
 
 
 def test_padding_is_left_out_of_the_mean_over_time(run, tmp_path):
@@ -162,6 +181,10 @@ def hub(tmp_path, monkeypatch):
             name = self.path.rsplit("/", 1)[1]
             self.send_response(200 if name in bodies else 302 if name.endswith("model.onnx") else 404)
             self.send_header("Location", "/stored")
+            if name.endswith("model.onnx"):
+                digest = hashlib.sha256(b"" if name.startswith("altered") else network).hexdigest()
+                self.send_header("X-Linked-Etag", f'"{digest}"')
+                self.send_header("X-Repo-Commit", COMMIT)
             self.send_header("Content-Length", str(len(network) if name in bodies else 0))
             self.end_headers()
             self.wfile.write(bodies.get(name, b""))
@@ -178,16 +201,39 @@ def test_a_named_model_is_downloaded_once_and_only_when_asked_for(run, tmp_path,
     clips = save_clip(tmp_path, np.full(RATE, 0.25))
     run("features", clips)
     assert not hub
-    for _ in range(2):
-        assert embedding(run, clips, "clap") == pytest.approx([0.25])
-    assert len(hub) == 2
-    assert hub[0].startswith("/Xenova/clap-htsat-unfused/resolve/")
+    for name in ("hf:a/b/onnx/model.onnx", "hf:a/b/onnx/model.onnx", f"hf:a/b@{COMMIT}/onnx/model.onnx"):
+        assert embedding(run, clips, name) == pytest.approx([0.25])
+    assert hub == ["/a/b/resolve/main/onnx/model.onnx", "/stored"]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("cut", "(18)"), ("page", "not an ONNX"), ("absent", "404")])
+@pytest.mark.parametrize("home", ["~/models", "$HOME/models", "${HOME}/models"])
+def test_the_hubs_own_client_finds_a_download(run, tmp_path, hub, monkeypatch, home):
+    from huggingface_hub import scan_cache_dir, try_to_load_from_cache
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("HF_HOME", home)
+    embedding(run, save_clip(tmp_path, np.full(RATE, 0.25)), "hf:a/b/model.onnx")
+    cache = tmp_path / "models/hub"
+    found = try_to_load_from_cache("a/b", "model.onnx", cache_dir=cache)
+    assert Path(found).read_bytes() == (tmp_path / "served.onnx").read_bytes()
+    listing = scan_cache_dir(cache)
+    assert not listing.warnings
+    assert [revision.commit_hash for repo in listing.repos for revision in repo.revisions] == [COMMIT]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("hf:a/b/cut.onnx", "cannot download"),
+        ("hf:a/b/page.onnx", "not an ONNX"),
+        ("hf:a/b/absent.onnx", "404"),
+        ("hf:a/b/altered-model.onnx", "SHA-256"),
+        ("clap", "SHA-256"),  # the server vouches for its file, but it is not the pinned one
+    ],
+)
 def test_a_failed_download_leaves_no_file(run, tmp_path, hub, name, cause):
     clips = save_clip(tmp_path, swelling_noise(1))
-    assert cause in run("features", clips, "--model", f"hf:a/b/{name}.onnx", code=2).stderr
+    assert cause in run("features", clips, "--model", name, code=2).stderr
     assert not [path for path in (tmp_path / "hf").rglob("*") if path.is_file()]
 
 

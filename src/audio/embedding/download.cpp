@@ -1,94 +1,171 @@
 #include "audio/embedding/download.hpp"
 
+#define CURL_DISABLE_DEPRECATION  // the successor of CURLOPT_PROTOCOLS is unknown to libraries before 7.85
+#include <curl/curl.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <chrono>
-#include <csignal>
+extern "C" {
+#include <libavutil/mem.h>
+#include <libavutil/sha.h>
+}
+
+#include <array>
 #include <cstdlib>
+#include <exception>
+#include <fstream>
+#include <memory>
+#include <random>
+#include <string_view>
 #include <system_error>
-#include <thread>
-#include <vector>
 
 #include "core/parallel.hpp"
-#include "io/file.hpp"
+#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::audio {
 namespace {
 
-constexpr auto kDownloadPoll = std::chrono::milliseconds(20);
-constexpr std::uint64_t kMostComplaintBytes = 1 << 16;
+constexpr long kMostSilentSeconds = 60;
+constexpr long kMostRedirects = 20;
 
-// A folder of its own for one download, so that several processes may fetch the same file at once.
-class DownloadFolder {
+// With the libraries behind it, libcurl takes longer to load than a small scan does to run.
+class Libcurl {
+  static void* checked(void* address) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
+    if (address == nullptr) throw Error(fmt::format("that takes libcurl ({})", dlerror()));
+    return address;
+  }
+  static void* load() {
+    void* const library = dlopen("libcurl.so.4", RTLD_LAZY);
+    return checked(library != nullptr ? library : dlopen("libcurl-gnutls.so.4", RTLD_LAZY));
+  }
+  void* library_ = load();
+
  public:
-  explicit DownloadFolder(const std::filesystem::path& parent)
-      : path_((parent / ".download-XXXXXX").string()) {
-    std::filesystem::create_directories(parent);
-    if (mkdtemp(path_.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), parent.string());
-  }
-  ~DownloadFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  DownloadFolder(const DownloadFolder&) = delete;
-  DownloadFolder& operator=(const DownloadFolder&) = delete;
-
-  std::string file(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
-
- private:
-  std::string path_;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
+#define ODDNOTE_CURL(name)                                                                       \
+  decltype(&curl_easy_##name) name = decltype(&curl_easy_##name)(checked(dlsym(library_, "curl_" \
+                                                                                         "easy_" #name)))
+  ODDNOTE_CURL(init);
+  ODDNOTE_CURL(setopt);
+  ODDNOTE_CURL(perform);
+  ODDNOTE_CURL(strerror);
+  ODDNOTE_CURL(cleanup);
+#undef ODDNOTE_CURL
 };
 
-// Whether the program succeeded. It is stopped if the caller cancels.
-bool run_to_end(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  pid_t child = 0;
-  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
-      error != 0) {
-    throw std::system_error(error, std::generic_category(), "that takes the program " + words[0]);
-  }
-  int status = -1;
-  try {
-    for (; waitpid(child, &status, WNOHANG) == 0; std::this_thread::sleep_for(kDownloadPoll))
-      check_cancelled();
+// Where libcurl's callbacks put the answer. No exception may cross its C code, so one is kept for later.
+struct Response {
+  std::ofstream body;
+  std::unique_ptr<AVSHA, decltype(&av_free)> hash{av_sha_alloc(), av_free};
+  std::map<std::string, std::string> headers;
+  std::exception_ptr failure;
+
+  template <class Step>
+  bool attempt(const Step& step) noexcept try {
+    step();
+    return true;
   } catch (...) {
-    kill(child, SIGTERM);
-    waitpid(child, &status, 0);
-    throw;
+    failure = std::current_exception();
+    return false;
   }
-  check_cancelled();  // Ctrl-C reaches the child too
-  return status == 0;
+
+  static std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
+    auto& response = *static_cast<Response*>(self);
+    av_sha_update(response.hash.get(), reinterpret_cast<const std::uint8_t*>(bytes), count);
+    return response.body.write(bytes, static_cast<std::streamsize>(count)) ? count : 0;
+  }
+
+  static std::size_t on_header(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
+    auto& response = *static_cast<Response*>(self);
+    const std::string_view line(bytes, count);
+    const std::size_t colon = line.find(':');
+    if (colon == std::string_view::npos) return count;
+    const auto note = [&] {
+      response.headers.emplace(io::lower(line.substr(0, colon)), io::trim(line.substr(colon + 1)));
+    };
+    return response.attempt(note) ? count : 0;
+  }
+
+  static int on_progress(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    return static_cast<Response*>(self)->attempt(check_cancelled) ? 0 : 1;
+  }
+};
+
+void transfer(const std::string& address, Response& response) {
+  static const Libcurl curl;
+  const std::unique_ptr<CURL, decltype(curl.cleanup)> handle(curl.init(), curl.cleanup);
+  if (!handle) throw Error("libcurl does not start");
+  const auto set = [&](CURLoption option, auto value) { curl.setopt(handle.get(), option, value); };
+  std::array<char, CURL_ERROR_SIZE> complaint{};
+  set(CURLOPT_ERRORBUFFER, complaint.data());
+  set(CURLOPT_URL, address.c_str());
+  set(CURLOPT_USERAGENT, "oddnote");
+  set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, kMostRedirects);
+  set(CURLOPT_FAILONERROR, 1L);
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, kMostSilentSeconds);
+  set(CURLOPT_LOW_SPEED_TIME, kMostSilentSeconds);
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_WRITEFUNCTION, &Response::on_body);
+  set(CURLOPT_HEADERFUNCTION, &Response::on_header);
+  set(CURLOPT_XFERINFOFUNCTION, &Response::on_progress);
+  set(CURLOPT_NOPROGRESS, 0L);
+  for (const CURLoption data : {CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_XFERINFODATA})
+    set(data, &response);
+  // The library reads the variables for proxies, and leaves these to its caller. A later one wins.
+  for (const auto& [name, option] :
+       {std::pair{"SSL_CERT_DIR", CURLOPT_CAPATH}, std::pair{"SSL_CERT_FILE", CURLOPT_CAINFO},
+        std::pair{"CURL_CA_BUNDLE", CURLOPT_CAINFO}}) {
+    if (const char* const value = std::getenv(name); value != nullptr && *value != '\0') set(option, value);
+  }
+
+  const CURLcode result = curl.perform(handle.get());
+  if (response.failure) std::rethrow_exception(response.failure);
+  if (result != CURLE_OK) throw Error(complaint[0] != '\0' ? complaint.data() : curl.strerror(result));
 }
 
 }  // namespace
 
-void download(const std::string& address, const std::filesystem::path& target,
-              const std::function<void(const std::filesystem::path&)>& check) try {
-  const DownloadFolder folder(target.parent_path());
-  const std::string body = folder.file("body");
-  const std::string complaints = folder.file("complaints");
-  // It gives up on a server that is silent for a minute.
-  if (!run_to_end({"curl", "--stderr", complaints, "--silent", "--show-error", "--fail", "--location",
-                   "--proto", "=http,https", "--connect-timeout", "60", "--speed-time", "60", "--output",
-                   body, "--url", address})) {
-    const std::string complaint = io::read_file(complaints, kMostComplaintBytes);
-    throw Error(complaint.substr(0, complaint.find('\n')));
+Download::Download(const std::string& address, const std::filesystem::path& folder) {
+  // The name is its own, so that several processes may fetch the same file at once.
+  std::random_device random;
+  file_ = folder / fmt::format(".download-{:08x}{:08x}", random(), random());
+  std::filesystem::create_directories(folder);
+  try {
+    Response response{std::ofstream(file_, std::ios::binary)};
+    if (!response.hash) throw std::bad_alloc();
+    std::array<std::uint8_t, 32> digest{};
+    av_sha_init(response.hash.get(), 8 * digest.size());
+    if (response.body) transfer(address, response);
+    response.body.close();
+    if (!response.body) throw Error(fmt::format("cannot write in {}", folder.string()));
+    av_sha_final(response.hash.get(), digest.data());
+    for (const std::uint8_t byte : digest) sha256_ += fmt::format("{:02x}", byte);
+    headers_ = std::move(response.headers);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(file_, ignored);
+    throw;
   }
-  check(body);
-  std::filesystem::rename(body, target);
-} catch (const Cancelled&) {
-  throw;
-} catch (const std::runtime_error& error) {
-  throw Error(fmt::format("cannot download {}: {}", address, error.what()));
+}
+
+Download::~Download() {
+  std::error_code ignored;
+  std::filesystem::remove(file_, ignored);
+}
+
+std::string Download::header(const std::string& name) const {
+  const auto found = headers_.find(name);
+  return found == headers_.end() ? "" : found->second;
+}
+
+void Download::keep_as(const std::filesystem::path& target) const {
+  std::filesystem::create_directories(target.parent_path());
+  std::filesystem::rename(file_, target);
 }
 
 }  // namespace oddnote::audio

@@ -32,6 +32,8 @@ struct LogMelRecipe {
 // From each model's preprocessor_config.json.
 constexpr LogMelRecipe kWhisperMel = {16000, 400, 160, 0, 8000};
 constexpr LogMelRecipe kClapMel = {48000, 1024, 480, 50, 14000};
+constexpr std::array<std::int64_t, 2> kWhisperBands = {80, 128};
+constexpr std::int64_t kWhisperFrames = 3000;
 constexpr std::int64_t kClapBands = 64;
 constexpr float kLeastMelPower = 1e-10F;
 constexpr float kWhisperRange = 8;  // powers of ten below the loudest cell
@@ -144,6 +146,17 @@ std::string shape_text(const Shape& shape) {
 
 }  // namespace
 
+std::vector<Shape> FrontEnd::shapes_to_try(const Shape& input_shape) {
+  std::vector<Shape> shapes;
+  for (const std::int64_t bands : kWhisperBands) {
+    if (input_shape.size() != 3 || (input_shape[1] >= 0 && input_shape[1] != bands)) continue;
+    shapes.push_back({1, bands, input_shape[2]});
+    if (input_shape[2] < 0) shapes.push_back({1, bands, kWhisperFrames});
+  }
+  if (shapes.empty()) shapes.push_back(input_shape);
+  return shapes;
+}
+
 FrontEnd::FrontEnd(const Shape& input_shape, std::string_view stated_rate) {
   const auto axis = [&](std::size_t i) { return static_cast<double>(input_shape[i]); };
   double fixed = 0;  // samples; negative where the time axis is free
@@ -153,7 +166,7 @@ FrontEnd::FrontEnd(const Shape& input_shape, std::string_view stated_rate) {
       throw Error("it takes a waveform, so its metadata must give a sample_rate from 4000 to 192000");
     }
     fixed = axis(1);
-  } else if (input_shape.size() == 3 && (axis(1) == 80 || axis(1) == 128)) {
+  } else if (input_shape.size() == 3 && std::ranges::count(kWhisperBands, input_shape[1]) > 0) {
     style_ = Style::whisper;
     rate_ = kWhisperMel.rate;
     bands_ = static_cast<std::size_t>(axis(1));

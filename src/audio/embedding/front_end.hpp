@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "audio/embedding/network.hpp"
 
@@ -16,6 +17,10 @@ namespace oddnote::audio {
 ///     [batch, 1, time, 64]      CLAP's log-mel spectrogram
 class FrontEnd {
  public:
+  /// The shapes that a network which declares `input_shape` may really take, in the order to try them. The
+  /// usual exports of Whisper declare bands and time free, yet need exactly 30 s of their own bands.
+  static std::vector<Shape> shapes_to_try(const Shape& input_shape);
+
   /// `stated_rate` is the model's property `sample_rate`. Throws `Error` for any other shape.
   FrontEnd(const Shape& input_shape, std::string_view stated_rate);
 

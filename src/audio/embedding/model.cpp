@@ -10,6 +10,7 @@
 #include "audio/embedding/front_end.hpp"
 #include "audio/embedding/hub.hpp"
 #include "audio/embedding/network.hpp"
+#include "audio/embedding/onnx_api.hpp"
 #include "io/file.hpp"
 #include "io/hash.hpp"
 #include "oddnote/error.hpp"
@@ -34,13 +35,29 @@ std::vector<float> mean_over_time(const Tensor& output, double filled) {
   return mean;
 }
 
+// The first that the network runs on. The last is not tried here, since the caller reports its failure.
+FrontEnd accepted_front_end(const Network& network) {
+  const std::vector<Shape> shapes = FrontEnd::shapes_to_try(network.input_shape());
+  const std::string rate = network.property("sample_rate");
+  for (std::size_t i = 0; i + 1 < shapes.size(); ++i) {
+    try {
+      const FrontEnd front_end(shapes[i], rate);
+      network.run(front_end.prepare({}).tensor);
+      return front_end;
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return {shapes.back(), rate};
+}
+
 }  // namespace
 
 struct Model::Loaded {
   explicit Loaded(const std::string& bytes)
       : key(io::hash_bytes(bytes).hex()),
         network(bytes),
-        front_end(network.input_shape(), network.property("sample_rate")),
+        front_end(accepted_front_end(network)),
         dimension(embed({}).size()) {}
 
   std::vector<float> embed(std::span<const float> samples) const {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "audio/embedding/onnx_api.hpp"
+struct OrtSession;
 
 namespace oddnote::audio {
 
@@ -30,7 +31,7 @@ class Network {
   Tensor run(Tensor input) const;
 
  private:
-  onnx::Owned<onnx::Session> session_;
+  std::shared_ptr<OrtSession> session_;
   std::string input_name_;
   std::string output_name_;
   Shape input_shape_;

@@ -12,15 +12,8 @@
 namespace oddnote::audio::onnx {
 namespace {
 
-constexpr std::uint32_t kApiVersion = 17;  // of release 1.17
-
-struct ApiBase {
-  const AnyFunction* (*table)(std::uint32_t version);
-  const char* (*release)();
-};
-
 // The library stays loaded, since its environment lasts as long as the process.
-const AnyFunction* load_table() {
+const OrtApi* load_api() {
   // Some builds send usage data over the network, starting before any call could stop them.
   setenv("ORT_DISABLE_TELEMETRY", "1", 0);
   const char* const named = std::getenv("ODDNOTE_ONNXRUNTIME");
@@ -31,34 +24,34 @@ const AnyFunction* load_table() {
     throw Error(fmt::format(
         "a model needs ONNX Runtime; install it and set ODDNOTE_ONNXRUNTIME to its library ({})", dlerror()));
   }
-  const ApiBase* const base = reinterpret_cast<const ApiBase* (*)()>(entry)();
-  const AnyFunction* const table = base->table(kApiVersion);
+  const OrtApiBase* const base = reinterpret_cast<decltype(&OrtGetApiBase)>(entry)();
+  const OrtApi* const table = base->GetApi(ORT_API_VERSION);
   if (table == nullptr) {
-    throw Error(fmt::format("a model needs ONNX Runtime 1.{} or later, and {} is {}", kApiVersion, path,
-                            base->release()));
+    throw Error(fmt::format("a model needs ONNX Runtime 1.{} or later, and {} is {}", ORT_API_VERSION, path,
+                            base->GetVersionString()));
   }
   return table;
 }
 
 }  // namespace
 
-AnyFunction table_entry(std::size_t place) {
-  static const AnyFunction* const kTable = load_table();
-  return kTable[place];
+const OrtApi& api() {
+  static const OrtApi* const kApi = load_api();
+  return *kApi;
 }
 
-void check(Status* status) {
+void check(OrtStatus* status) {
   if (status == nullptr) return;
-  const Owned<Status> owned(status);
-  std::string message = kGetErrorMessage(status);
+  const Owned<OrtStatus> owned(status);
+  std::string message = api().GetErrorMessage(status);
   std::ranges::replace(message, '\n', ' ');
   throw Error("ONNX Runtime says: " + message);
 }
 
-const Environment* environment() {
-  static const Environment* const kEnvironment = [] {
-    const auto* const made = get<Environment*>(kCreateEnv, kLogFatalOnly, "oddnote");
-    kDisableTelemetryEvents(made);
+const OrtEnv* environment() {
+  static const OrtEnv* const kEnvironment = [] {
+    const auto* const made = get<OrtEnv*>(api().CreateEnv, ORT_LOGGING_LEVEL_FATAL, "oddnote");
+    check(api().DisableTelemetryEvents(made));
     return made;
   }();
   return kEnvironment;

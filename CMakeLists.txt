@@ -24,9 +24,10 @@ foreach(folder
     src/io src/stats
     src/dataset src/notation src/cache src/dsp src/linalg src/align
     src/audio src/detect/labels src/detect/groups src/detect/repeats src/detect/damage
+    src/detect/covers
     src/scan src/report
     src/evaluate
-    cli python tests bench fuzz)
+    cli python tests bench fuzz scripts/fit)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,6 +1,7 @@
 #include "audio/chord_tracker.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -13,15 +14,13 @@
 namespace oddnote::audio {
 namespace {
 
-constexpr std::size_t kPitchFrameSize = 4096;  // 5.4 Hz a bin: a semitone at 90 Hz
 constexpr std::size_t kPitchHop = 2 * kHop;
-constexpr double kPitchBinHertz = static_cast<double>(kRate) / kPitchFrameSize;
+constexpr std::size_t kChromagramStride = 2;  // it has no beats to follow, so every other frame is enough
 constexpr double kLowestPartial = 60;
 constexpr double kHighestPartial = 2000;
 // Higher partials are mostly overtones, which follow the instrument and not the chord.
-constexpr double kPartialRollOff = 700;
+constexpr float kPartialRollOff = 700;
 constexpr float kFifthShare = 0.3F;
-constexpr double kMiddleC = 261.6256;
 constexpr float kPartialRange = 1e-3F;     // power, against the frame's strongest: side lobes lie below it
 constexpr float kQuietestPartial = 0.01F;  // the power of a sine at -80 dBFS
 constexpr double kQuietBeat = 0.1;         // of the mean weight of partials; about 40 dB down
@@ -29,15 +28,6 @@ constexpr double kQuietBeat = 0.1;         // of the mean weight of partials; ab
 constexpr std::size_t kOnsetBands = 40;
 constexpr double kOnsetHighest = 4000;
 constexpr float kOnsetFloor = 1e-4F;
-
-/// Sums pitch bins into the twelve semitones around `tuning`, which is in semitones above A = 440 Hz.
-void fold_pitches(const ChordTracker::Pitches& pitches, double tuning, std::span<float> chroma) {
-  for (std::size_t bin = 0; bin < pitches.size(); ++bin) {
-    const double semitone = 12.0 * static_cast<double>(bin) / ChordTracker::kPitchBins - tuning;
-    const double in_tune = std::cos(std::numbers::pi * (semitone - std::round(semitone)));
-    chroma[std::lround(semitone + 12) % 12] += pitches[bin] * static_cast<float>(in_tune * in_tune);
-  }
-}
 
 /// A note's third partial sounds a fifth above it. Left in, it makes C major look like E minor.
 void remove_fifths(std::span<float> chroma) {
@@ -69,41 +59,37 @@ void ChordTracker::push_frame(std::span<const float> power) {
 }
 
 void ChordTracker::add_pitches(std::span<const float> power) {
-  constexpr auto kFirst = static_cast<std::size_t>(kLowestPartial / kPitchBinHertz);
-  constexpr auto kEnd = static_cast<std::size_t>(kHighestPartial / kPitchBinHertz);
+  if (pitches_.size() % kChromagramStride == 0) registers_.add_frame(power);
+  constexpr auto kEnd = static_cast<std::size_t>(kHighestPartial / kRate * kPitchFrameSize);
   const float floor = std::max(kQuietestPartial, kPartialRange * std::ranges::max(power.first(kEnd)));
-  Pitches& pitches = pitches_.emplace_back();
-  for (std::size_t bin = kFirst; bin < kEnd; ++bin) {
-    if (power[bin] <= floor || power[bin] <= power[bin - 1] || power[bin] < power[bin + 1]) continue;
-    // Under a Hann window, the magnitudes around a peak give its frequency exactly.
-    const double below = std::sqrt(power[bin - 1]);
-    const double peak = std::sqrt(power[bin]);
-    const double above = std::sqrt(power[bin + 1]);
-    const double hertz =
-        (static_cast<double>(bin) + 2 * (above - below) / (below + 2 * peak + above)) * kPitchBinHertz;
-    if (!std::isfinite(hertz)) continue;
-    const double weight = std::sqrt(peak) / (1 + std::pow(hertz / kPartialRollOff, 2));
-    const double octaves = std::log2(hertz / kMiddleC);
-    tuning_ += std::polar(weight, 2 * std::numbers::pi * 12 * octaves);
-    const double place = (octaves - std::floor(octaves)) * kPitchBins;
-    const double upper = place - std::floor(place);
-    pitches[static_cast<std::size_t>(place) % kPitchBins] += static_cast<float>(weight * (1 - upper));
-    pitches[(static_cast<std::size_t>(place) + 1) % kPitchBins] += static_cast<float>(weight * upper);
+  PitchBins& pitches = pitches_.emplace_back();
+  for (const Partial& partial : find_partials(power, kLowestPartial, kHighestPartial, floor)) {
+    const float height = partial.hertz / kPartialRollOff;
+    const float weight = std::sqrt(partial.magnitude) / (1 + height * height);
+    const float octaves = partial.octaves();
+    tuning_ += std::polar(weight, 2 * std::numbers::pi_v<float> * 12 * octaves);
+    pitches.add(octaves, weight);
   }
+}
+
+Tuning ChordTracker::tuning() const { return Tuning(std::arg(tuning_) / (2 * std::numbers::pi)); }
+
+Chromagram ChordTracker::chromagram() const {
+  return registers_.finish(tuning(), static_cast<double>(kChromagramStride * kPitchHop) / kRate);
 }
 
 Sequence ChordTracker::finish() {
   stft_.finish([this](std::span<const float> power) { add_pitches(power); });
   std::vector<std::size_t> beats = track_beats(onsets_, static_cast<double>(kRate) / kHop);
   if (beats.empty() || beats.front() > 0) beats.insert(beats.begin(), 0);
-  const double tuning = std::arg(tuning_) / (2 * std::numbers::pi);
+  const Tuning classes = tuning();
 
   Matrix chroma(beats.size(), 12);
   std::size_t beat = 0;
   for (std::size_t frame = 0; frame < pitches_.size(); ++frame) {
     // A long window hears a note before its onset, and the note before rings on; the two about cancel.
     while (beat + 1 < beats.size() && beats[beat + 1] * kHop < frame * kPitchHop) ++beat;
-    fold_pitches(pitches_[frame], tuning, chroma.row(beat));
+    classes.fold(pitches_[frame], chroma.row(beat));
   }
 
   const auto total = [](std::span<const float> values) {

@@ -1,7 +1,5 @@
 #include "audio/chroma_chords.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bitset>
@@ -10,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "oddnote/error.hpp"
+#include "audio/chroma.hpp"
 
 namespace oddnote::audio {
 namespace {
@@ -23,7 +21,6 @@ constexpr PitchProfile kMajorRatings{6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5
 constexpr PitchProfile kMinorRatings{6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17};
 
 constexpr double kChordChangeCost = 0.04;  // in correlation times seconds
-constexpr double kUsualBeatSeconds = 0.5;
 
 /// Centred and of length 1, so that a dot product is a correlation. Nothing if the profile is flat.
 std::optional<PitchProfile> standard_profile(PitchProfile profile) {
@@ -44,25 +41,6 @@ std::array<PitchProfile, kTriads> make_triad_profiles() {
                 profiles[chord].end());
   }
   return profiles;
-}
-
-void check_chroma(const Matrix& chroma, std::span<const float> seconds) {
-  if (chroma.columns != 12) throw Error(fmt::format("chroma needs 12 columns, not {}", chroma.columns));
-  const auto finite = [](float value) { return std::isfinite(value); };
-  if (!std::ranges::all_of(chroma.values, finite))
-    throw Error("the chroma holds a value that is not a number");
-  if (seconds.empty()) return;
-  if (seconds.size() != chroma.rows || !std::ranges::all_of(seconds, finite) ||
-      !std::ranges::is_sorted(seconds)) {
-    throw Error("chroma needs one time for each row, in ascending order");
-  }
-}
-
-/// The last row is taken to be as long as the one before it.
-double row_seconds(std::span<const float> seconds, std::size_t row) {
-  if (seconds.size() < 2) return kUsualBeatSeconds;
-  row = std::min(row, seconds.size() - 2);
-  return seconds[row + 1] - seconds[row];
 }
 
 /// A row that is not flat, and how the best path to each chord reaches it.

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/chromagram.hpp"
 #include "core/fingerprint.hpp"
 #include "core/health.hpp"
 #include "core/stream_info.hpp"
@@ -20,6 +21,7 @@ struct ClipSummary {
   Fingerprint fingerprint;
   std::vector<float> features;
   Sequence chords;
+  Chromagram chromagram;
 
   std::string to_bytes() const;
   /// Throws `Error` if the bytes are not from `to_bytes`.
@@ -27,7 +29,7 @@ struct ClipSummary {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(error, content, info, health, fingerprint, features, chords);
+    archive(error, content, info, health, fingerprint, features, chords, chromagram);
   }
 };
 

@@ -48,7 +48,10 @@ ClipSummary Summarizer::operator()(const io::ByteSource& file) const {
       .info = std::move(heard.info), .health = heard.health, .fingerprint = fingerprinter.finish()};
   if (rich) summary.features = rich->finish();
   if (paper) summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper->finish()) : paper->finish();
-  if (chords) summary.chords = chords->finish();
+  if (chords) {
+    summary.chords = chords->finish();
+    summary.chromagram = chords->chromagram();
+  }
   if (embedder) std::ranges::copy(embedder->finish(), std::back_inserter(summary.features));
   return summary;
 }

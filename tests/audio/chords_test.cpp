@@ -45,14 +45,16 @@ std::vector<float> struck_triads(const std::vector<Symbol>& chords, double beat,
   return samples;
 }
 
-Sequence tracked_chords(const std::vector<float>& samples) {
+Sequence tracked_chords(const std::vector<float>& samples, Chromagram* chromagram = nullptr) {
   ChordTracker tracker;
   dsp::Stft stft(kFrameSize, kHop);
   const auto sink = [&](std::span<const float> power) { tracker.push_frame(power); };
   tracker.push_samples(samples);
   stft.push(samples, sink);
   stft.finish(sink);
-  return tracker.finish();
+  Sequence chords = tracker.finish();
+  if (chromagram != nullptr) *chromagram = tracker.chromagram();
+  return chords;
 }
 
 TEST(ChromaChords, NameEveryTriad) {
@@ -103,6 +105,36 @@ TEST(ChordTracker, HearsAProgressionAtAnyTempoAndTuning) {
       EXPECT_NEAR(heard.places[i], 2 * beat * static_cast<double>(i), 0.08);
     }
   }
+}
+
+TEST(Chromagram, KeepsTrebleAndBassApartAtAnyTuning) {
+  for (const double detune : {-0.4, 0.0, 0.4}) {
+    std::vector<float> samples(3 * kRate);
+    for (const int note : {40, 69}) {  // E2 and A4
+      const double turn = 2 * std::numbers::pi * 440 * std::exp2((note - 69 + detune) / 12) / kRate;
+      for (std::size_t i = 0; i < samples.size(); ++i)
+        samples[i] += static_cast<float>(0.2 * std::sin(turn * static_cast<double>(i)));
+    }
+    Chromagram heard;
+    tracked_chords(samples, &heard);
+    EXPECT_NEAR(heard.frames(), 6, 1);
+    const auto frame = std::span(heard.values).subspan(2 * Chromagram::kWidth, Chromagram::kWidth);
+    for (std::size_t i = 0; i < frame.size(); ++i)
+      EXPECT_NEAR(frame[i], i == 9 || i == 12 + 4 ? 0.9 : 0, 0.1);
+  }
+}
+
+TEST(Chromagram, OfATableFollowsItsTimesOnAnyScale) {
+  Matrix table = triad_chroma({0, 7, 7});
+  const Chromagram plain = chromagram_from_chroma(table, std::vector<float>{0.5F, 0.75F, 1.125F});
+  ASSERT_EQ(plain.frames(), 3);
+  EXPECT_EQ(plain.values[0], 0);
+  EXPECT_FLOAT_EQ(2 * plain.values[Chromagram::kWidth], plain.values[Chromagram::kWidth + 7]);
+  for (float& value : table.values) value = 30 * value - 60;
+  EXPECT_THAT(chromagram_from_chroma(table, std::vector<float>{0.5F, 0.75F, 1.125F}).values,
+              testing::Pointwise(testing::FloatNear(1e-5F), plain.values));
+  EXPECT_EQ(chromagram_from_chroma(table, {}).frames(), 3);
+  EXPECT_THROW(chromagram_from_chroma(table, std::vector<float>{0, 1, 1e30F}), Error);
 }
 
 TEST(ChordTracker, HearsNothingInSilence) {

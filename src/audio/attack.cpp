@@ -4,7 +4,6 @@
 #include <cmath>
 #include <complex>
 #include <cstdint>
-#include <numbers>
 #include <vector>
 
 #include "audio/analyser.hpp"
@@ -43,19 +42,9 @@ std::ptrdiff_t find_attack_onset(std::span<const float> clip) {
   return static_cast<std::ptrdiff_t>(onset);
 }
 
-std::vector<float> make_attack_filter() {
-  std::vector<float> taps = dsp::hann_window(kAttackTaps);
-  for (std::ptrdiff_t i = 0; i < kAttackTaps; ++i) {
-    const std::ptrdiff_t from_centre = i - kAttackTaps / 2;
-    const double angle = 2 * std::numbers::pi * kAttackCutoff / kRate * static_cast<double>(from_centre);
-    if (from_centre != 0) taps[i] *= static_cast<float>(std::sin(angle) / angle);
-  }
-  return taps;
-}
-
 /// Up to Attack::kSize samples at Attack::kRate, from clip sample `first`, which may be negative.
 std::vector<float> decimate_attack(std::span<const float> clip, std::ptrdiff_t first) {
-  static const std::vector<float> filter = make_attack_filter();
+  static const std::vector<float> filter = dsp::low_pass_taps(kAttackTaps, kAttackCutoff / kRate);
   std::vector<float> wave;
   for (std::ptrdiff_t centre = first; centre < std::ssize(clip) && wave.size() < Attack::kSize;
        centre += kAttackDecimation) {

@@ -29,17 +29,17 @@ void RichFeatures::push_frame(std::span<const float> power) {
 }
 
 void RichFeatures::close_frames() {
-  rich::Sheet sheet;
-  const double weight = rich::describe_frames(frames_, sheet);
-  of_frames_.add(sheet.values, weight);
+  rich::FeatureList features;
+  const double weight = rich::describe_frames(frames_, features);
+  of_frames_.add(features.values, weight);
   frames_.clear();
 }
 
 void RichFeatures::close_samples() {
-  rich::Sheet sheet;
-  const double weight = envelope_.describe(sheet);
-  bass_->describe(sheet);
-  of_samples_.add(sheet.values, weight);
+  rich::FeatureList features;
+  const double weight = envelope_.describe(features);
+  bass_->describe(features);
+  of_samples_.add(features.values, weight);
   envelope_ = {};
   bass_.emplace();
 }
@@ -55,11 +55,11 @@ std::vector<float> RichFeatures::finish() {
 
 std::vector<std::string> RichFeatures::names() {
   const rich::Frame silence = rich::FrameMeter().measure(std::vector<float>(kBins));
-  rich::Sheet sheet;
-  rich::describe_frames({&silence, 1}, sheet);
-  rich::Envelope().describe(sheet);
-  rich::Bass().describe(sheet);
-  return sheet.names();
+  rich::FeatureList features;
+  rich::describe_frames({&silence, 1}, features);
+  rich::Envelope().describe(features);
+  rich::Bass().describe(features);
+  return features.names();
 }
 
 }  // namespace oddnote::audio

@@ -8,8 +8,8 @@
 #include "audio/analyser.hpp"
 #include "audio/rich/bass.hpp"
 #include "audio/rich/envelope.hpp"
+#include "audio/rich/feature_list.hpp"
 #include "audio/rich/frames.hpp"
-#include "audio/rich/sheet.hpp"
 
 namespace oddnote::audio {
 

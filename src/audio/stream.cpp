@@ -11,7 +11,7 @@
 
 namespace oddnote::audio {
 
-Heard stream_audio(const io::ByteSource& file, std::span<Analyser* const> analysers) {
+StreamFacts stream_audio(const io::ByteSource& file, std::span<Analyser* const> analysers) {
   Decoder decoder(file);
   Mixer mixer;
   HealthMeter meter;
@@ -37,12 +37,12 @@ Heard stream_audio(const io::ByteSource& file, std::span<Analyser* const> analys
   adapter.finish(share_samples);
   stft.finish(share_frame);
 
-  Heard heard;
-  decoder.report(heard.info, heard.health);
-  mixer.report(heard.health);
-  meter.finish(heard.health);
-  spectrum.finish(heard.info.sample_rate, heard.health);
-  return heard;
+  StreamFacts facts;
+  decoder.report(facts.info, facts.health);
+  mixer.report(facts.health);
+  meter.finish(facts.health);
+  spectrum.finish(facts.info.sample_rate, facts.health);
+  return facts;
 }
 
 bool looks_like_audio(const io::ByteSource& file) {

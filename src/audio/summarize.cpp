@@ -42,10 +42,10 @@ ClipSummary Summarizer::operator()(const io::ByteSource& file) const {
   if (features_ == FeatureSet::chords) analysers.push_back(&chords.emplace());
   if (model_) analysers.push_back(&embedder.emplace(*model_));
 
-  Heard heard = stream_audio(file, analysers);
+  StreamFacts facts = stream_audio(file, analysers);
 
   ClipSummary summary{
-      .info = std::move(heard.info), .health = heard.health, .fingerprint = fingerprinter.finish()};
+      .info = std::move(facts.info), .health = facts.health, .fingerprint = fingerprinter.finish()};
   if (rich) summary.features = rich->finish();
   if (paper) summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper->finish()) : paper->finish();
   if (chords) {

@@ -17,6 +17,15 @@ std::vector<float> hann_window(std::size_t size) {
   return window;
 }
 
+std::vector<float> low_pass_taps(std::size_t size, double cutoff) {
+  std::vector<float> taps = hann_window(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double angle = 2 * std::numbers::pi * cutoff * (double(i) - double(size) / 2);
+    if (angle != 0) taps[i] *= float(std::sin(angle) / angle);
+  }
+  return taps;
+}
+
 Stft::Stft(std::size_t size, std::size_t hop)
     : fft_(size), hop_(hop), window_(hann_window(size)), pending_(size / 2) {
   assert(hop > 0 && hop <= size);

@@ -12,6 +12,9 @@ namespace oddnote::dsp {
 /// The periodic Hann window.
 std::vector<float> hann_window(std::size_t size);
 
+/// A Hann-windowed sinc that peaks at 1 on tap `size / 2`. `cutoff` is in cycles per sample.
+std::vector<float> low_pass_taps(std::size_t size, double cutoff);
+
 /// A streaming power spectrogram, equal to `abs(librosa.stft(x, n_fft=size, hop_length=hop))**2`: periodic
 /// Hann windows, frame t centred on sample t * hop, zeros beyond both ends. N samples give 1 + N / hop
 /// frames.

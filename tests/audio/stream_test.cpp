@@ -84,7 +84,7 @@ struct Recorder : Analyser {
 
 class Stream : public testing::Test {
  protected:
-  Heard hear(const std::string& bytes) {
+  StreamFacts hear(const std::string& bytes) {
     recorder = {};
     const std::array<Analyser*, 1> analysers{&recorder};
     return stream_audio(io::InputFile(temp.write("clip", bytes)), analysers);
@@ -105,12 +105,12 @@ class Stream : public testing::Test {
 
 TEST_F(Stream, PassesOnEverySampleAndFrame) {
   const Track track = medley(1);
-  const Heard heard = hear(float_wav({track}));
+  const StreamFacts facts = hear(float_wav({track}));
   EXPECT_EQ(recorder.samples, track);
   EXPECT_EQ(recorder.frames, 1 + track.size() / kHop);
-  EXPECT_EQ(heard.info.container + "/" + heard.info.codec, "wav/pcm_f32le");
-  EXPECT_EQ(heard.info.seconds, 1);
-  EXPECT_FALSE(heard.info.cut_short);
+  EXPECT_EQ(facts.info.container + "/" + facts.info.codec, "wav/pcm_f32le");
+  EXPECT_EQ(facts.info.seconds, 1);
+  EXPECT_FALSE(facts.info.cut_short);
   hear(float_wav({{0.5F}}));
   EXPECT_EQ(recorder.frames, 1);
 }

@@ -26,7 +26,7 @@ double Mixer::correlation_with_first(const Channel& channel) const {
   return std::clamp((channel.with_first / channel.count - channel.mean() * first.mean()) / scale, -1.0, 1.0);
 }
 
-void Mixer::mend(Block& block, int channel) {
+void Mixer::replace_non_finite(Block& block, int channel) {
   const auto samples = block.channel(channel);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (!std::isfinite(samples[i])) {
@@ -42,7 +42,7 @@ void Mixer::measure(Block& block) {
   for (int c = 0; c < block.channels; ++c) {
     auto moments = dsp::moments(block.channel(c));
     if (!std::isfinite(moments.squares) || moments.squares > kLargestSample * kLargestSample) {
-      mend(block, c);
+      replace_non_finite(block, c);
       moments = dsp::moments(block.channel(c));
     }
     Channel& channel = channels_[c];
@@ -57,14 +57,14 @@ std::span<const float> Mixer::mix(Block& block) {
   measure(block);
   if (block.channels == 1) return block.channel(0);
 
-  const auto heard = std::span(channels_).first(block.channels);
-  const double loudest = std::ranges::max(heard, {}, &Channel::level).level();
+  const auto present = std::span(channels_).first(block.channels);
+  const double loudest = std::ranges::max(present, {}, &Channel::level).level();
   weights_.clear();
   float total = 0;
-  for (const Channel& channel : heard) {
+  for (const Channel& channel : present) {
     const auto weight =
         float(loudest > 0 ? std::min(channel.level() / (loudest * kFullWeightLevel), 1.0) : 1);
-    const bool mirrored = &channel != heard.data() && correlation_with_first(channel) < kMirrored;
+    const bool mirrored = &channel != present.data() && correlation_with_first(channel) < kMirrored;
     weights_.push_back(mirrored ? -weight : weight);
     total += weight;
   }

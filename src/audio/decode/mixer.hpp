@@ -30,7 +30,7 @@ class Mixer {
   };
 
   void measure(Block& block);
-  void mend(Block& block, int channel);
+  void replace_non_finite(Block& block, int channel);
   double correlation_with_first(const Channel& channel) const;
 
   std::vector<Channel> channels_;

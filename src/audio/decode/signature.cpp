@@ -6,6 +6,8 @@
 #include <array>
 #include <cctype>
 
+#include "io/text.hpp"
+
 namespace oddnote::audio {
 namespace {
 
@@ -80,8 +82,7 @@ bool is_plain_text(std::string_view head) {
 }
 
 bool is_web_page(std::string_view head) {
-  std::string lower(head);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return char(std::tolower(c)); });
+  const std::string lower = io::lower(head);
   return std::ranges::any_of(std::array{"<html", "<!doctype html", "<body", "<head"},
                              [&](const char* tag) { return lower.find(tag) != std::string::npos; });
 }

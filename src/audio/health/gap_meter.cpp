@@ -52,13 +52,13 @@ bool starts_from_rest(std::span<const float> after, double level) {
 }  // namespace
 
 // `outward` is -1 at the start of a gap and 1 at its end.
-GapMeter::Edge GapMeter::find_edge(const Tape& tape, std::int64_t border, int outward) {
+GapMeter::Edge GapMeter::find_edge(const SlidingWindow& recent, std::int64_t border, int outward) {
   const auto beside = [&](std::int64_t at, double seconds) {
-    const std::int64_t other = at + outward * tape.length_of(seconds);
-    return tape.between(std::min(at, other), std::max(at, other));
+    const std::int64_t other = at + outward * recent.length_of(seconds);
+    return recent.between(std::min(at, other), std::max(at, other));
   };
-  const std::int64_t step = outward * tape.length_of(kEdgeSeconds);
-  for (std::int64_t at = border; std::abs(at - border) < tape.length_of(kLongestSmear); at += step) {
+  const std::int64_t step = outward * recent.length_of(kEdgeSeconds);
+  for (std::int64_t at = border; std::abs(at - border) < recent.length_of(kLongestSmear); at += step) {
     const auto context = beside(at, kContextSeconds);
     const double level = level_of(context);
     if (level < kFaintestCut || level_of(beside(at, kEdgeSeconds)) < kAbruptShare * level) continue;
@@ -68,36 +68,36 @@ GapMeter::Edge GapMeter::find_edge(const Tape& tape, std::int64_t border, int ou
   return {};
 }
 
-void GapMeter::follow(const Tape& tape) {
-  scan(tape, tape.end() - tape.length_of(kLongestSmear + kContextSeconds));
+void GapMeter::follow(const SlidingWindow& recent) {
+  scan(recent, recent.end() - recent.length_of(kLongestSmear + kContextSeconds));
 }
 
 // Outside a gap, one sample in `kShortestGap` is enough to look at.
-void GapMeter::scan(const Tape& tape, std::int64_t limit) {
-  const std::int64_t shortest = std::max(kShortestGap, tape.length_of(kEdgeSeconds));
-  cursor_ = std::max(cursor_, tape.first());
+void GapMeter::scan(const SlidingWindow& recent, std::int64_t limit) {
+  const std::int64_t shortest = std::max(kShortestGap, recent.length_of(kEdgeSeconds));
+  cursor_ = std::max(cursor_, recent.first());
   while (cursor_ < limit) {
     if (gap_) {
-      while (cursor_ < limit && is_zero(tape[cursor_])) ++cursor_;
-      if (cursor_ < limit) close(tape, cursor_);
-    } else if (!is_zero(tape[cursor_])) {
+      while (cursor_ < limit && is_zero(recent[cursor_])) ++cursor_;
+      if (cursor_ < limit) close(recent, cursor_);
+    } else if (!is_zero(recent[cursor_])) {
       cursor_ += kShortestGap;
     } else {
       std::int64_t first = cursor_;
-      while (first > tape.first() && is_zero(tape[first - 1])) --first;
-      while (cursor_ < tape.end() && cursor_ - first < shortest && is_zero(tape[cursor_])) ++cursor_;
-      if (cursor_ - first >= shortest) gap_ = {first, tape.time_of(first), find_edge(tape, first, -1)};
+      while (first > recent.first() && is_zero(recent[first - 1])) --first;
+      while (cursor_ < recent.end() && cursor_ - first < shortest && is_zero(recent[cursor_])) ++cursor_;
+      if (cursor_ - first >= shortest) gap_ = {first, recent.time_of(first), find_edge(recent, first, -1)};
     }
   }
 }
 
-void GapMeter::close(const Tape& tape, std::int64_t end) {
+void GapMeter::close(const SlidingWindow& recent, std::int64_t end) {
   const Gap gap = *gap_;
   gap_.reset();
   const Edge before = gap.edge;
-  const Edge after = find_edge(tape, end, 1);
+  const Edge after = find_edge(recent, end, 1);
   if (gap.first == 0 || (before.level == 0 && after.level == 0)) return;
-  const Span span{gap.start, tape.time_of(end)};
+  const Span span{gap.start, recent.time_of(end)};
   const bool smeared = before.smeared || after.smeared;
   if (smeared && span.end - span.start < kContextSeconds) return;  // a lull within the smear
   pauses_.add(span);
@@ -106,15 +106,15 @@ void GapMeter::close(const Tape& tape, std::int64_t end) {
     return;
   if (smeared) {
     smeared_dropouts_.add(span);
-  } else if (starts_from_rest(tape.between(end, tape.end()), after.level)) {
+  } else if (starts_from_rest(recent.between(end, recent.end()), after.level)) {
     before_notes_.add(span);
   } else {
     dropouts_.add(span);
   }
 }
 
-void GapMeter::finish(const Tape& tape, Health& health) {
-  scan(tape, tape.end());
+void GapMeter::finish(const SlidingWindow& recent, Health& health) {
+  scan(recent, recent.end());
   // One dropout in ten ends at phase 0 by chance, while a player rests more than once, or for longer.
   if (pauses_.count == 1 && before_notes_.count == 1 && before_notes_.seconds < kShortestLoneRest) {
     dropouts_ = before_notes_;
@@ -123,7 +123,7 @@ void GapMeter::finish(const Tape& tape, Health& health) {
   health.dropouts = dropouts_;
   health.smeared_dropouts = smeared_dropouts_;
   if (!gap_) return;
-  health.silent_tail = {gap_->start, tape.time_of(tape.end())};
+  health.silent_tail = {gap_->start, recent.time_of(recent.end())};
   health.stops_dead = !gap_->edge.smeared && gap_->edge.level > kAbruptShare * health.level;
 }
 

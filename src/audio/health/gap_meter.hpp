@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "audio/health/tape.hpp"
+#include "audio/health/sliding_window.hpp"
 #include "core/health.hpp"
 
 namespace oddnote::audio {
@@ -12,8 +12,8 @@ namespace oddnote::audio {
 /// fades, and after it a new note starts; a dropout cuts in and out of sound that goes on unchanged.
 class GapMeter {
  public:
-  void follow(const Tape& tape);
-  void finish(const Tape& tape, Health& health);
+  void follow(const SlidingWindow& recent);
+  void finish(const SlidingWindow& recent, Health& health);
 
  private:
   struct Edge {
@@ -26,9 +26,9 @@ class GapMeter {
     Edge edge;
   };
 
-  static Edge find_edge(const Tape& tape, std::int64_t border, int outward);
-  void scan(const Tape& tape, std::int64_t limit);
-  void close(const Tape& tape, std::int64_t end);
+  static Edge find_edge(const SlidingWindow& recent, std::int64_t border, int outward);
+  void scan(const SlidingWindow& recent, std::int64_t limit);
+  void close(const SlidingWindow& recent, std::int64_t end);
 
   std::int64_t cursor_ = 0;
   std::optional<Gap> gap_;

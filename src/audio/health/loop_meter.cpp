@@ -14,7 +14,7 @@ namespace {
 
 // Covers buffers of 16,384 samples at 44.1 kHz, and one turn of a compact disc.
 constexpr double kLongestPeriod = 0.4;
-static_assert(3 * kLongestPeriod < Tape::kSeconds);
+static_assert(3 * kLongestPeriod < SlidingWindow::kSeconds);
 // A shorter period is a pitch (above 25 Hz), unless it is exactly the size of a buffer.
 constexpr double kShortestPeriod = 0.04;
 constexpr std::int64_t kSmallestBuffer = 256;
@@ -28,10 +28,10 @@ constexpr double kShortestRunOfHits = 5;
 
 // 0 where the `count` samples that end `back` ago equal those `lag` earlier, and about 1 where they are
 // unrelated or silent.
-double mismatch(const Tape& tape, std::int64_t count, std::int64_t lag, std::int64_t back = 0) {
+double mismatch(const SlidingWindow& recent, std::int64_t count, std::int64_t lag, std::int64_t back = 0) {
   constexpr double kFaintest = 1e-7;
-  const auto now = tape.last(count, back);
-  const auto then = tape.last(count, back + lag);
+  const auto now = recent.last(count, back);
+  const auto then = recent.last(count, back + lag);
   if (then.size() != now.size()) return 1;
   const auto [sum, squares] = dsp::moments(now);
   const double both = double(squares) + dsp::dot(then, then);
@@ -40,12 +40,12 @@ double mismatch(const Tape& tape, std::int64_t count, std::int64_t lag, std::int
 }
 
 // How many periods `lag` holds: the most that match nearly as well as it does.
-std::int64_t count_periods(const Tape& tape, std::int64_t lag) {
+std::int64_t count_periods(const SlidingWindow& recent, std::int64_t lag) {
   constexpr double kHighestPitch = 500;  // a higher note has a multiple of its period below this
-  const double limit = 2 * mismatch(tape, lag, lag) + 0.005;
-  for (auto count = std::int64_t(kHighestPitch * double(lag) / tape.rate()); count > 1; --count) {
-    if (mismatch(tape, lag / 2, (lag + count / 2) / count) < limit &&
-        mismatch(tape, lag, (lag + count / 2) / count) < limit) {
+  const double limit = 2 * mismatch(recent, lag, lag) + 0.005;
+  for (auto count = std::int64_t(kHighestPitch * double(lag) / recent.rate()); count > 1; --count) {
+    if (mismatch(recent, lag / 2, (lag + count / 2) / count) < limit &&
+        mismatch(recent, lag, (lag + count / 2) / count) < limit) {
       return count;
     }
   }
@@ -54,15 +54,15 @@ std::int64_t count_periods(const Tape& tape, std::int64_t lag) {
 
 // A chord that happens to repeat sounds a few harmonics of its period. A piece cut from any sound has a seam,
 // and sounds nearly all. A harmonic counts if it is stronger than its own change from period to period.
-bool sounds_most_harmonics(const Tape& tape, std::int64_t period) {
+bool sounds_most_harmonics(const SlidingWindow& recent, std::int64_t period) {
   constexpr double kTopHertz = 2000;
   constexpr std::int64_t kMostTried = 32;
   constexpr double kFloor = 3e-8;  // -75 dB
-  const auto now = tape.last(2 * period);
-  const auto then = tape.last(2 * period, period);
+  const auto now = recent.last(2 * period);
+  const auto then = recent.last(2 * period, period);
   const auto window = dsp::hann_window(now.size());
   const double floor = kFloor * dsp::dot(now, now) * double(period) / 4;
-  const auto top = std::int64_t(kTopHertz * double(period) / tape.rate());
+  const auto top = std::int64_t(kTopHertz * double(period) / recent.rate());
   int balance = 0;
   for (std::int64_t harmonic = 1; harmonic <= top; harmonic += 1 + top / kMostTried) {
     const auto step = std::polar(1.0, 2 * std::numbers::pi * double(harmonic) / double(period));
@@ -78,14 +78,14 @@ bool sounds_most_harmonics(const Tape& tape, std::int64_t period) {
 
 // A sampler holds a note by looping many of its waves, joined so that each is like the one before.
 // A stuck piece of a note breaks its wave at the seam.
-bool is_seamless_note(const Tape& tape, std::int64_t period) {
+bool is_seamless_note(const SlidingWindow& recent, std::int64_t period) {
   constexpr double kWaveMismatch = 0.15;
   constexpr double kShortestWave = 0.004;  // a higher note has a multiple of its wave above this
   constexpr double kLongestWave = 0.02;
-  const std::int64_t longest = std::min(tape.length_of(kLongestWave), period / 4);
-  for (std::int64_t wave = tape.length_of(kShortestWave); wave <= longest; ++wave) {
+  const std::int64_t longest = std::min(recent.length_of(kLongestWave), period / 4);
+  for (std::int64_t wave = recent.length_of(kShortestWave); wave <= longest; ++wave) {
     std::int64_t back = 0;
-    while (back < period && mismatch(tape, wave, wave, back) < kWaveMismatch) back += wave / 2;
+    while (back < period && mismatch(recent, wave, wave, back) < kWaveMismatch) back += wave / 2;
     if (back >= period) return true;
   }
   return false;
@@ -106,57 +106,57 @@ bool dies_away(std::span<const float> period) {
 
 }  // namespace
 
-void LoopMeter::follow(const Tape& tape) {
-  const std::int64_t fresh = tape.end() - followed_;
-  followed_ = tape.end();
-  if (run_ && mismatch(tape, std::max(fresh, run_->lag), run_->lag) > 2 * kMostMismatch) run_.reset();
-  if (!run_ && tape.end() >= next_search_) search(tape);
+void LoopMeter::follow(const SlidingWindow& recent) {
+  const std::int64_t fresh = recent.end() - followed_;
+  followed_ = recent.end();
+  if (run_ && mismatch(recent, std::max(fresh, run_->lag), run_->lag) > 2 * kMostMismatch) run_.reset();
+  if (!run_ && recent.end() >= next_search_) search(recent);
   if (!run_) return;
 
   Run& run = *run_;
-  run.span.end = tape.time_of(tape.end());
+  run.span.end = recent.time_of(recent.end());
   const double seconds = run.span.end - run.span.start;
-  if (seconds < std::max(kShortestRun, 3 * double(run.lag) / tape.rate())) return;
-  if (run.sound == Sound::unknown) classify(tape, run);
+  if (seconds < std::max(kShortestRun, 3 * double(run.lag) / recent.rate())) return;
+  if (run.sound == Sound::unknown) classify(recent, run);
   const bool took_over = run.span.start > kShortestRun && seconds > kShortestRunOfHits;
   const bool stuck = run.sound == Sound::buffer || (run.sound == Sound::hit && took_over);
   if (stuck && seconds > longest_.span.end - longest_.span.start) longest_ = run;
 }
 
 // Every period up to the longest has a multiple in the upper half of that range, so only that half is tried.
-void LoopMeter::search(const Tape& tape) {
-  const std::int64_t longest = tape.length_of(kLongestPeriod);
-  if (tape.end() - tape.first() < 2 * longest) return;
-  next_search_ = tape.end() + tape.length_of(kSearchInterval);
+void LoopMeter::search(const SlidingWindow& recent) {
+  const std::int64_t longest = recent.length_of(kLongestPeriod);
+  if (recent.end() - recent.first() < 2 * longest) return;
+  next_search_ = recent.end() + recent.length_of(kSearchInterval);
 
   // The pattern is taken from the loudest of a few places, since silence matches at any lag.
-  const std::int64_t stride = tape.length_of(kTapSpacing);
+  const std::int64_t stride = recent.length_of(kTapSpacing);
   const std::int64_t length = stride * std::int64_t(dsp::kPatternTaps);
-  std::span<const float> pattern = tape.last(length);
+  std::span<const float> pattern = recent.last(length);
   for (std::int64_t back = 2 * length; back < longest / 2; back += 2 * length) {
-    const auto other = tape.last(length, back);
+    const auto other = recent.last(length, back);
     if (dsp::dot(other, other) > dsp::dot(pattern, pattern)) pattern = other;
   }
   const auto lag = longest - std::int64_t(dsp::closest_match(pattern.data() - longest, pattern.data(), stride,
                                                              longest / 2 + 1));
-  if (mismatch(tape, lag, lag) > kMostMismatch) return;
+  if (mismatch(recent, lag, lag) > kMostMismatch) return;
 
   std::int64_t length_matched = lag;
-  while (mismatch(tape, length_matched + length, lag) < kMostMismatch / 2) length_matched += length;
-  run_ = {.span = {tape.time_of(tape.end() - lag - length_matched)}, .lag = lag};
+  while (mismatch(recent, length_matched + length, lag) < kMostMismatch / 2) length_matched += length;
+  run_ = {.span = {recent.time_of(recent.end() - lag - length_matched)}, .lag = lag};
 }
 
-void LoopMeter::classify(const Tape& tape, Run& run) {
-  const std::int64_t count = count_periods(tape, run.lag);
+void LoopMeter::classify(const SlidingWindow& recent, Run& run) {
+  const std::int64_t count = count_periods(recent, run.lag);
   const std::int64_t period = (run.lag + count / 2) / count;
-  run.period = double(run.lag) / double(count) / tape.rate();
+  run.period = double(run.lag) / double(count) / recent.rate();
   const bool buffer_sized =
       period * count == run.lag && period >= kSmallestBuffer && std::has_single_bit(std::uint64_t(period));
-  if ((!buffer_sized && run.period < kShortestPeriod) || !sounds_most_harmonics(tape, period) ||
-      (!buffer_sized && is_seamless_note(tape, period))) {
+  if ((!buffer_sized && run.period < kShortestPeriod) || !sounds_most_harmonics(recent, period) ||
+      (!buffer_sized && is_seamless_note(recent, period))) {
     run.sound = Sound::note;
   } else {
-    run.sound = !buffer_sized && dies_away(tape.last(period)) ? Sound::hit : Sound::buffer;
+    run.sound = !buffer_sized && dies_away(recent.last(period)) ? Sound::hit : Sound::buffer;
   }
 }
 

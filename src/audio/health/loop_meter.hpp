@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "audio/health/tape.hpp"
+#include "audio/health/sliding_window.hpp"
 #include "core/health.hpp"
 
 namespace oddnote::audio {
@@ -12,7 +12,7 @@ namespace oddnote::audio {
 /// disc. Held notes and drum patterns repeat too, and are told apart by what is in one period.
 class LoopMeter {
  public:
-  void follow(const Tape& tape);
+  void follow(const SlidingWindow& recent);
   void report(Health& health) const;
 
  private:
@@ -24,8 +24,8 @@ class LoopMeter {
     Sound sound = Sound::unknown;
   };
 
-  void search(const Tape& tape);
-  static void classify(const Tape& tape, Run& run);
+  void search(const SlidingWindow& recent);
+  static void classify(const SlidingWindow& recent, Run& run);
 
   std::int64_t followed_ = 0;
   std::int64_t next_search_ = 0;

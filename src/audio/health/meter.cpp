@@ -60,9 +60,9 @@ bool is_random_bytes(std::span<const float> piece) {
 void HealthMeter::push(const Block& block, std::span<const float> mono) {
   measure_clipping(block);
   find_bursts(block);
-  tape_.append(block, mono);
-  gaps_.follow(tape_);
-  loops_.follow(tape_);
+  recent_.append(block, mono);
+  gaps_.follow(recent_);
+  loops_.follow(recent_);
 }
 
 void HealthMeter::measure_clipping(const Block& block) {
@@ -100,7 +100,7 @@ void HealthMeter::finish(Health& health) {
   health.clipped_share = sounding_ > 0 ? clipped_ / sounding_ : 0;
   health.most_clipped = most_clipped_;
   health.bursts = bursts_;
-  gaps_.finish(tape_, health);
+  gaps_.finish(recent_, health);
   loops_.report(health);
 }
 

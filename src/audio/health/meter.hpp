@@ -5,7 +5,7 @@
 #include "audio/decode/block.hpp"
 #include "audio/health/gap_meter.hpp"
 #include "audio/health/loop_meter.hpp"
-#include "audio/health/tape.hpp"
+#include "audio/health/sliding_window.hpp"
 #include "core/health.hpp"
 
 namespace oddnote::audio {
@@ -29,7 +29,7 @@ class HealthMeter {
   Span burst_;
   std::size_t burst_samples_ = 0;
   Events bursts_;
-  Tape tape_;
+  SlidingWindow recent_;
   GapMeter gaps_;
   LoopMeter loops_;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "audio/rich/passage.hpp"
@@ -20,11 +19,8 @@ constexpr std::array<std::size_t, 6> kGlideEdges = {6, 14, 28, 56, 112, 224};
 
 const std::vector<float>& low_pass() {
   static const std::vector<float> kFilter = [] {
-    std::vector<float> taps = dsp::hann_window(kTaps);
-    for (std::size_t k = 0; k < kTaps; ++k) {
-      const double phase = 0.85 * std::numbers::pi * (k - kTaps / 2.0) / kDecimation;
-      taps[k] *= static_cast<float>((k == kTaps / 2 ? 1 : std::sin(phase) / phase) / kDecimation);
-    }
+    std::vector<float> taps = dsp::low_pass_taps(kTaps, 0.85 / (2 * kDecimation));
+    for (float& tap : taps) tap /= kDecimation;
     return taps;
   }();
   return kFilter;
@@ -73,16 +69,16 @@ void Bass::measure(std::span<const float> given) {
   last_ripple_ = ripple;
 }
 
-void Bass::describe(Sheet& sheet) {
+void Bass::describe(FeatureList& features) {
   push(std::vector<float>(kTaps / 2));
   stft_.finish([&](std::span<const float> power) { measure(power); });
   const std::vector<float> weights = Loudness(energies_).weights;
-  sheet.add("bass_share", mapped(mean_over(weights, [&](std::size_t t) { return shares_[t]; }),
-                                 [](float share) { return std::log(share + 1e-5F); }));
-  sheet.add("bass_glide", mean_over(weights, [&](std::size_t t) { return glides_[t]; }));
+  features.add("bass_share", mapped(mean_over(weights, [&](std::size_t t) { return shares_[t]; }),
+                                    [](float share) { return std::log(share + 1e-5F); }));
+  features.add("bass_glide", mean_over(weights, [&](std::size_t t) { return glides_[t]; }));
   const Intervals intervals(weights, pitches_);
-  sheet.add("bass_chord_intervals", intervals.of_chords);
-  sheet.add("bass_scale_intervals", intervals.of_scale);
+  features.add("bass_chord_intervals", intervals.of_chords);
+  features.add("bass_scale_intervals", intervals.of_scale);
 }
 
 }  // namespace oddnote::audio::rich

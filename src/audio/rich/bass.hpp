@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "audio/rich/feature_list.hpp"
 #include "audio/rich/frames.hpp"
-#include "audio/rich/sheet.hpp"
 #include "dsp/stft.hpp"
 
 namespace oddnote::audio::rich {
@@ -19,7 +19,7 @@ class Bass {
 
   void push(std::span<const float> samples);
   /// Adds the features. Call it once, last.
-  void describe(Sheet& sheet);
+  void describe(FeatureList& features);
 
  private:
   void measure(std::span<const float> power);

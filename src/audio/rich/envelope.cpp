@@ -18,21 +18,21 @@ constexpr std::size_t kGrainScales = 5;  // steps of 2.9 to 46 ms
 float bounded_square(float value) { return value * value < kLoudestSquare ? value * value : kLoudestSquare; }
 
 // Logs of times in steps: when shares of the energy have passed, and how long the sound stays loud.
-void describe_course(std::span<const float> powers, float loudest, Sheet& sheet) {
+void describe_course(std::span<const float> powers, float loudest, FeatureList& features) {
   std::vector<double> passed(powers.begin(), powers.end());
   std::partial_sum(passed.begin(), passed.end(), passed.begin());
   const auto times = mapped(std::array{0.05F, 0.25F, 0.5F, 0.75F, 0.9F, 0.99F}, [&](float share) {
     return std::log(1.0F + (std::ranges::lower_bound(passed, share * passed.back()) - passed.begin()));
   });
-  sheet.add("energy_time", times);
-  sheet.add("energy_time_ratio", std::array{times[2] - times[1], times[4] - times[2]});
+  features.add("energy_time", times);
+  features.add("energy_time_ratio", std::array{times[2] - times[1], times[4] - times[2]});
   constexpr float kNearPeak = 0.8F;  // the peak itself would jump between equal beats
   const auto attack = std::ranges::find_if(powers, [&](float power) { return power >= kNearPeak * loudest; });
-  sheet.add("attack_time", std::log(1.0F + (attack - powers.begin())));
-  sheet.add("loud_time", mapped(std::array{0.5F, 0.1F, 1e-2F, 1e-4F}, [&](float share) {
-              const auto loud = [least = share * loudest](float power) { return power >= least; };
-              return std::log(static_cast<float>(std::ranges::count_if(powers, loud)));
-            }));
+  features.add("attack_time", std::log(1.0F + (attack - powers.begin())));
+  features.add("loud_time", mapped(std::array{0.5F, 0.1F, 1e-2F, 1e-4F}, [&](float share) {
+                 const auto loud = [least = share * loudest](float power) { return power >= least; };
+                 return std::log(static_cast<float>(std::ranges::count_if(powers, loud)));
+               }));
 }
 
 // At each scale, the size and the skew of the change in level from one step to the next. Every step is
@@ -87,9 +87,9 @@ void Envelope::close_step() {
   filled_ = 0;
 }
 
-double Envelope::describe(Sheet& sheet) {
+double Envelope::describe(FeatureList& features) {
   if (filled_ > 0 || powers_.empty()) push(std::vector<float>(kStep - filled_));
-  describe_course(powers_, std::ranges::max(powers_), sheet);
+  describe_course(powers_, std::ranges::max(powers_), features);
 
   double energy = 0;
   double amplitude = 0;
@@ -100,16 +100,16 @@ double Envelope::describe(Sheet& sheet) {
     peak_amplitude += std::sqrt(peaks_[i]);
   }
   const double power = energy / powers_.size();
-  sheet.add("level", static_cast<float>(std::log(power)));
-  sheet.add("peak_over_level", static_cast<float>(std::log(std::ranges::max(peaks_) / power)));
-  sheet.add("spikiness", static_cast<float>(std::log(peak_amplitude / amplitude)));
+  features.add("level", static_cast<float>(std::log(power)));
+  features.add("peak_over_level", static_cast<float>(std::log(std::ranges::max(peaks_) / power)));
+  features.add("spikiness", static_cast<float>(std::log(peak_amplitude / amplitude)));
 
   std::vector<float> sizes;
   std::vector<float> skews;
   add_grain(powers_, sizes, skews);
   add_grain(treble_powers_, sizes, skews);
-  sheet.add("grain", sizes);
-  sheet.add("grain_skew", skews);
+  features.add("grain", sizes);
+  features.add("grain_skew", skews);
   return powers_.size() * std::pow(power, 0.25);
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "audio/rich/sheet.hpp"
+#include "audio/rich/feature_list.hpp"
 
 namespace oddnote::audio::rich {
 
@@ -16,7 +16,7 @@ class Envelope {
   std::size_t samples() const { return powers_.size() * kStep + filled_; }
 
   /// Adds the features, and returns how much they should count among passages. Call it once, last.
-  double describe(Sheet& sheet);
+  double describe(FeatureList& features);
 
  private:
   static constexpr std::size_t kStep = 64;

@@ -67,12 +67,12 @@ Intervals::Intervals(std::span<const float> weights, std::span<const PitchProfil
     : of_chords(mean_over(weights, [&](std::size_t t) { return strengths_of(pitches[t]); })),
       of_scale(strengths_of(mean_over(weights, [&](std::size_t t) { return pitches[t]; }))) {}
 
-void describe_harmony(const Passage& passage, Sheet& sheet) {
+void describe_harmony(const Passage& passage, FeatureList& features) {
   std::vector<PitchProfile> pitches(passage.frames.size());
   std::ranges::transform(passage.frames, pitches.begin(), &Frame::pitch);
   const Intervals intervals(passage.weights, pitches);
-  sheet.add("chord_intervals", intervals.of_chords);
-  sheet.add("scale_intervals", intervals.of_scale);
+  features.add("chord_intervals", intervals.of_chords);
+  features.add("scale_intervals", intervals.of_scale);
 }
 
 }  // namespace oddnote::audio::rich

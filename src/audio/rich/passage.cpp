@@ -24,41 +24,41 @@ void add_levels(Passage& passage) {
   }
 }
 
-void describe_texture(const Passage& passage, Sheet& sheet) {
+void describe_texture(const Passage& passage, FeatureList& features) {
   const auto moments = [&](auto field) {
     return Moments(passage.weights, [&](std::size_t t) { return passage.frames[t].*field; });
   };
   const auto add_both = [&](std::string_view mean, std::string_view deviation, PerOctave Frame::*field) {
     const auto both = moments(field);
-    sheet.add(mean, both.mean);
-    sheet.add(deviation, both.deviation);
+    features.add(mean, both.mean);
+    features.add(deviation, both.deviation);
   };
-  sheet.add("spectral_shape", moments(&Frame::shape).mean);
+  features.add("spectral_shape", moments(&Frame::shape).mean);
   add_both("tonality", "tonality_sd", &Frame::tonality);
   add_both("crest", "crest_sd", &Frame::crest);
   add_both("valley", "valley_sd", &Frame::valley);
-  sheet.add("ripple", moments(&Frame::ripple).mean);
+  features.add("ripple", moments(&Frame::ripple).mean);
   add_both("steadiness", "steadiness_sd", &Frame::steadiness);
-  sheet.add("persistence_sd", moments(&Frame::persistence).deviation);
-  sheet.add("glide_sd", moments(&Frame::glide).deviation);
-  sheet.add("glide_size", mean_over(passage.weights, [&](std::size_t t) {
-              return mapped(passage.frames[t].glide, [](float glide) { return std::abs(glide); });
-            }));
-  sheet.add("glide_together", mean_over(passage.weights, [&](std::size_t t) {
-              const PerOctave& glide = passage.frames[t].glide;
-              std::array<float, kOctaves - 1> products;
-              for (std::size_t o = 0; o < products.size(); ++o) products[o] = glide[o] * glide[o + 1];
-              return products;
-            }));
+  features.add("persistence_sd", moments(&Frame::persistence).deviation);
+  features.add("glide_sd", moments(&Frame::glide).deviation);
+  features.add("glide_size", mean_over(passage.weights, [&](std::size_t t) {
+                 return mapped(passage.frames[t].glide, [](float glide) { return std::abs(glide); });
+               }));
+  features.add("glide_together", mean_over(passage.weights, [&](std::size_t t) {
+                 const PerOctave& glide = passage.frames[t].glide;
+                 std::array<float, kOctaves - 1> products;
+                 for (std::size_t o = 0; o < products.size(); ++o) products[o] = glide[o] * glide[o + 1];
+                 return products;
+               }));
 }
 
-void describe_dynamics(std::vector<float> energies, Sheet& sheet) {
+void describe_dynamics(std::vector<float> energies, FeatureList& features) {
   std::ranges::sort(energies);
   const auto level_at = [&](float share) {
     const float energy = energies[static_cast<std::size_t>(share * energies.size())];
     return std::log(energy / energies.back() + kAudibleEnergy);
   };
-  sheet.add("level_quantile", mapped(std::array{0.1F, 0.5F, 0.9F}, level_at));
+  features.add("level_quantile", mapped(std::array{0.1F, 0.5F, 0.9F}, level_at));
 }
 
 }  // namespace
@@ -70,18 +70,18 @@ Loudness::Loudness(std::span<const float> energies) {
   for (float& weight : weights) weight = static_cast<float>(weight / total);
 }
 
-double describe_frames(std::span<const Frame> frames, Sheet& sheet) {
+double describe_frames(std::span<const Frame> frames, FeatureList& features) {
   std::vector<float> energies(frames.size());
   std::ranges::transform(frames, energies.begin(), &Frame::energy);
   const Loudness loudness(energies);
   Passage passage{frames, loudness.weights};
   add_levels(passage);
 
-  describe_timbre(passage, sheet);
-  describe_texture(passage, sheet);
-  describe_harmony(passage, sheet);
-  describe_rhythm(passage, sheet);
-  describe_dynamics(std::move(energies), sheet);
+  describe_timbre(passage, features);
+  describe_texture(passage, features);
+  describe_harmony(passage, features);
+  describe_rhythm(passage, features);
+  describe_dynamics(std::move(energies), features);
   return loudness.total;
 }
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "audio/rich/feature_list.hpp"
 #include "audio/rich/frames.hpp"
 #include "audio/rich/lanes.hpp"
-#include "audio/rich/sheet.hpp"
 
 namespace oddnote::audio::rich {
 
@@ -20,7 +20,7 @@ using PerMel = std::array<float, kMels>;
 using PerBand = std::array<float, kBands>;
 
 /// Adds the features of 1 to `kPassageFrames` frames. Returns how much they should count among passages.
-double describe_frames(std::span<const Frame> frames, Sheet& sheet);
+double describe_frames(std::span<const Frame> frames, FeatureList& features);
 
 /// What the parts below share. All but `frames` is relative to the loudest moment, so gain has no effect.
 struct Passage {
@@ -49,9 +49,9 @@ struct Intervals {
   PerHarmonic of_scale;
 };
 
-void describe_timbre(const Passage& passage, Sheet& sheet);
-void describe_harmony(const Passage& passage, Sheet& sheet);
-void describe_rhythm(const Passage& passage, Sheet& sheet);
+void describe_timbre(const Passage& passage, FeatureList& features);
+void describe_harmony(const Passage& passage, FeatureList& features);
+void describe_rhythm(const Passage& passage, FeatureList& features);
 
 /// The weighted mean of the arrays `track(t)`.
 template <class Track>

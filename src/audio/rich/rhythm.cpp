@@ -52,21 +52,21 @@ void add_periodicity(std::vector<float> onsets, std::vector<float>& features) {
   features.push_back(*std::min_element(correlation.begin() + 2, correlation.begin() + kLagEdges[3]));
 }
 
-void describe_beat(const std::vector<PerBand>& rises, Sheet& sheet) {
+void describe_beat(const std::vector<PerBand>& rises, FeatureList& features) {
   constexpr std::array<std::array<std::size_t, 2>, 4> kRegisters = {
       {{0, 1}, {1, 4}, {4, kBands}, {0, kBands}}};
-  std::vector<float> features;
+  std::vector<float> values;
   for (const auto& [low, high] : kRegisters) {
     std::vector<float> onsets(rises.size());
     for (std::size_t t = 0; t < rises.size(); ++t) {
       onsets[t] = std::accumulate(rises[t].begin() + low, rises[t].begin() + high, 0.0F) / (high - low);
     }
-    add_periodicity(std::move(onsets), features);
+    add_periodicity(std::move(onsets), values);
   }
-  sheet.add("beat", features);
+  features.add("beat", values);
 }
 
-void describe_modulation(const Passage& passage, Sheet& sheet) {
+void describe_modulation(const Passage& passage, FeatureList& features) {
   const auto bin_at = [](float hertz) {
     return static_cast<std::ptrdiff_t>(hertz / kFrameRate * kTrackSize);
   };
@@ -84,7 +84,7 @@ void describe_modulation(const Passage& passage, Sheet& sheet) {
       shares.push_back(std::log(part / total + 1e-4F));
     }
   }
-  sheet.add("modulation", shares);
+  features.add("modulation", shares);
 }
 
 // How the spectrum at onsets differs from that at other times.
@@ -101,7 +101,7 @@ PerBand onset_colour(const Passage& passage, const std::vector<PerBand>& rises) 
 
 }  // namespace
 
-void describe_rhythm(const Passage& passage, Sheet& sheet) {
+void describe_rhythm(const Passage& passage, FeatureList& features) {
   std::vector<PerBand> rises(passage.frames.size());
   std::vector<PerBand> falls(passage.frames.size());
   for (std::size_t t = 1; t < rises.size(); ++t) {
@@ -116,11 +116,11 @@ void describe_rhythm(const Passage& passage, Sheet& sheet) {
   for (std::size_t b = 0; b < kBands; ++b) {
     sharpness[b] = std::log((rising.deviation[b] + 0.01F) / (falling.deviation[b] + 0.01F));
   }
-  sheet.add("onset_strength", rising.mean);
-  sheet.add("onset_sharpness", sharpness);
-  sheet.add("onset_colour", onset_colour(passage, rises));
-  describe_beat(rises, sheet);
-  describe_modulation(passage, sheet);
+  features.add("onset_strength", rising.mean);
+  features.add("onset_sharpness", sharpness);
+  features.add("onset_colour", onset_colour(passage, rises));
+  describe_beat(rises, features);
+  describe_modulation(passage, features);
 }
 
 }  // namespace oddnote::audio::rich

@@ -44,22 +44,22 @@ std::vector<float> correlations(const Passage& passage, const std::vector<Array>
   return picked;
 }
 
-void describe_cepstra(const Passage& passage, Sheet& sheet) {
+void describe_cepstra(const Passage& passage, FeatureList& features) {
   std::vector<Cepstrum> cepstra(passage.levels.size());
   std::ranges::transform(passage.levels, cepstra.begin(), cepstrum_of);
   const Moments moments(passage.weights, [&](std::size_t t) { return cepstra[t]; });
-  sheet.add("mfcc", moments.mean);
-  sheet.add("mfcc_sd", moments.deviation);
-  sheet.add("mfcc_correlation",
-            correlations<kCorrelatedCepstra>(passage, cepstra, moments, {1, 2, 3, 4, 5, 6}));
+  features.add("mfcc", moments.mean);
+  features.add("mfcc_sd", moments.deviation);
+  features.add("mfcc_correlation",
+               correlations<kCorrelatedCepstra>(passage, cepstra, moments, {1, 2, 3, 4, 5, 6}));
 }
 
-void describe_spectrum(const Passage& passage, Sheet& sheet) {
+void describe_spectrum(const Passage& passage, FeatureList& features) {
   const std::vector<float> evenly(passage.frames.size(), 1);
   const auto spectrum =
       pooled<kMels / 2>(mean_over(evenly, [&](std::size_t t) { return passage.frames[t].mel; }));
   const float total = pooled<1>(spectrum)[0] + 1e-20F;
-  sheet.add("spectrum", mapped(spectrum, [&](float power) { return std::log(power / total + 1e-7F); }));
+  features.add("spectrum", mapped(spectrum, [&](float power) { return std::log(power / total + 1e-7F); }));
 
   PerBand peaks{};
   for (const PerBand& powers : passage.band_powers) {
@@ -67,24 +67,24 @@ void describe_spectrum(const Passage& passage, Sheet& sheet) {
   }
   PerBand lengths = mean_over(evenly, [&](std::size_t t) { return passage.band_powers[t]; });
   for (std::size_t b = 0; b < kBands; ++b) lengths[b] = std::log(lengths[b] / peaks[b]);
-  sheet.add("band_peak", mapped(peaks, [](float peak) { return std::log(peak); }));
-  sheet.add("band_length", lengths);
+  features.add("band_peak", mapped(peaks, [](float peak) { return std::log(peak); }));
+  features.add("band_length", lengths);
 }
 
-void describe_bands(const Passage& passage, Sheet& sheet) {
+void describe_bands(const Passage& passage, FeatureList& features) {
   const Moments moments(passage.weights, [&](std::size_t t) { return passage.band_levels[t]; });
-  sheet.add("band_skew", mean_over(passage.weights, [&](std::size_t t) {
-              return mapped(moments.standard(passage.band_levels[t]), [](float z) { return z * z * z; });
-            }));
-  sheet.add("band_correlation", correlations<kBands>(passage, passage.band_levels, moments, {1, 3, 6}));
+  features.add("band_skew", mean_over(passage.weights, [&](std::size_t t) {
+                 return mapped(moments.standard(passage.band_levels[t]), [](float z) { return z * z * z; });
+               }));
+  features.add("band_correlation", correlations<kBands>(passage, passage.band_levels, moments, {1, 3, 6}));
 }
 
 }  // namespace
 
-void describe_timbre(const Passage& passage, Sheet& sheet) {
-  describe_cepstra(passage, sheet);
-  describe_spectrum(passage, sheet);
-  describe_bands(passage, sheet);
+void describe_timbre(const Passage& passage, FeatureList& features) {
+  describe_cepstra(passage, features);
+  describe_spectrum(passage, features);
+  describe_bands(passage, features);
 }
 
 }  // namespace oddnote::audio::rich

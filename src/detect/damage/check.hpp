@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,16 +19,18 @@ struct ClipInContext {
   std::string_view extension;
   const Norms& peers;  ///< of its class, or of the collection if the class is small
   const Norms& collection;
+
+  Span last_second() const { return {std::max(info.seconds - 1, 0.0), info.seconds}; }
 };
 
 /// When a trait is normal, and so no defect.
-enum class Excuse : std::uint8_t {
+enum class Exemption : std::uint8_t {
   never,
   common,    ///< many of the clip's peers have it
   familiar,  ///< that, or it keeps turning up in the collection
 };
 
-struct Symptom {
+struct Description {
   std::string reason;
   std::string evidence;
   std::optional<Span> span;
@@ -37,17 +40,19 @@ struct Symptom {
 /// One cause of damage, or one oddity.
 struct Check {
   std::string_view cause;
-  Excuse excuse = Excuse::never;
+  Exemption exemption = Exemption::never;
   bool (*applies)(const ClipInContext&) = nullptr;
   /// A milder form of the trait, by which peers excuse it. If null, they need the trait itself.
-  bool (*akin)(const ClipInContext&) = nullptr;
-  Symptom (*describe)(const ClipInContext&) = nullptr;
+  bool (*applies_mildly)(const ClipInContext&) = nullptr;
+  Description (*describe)(const ClipInContext&) = nullptr;
   bool spoils_features = false;
 };
 
 /// Gravest first.
 std::span<const Check> damage_checks();
 std::span<const Check> oddity_checks();
+
+std::string clipping_evidence(const Health& health);
 
 /// "0.25 s", "12.3 s" or "1:02:03".
 std::string show_time(double seconds);

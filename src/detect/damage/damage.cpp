@@ -29,9 +29,9 @@ bool is_common(std::size_t count, std::size_t size) {
   return (count > 2 || (count == 2 && size == 2)) && double(count - 1) >= kCommonShare * double(size - 1);
 }
 
-class Inspection {
+class CheckRunner {
  public:
-  explicit Inspection(std::span<const ClipFacts> clips)
+  explicit CheckRunner(std::span<const ClipFacts> clips)
       : clips_(clips), worst_(clips.size(), Worst::nothing) {
     for (std::size_t item = 0; item < clips.size(); ++item) {
       if (clips[item].info == nullptr || clips[item].health == nullptr) continue;
@@ -46,12 +46,12 @@ class Inspection {
   }
 
   void run(const Check& check, Kind kind) {
-    std::vector<std::size_t> akin_counts;
+    std::vector<std::size_t> affected;
     std::size_t total = 0;
-    for (const auto& [label, group] : classes_) total += akin_counts.emplace_back(count_akin(check, group));
-    auto count = akin_counts.begin();
+    for (const auto& [label, group] : classes_) total += affected.emplace_back(count_affected(check, group));
+    auto count = affected.begin();
     for (const auto& [label, group] : classes_) {
-      if (!is_excused(check.excuse, *count++, group.members.size(), total)) examine(check, kind, group);
+      if (!is_exempt(check.exemption, *count++, group.members.size(), total)) examine(check, kind, group);
     }
   }
 
@@ -67,18 +67,19 @@ class Inspection {
     return {*clips_[item].info, *clips_[item].health, clips_[item].extension, group.norms, collection_.norms};
   }
 
-  std::size_t count_akin(const Check& check, const PeerGroup& group) const {
+  std::size_t count_affected(const Check& check, const PeerGroup& group) const {
     return std::ranges::count_if(group.members, [&](std::size_t item) {
       const ClipInContext clip = in_context(item, group);
-      return check.applies(clip) || (check.akin != nullptr && check.akin(clip));
+      return check.applies(clip) || (check.applies_mildly != nullptr && check.applies_mildly(clip));
     });
   }
 
-  bool is_excused(Excuse excuse, std::size_t in_class, std::size_t class_size, std::size_t in_all) const {
-    if (excuse == Excuse::never) return false;
+  bool is_exempt(Exemption exemption, std::size_t in_class, std::size_t class_size,
+                 std::size_t in_all) const {
+    if (exemption == Exemption::never) return false;
     const std::size_t size = collection_.members.size();
     return is_common(in_class, class_size) || (class_size < kSmallestClass && is_common(in_all, size)) ||
-           (excuse == Excuse::familiar && in_all > kFewClips &&
+           (exemption == Exemption::familiar && in_all > kFewClips &&
             double(in_all) > kFamiliarShare * double(size));
   }
 
@@ -112,10 +113,10 @@ std::string show_time(double seconds) {
 }
 
 std::vector<Defect> find_damage(std::span<const ClipFacts> clips) {
-  Inspection inspection(clips);
-  for (const Check& check : damage_checks()) inspection.run(check, Kind::damage);
-  for (const Check& check : oddity_checks()) inspection.run(check, Kind::oddity);
-  return inspection.take_defects();
+  CheckRunner runner(clips);
+  for (const Check& check : damage_checks()) runner.run(check, Kind::damage);
+  for (const Check& check : oddity_checks()) runner.run(check, Kind::oddity);
+  return runner.take_defects();
 }
 
 }  // namespace oddnote::detect

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/span_length.hpp"
 #include "detect/damage/check.hpp"
 
 namespace oddnote::detect {
@@ -21,9 +22,7 @@ constexpr double kNoStructure = 0.15;
 constexpr double kLittleStructure = 1.5;
 constexpr double kWhiteColour = 1.5;
 
-double length_of(Span span) { return span.end - span.start; }
 Span whole(Clip clip) { return {0, clip.info.seconds}; }
-Span last_moment(Clip clip) { return {std::max(clip.info.seconds - 1, 0.0), clip.info.seconds}; }
 
 std::string lengths(const StreamInfo& info) {
   if (info.declared_seconds <= 0) return fmt::format("{} decoded", show_time(info.seconds));
@@ -38,13 +37,13 @@ std::string list_events(const Events& events, std::string_view noun) {
                      first);
 }
 
-Symptom describe_cut(Clip clip) {
+Description describe_cut(Clip clip) {
   const auto stream_end = clip.info.declared_seconds > 0 ? "" : "; the stream has no proper end";
   return {fmt::format("The file is cut short at {}.", show_time(clip.info.seconds)),
-          lengths(clip.info) + stream_end, last_moment(clip)};
+          lengths(clip.info) + stream_end, clip.last_second()};
 }
 
-Symptom describe_corrupt(Clip clip) {
+Description describe_corrupt(Clip clip) {
   std::string times;
   for (const Span& error : clip.info.errors) times += (times.empty() ? "" : ", ") + show_time(error.start);
   const Span first = clip.info.errors.front();
@@ -54,13 +53,13 @@ Symptom describe_corrupt(Clip clip) {
                std::clamp(first.end, first.start + 0.1, std::max(clip.info.seconds, first.start + 0.1))}};
 }
 
-Symptom describe_non_finite(Clip clip) {
+Description describe_non_finite(Clip clip) {
   const Events& bad = clip.health.non_finite;
   return {"Some samples are not numbers (NaN or infinite).",
           fmt::format("{} of them, the first at {}", bad.count, show_time(bad.first.start)), bad.first};
 }
 
-Symptom describe_silent(Clip clip) {
+Description describe_silent(Clip clip) {
   const auto level = clip.health.level > 0
                          ? fmt::format("a level of {:.0f} dB", 20 * std::log10(clip.health.level))
                          : std::string("no change in the samples");
@@ -77,7 +76,7 @@ bool is_stuck(Clip clip) {
 
 bool has_loop(Clip clip) { return length_of(clip.health.loop) > 0; }
 
-Symptom describe_stuck(Clip clip) {
+Description describe_stuck(Clip clip) {
   const Span loop = clip.health.loop;
   return {fmt::format("The sound sticks in a loop at {}.", show_time(loop.start)),
           fmt::format("the same {:.0f} ms repeat for {}", 1000 * clip.health.loop_period,
@@ -94,7 +93,7 @@ bool is_steady_noise(Clip clip) {
   return has_structure_below(clip, clip.health.colour < kWhiteColour ? 2 * kNoStructure : kNoStructure);
 }
 
-Symptom describe_noise(Clip clip) {
+Description describe_noise(Clip clip) {
   return {"The clip holds only steady noise.",
           fmt::format("its spectrum {} and changes only by chance for {}",
                       clip.health.colour < kWhiteColour ? "is flat" : "has no notes",
@@ -117,7 +116,7 @@ bool has_dropouts(Clip clip) {
          (gaps.count == 1 || gaps.seconds < clip.info.seconds / 5);
 }
 
-Symptom describe_dropouts(Clip clip) {
+Description describe_dropouts(Clip clip) {
   const Events& gaps = dropouts_of(clip);
   return {"The sound drops out abruptly into digital silence.", list_events(gaps, "gap"), gaps.first,
           0.95 - 0.2 / double(gaps.count)};
@@ -130,7 +129,7 @@ bool is_overwritten(Clip clip) {
          bursts.first.start > 0.1;
 }
 
-Symptom describe_overwritten(Clip clip) {
+Description describe_overwritten(Clip clip) {
   return {"Samples are overwritten with foreign bytes, heard as noise at full scale.",
           list_events(clip.health.bursts, "burst"), clip.health.bursts.first, 0.9};
 }
@@ -141,7 +140,7 @@ bool stops_dead(Clip clip) {
   return clip.health.stops_dead && length_of(clip.health.silent_tail) > std::max(2.0, clip.info.seconds / 4);
 }
 
-Symptom describe_stop(Clip clip) {
+Description describe_stop(Clip clip) {
   const Span tail = clip.health.silent_tail;
   return {fmt::format("The sound stops dead at {}, and the rest is digital silence.", show_time(tail.start)),
           fmt::format("{} of {} are zeros", show_time(length_of(tail)), show_time(clip.info.seconds)), tail,
@@ -152,14 +151,12 @@ bool is_clipped(Clip clip) {
   return clip.health.clipped_share > kHeavyClipping * (clip.info.seconds < 1 ? 2 : 1);
 }
 
-Symptom describe_clipped(Clip clip) {
-  return {
-      "The sound is heavily clipped.",
-      fmt::format("{:.0f}% of the samples are pressed against a ceiling", 100 * clip.health.clipped_share),
-      clip.health.most_clipped, 0.7 + clip.health.clipped_share / 2};
+Description describe_clipped(Clip clip) {
+  return {"The sound is heavily clipped.", clipping_evidence(clip.health), clip.health.most_clipped,
+          0.7 + clip.health.clipped_share / 2};
 }
 
-Symptom describe_anti_phase(Clip clip) {
+Description describe_anti_phase(Clip clip) {
   return {"One channel is the negative of the other, so they cancel when played in mono.",
           fmt::format("the channels have a correlation of {:.2f}", clip.health.correlation), whole(clip),
           0.9};
@@ -174,41 +171,45 @@ bool is_too_short(Clip clip) {
          seconds < std::min(clip.peers.short_seconds, clip.collection.short_seconds) / 4;
 }
 
-Symptom describe_short(Clip clip) {
+Description describe_short(Clip clip) {
   return {"The clip is far shorter than its peers.",
           fmt::format("{}, against a usual {}", show_time(clip.info.seconds), show_time(clip.peers.seconds)),
           whole(clip), 0.9 - 0.3 * clip.info.seconds / clip.peers.seconds};
 }
 
 constexpr auto kDamageChecks = std::to_array<Check>({
-    {"cut_short", Excuse::never, [](Clip c) { return c.info.cut_short; }, nullptr, describe_cut},
-    {"corrupt", Excuse::never, [](Clip c) { return !c.info.errors.empty(); }, nullptr, describe_corrupt},
-    {"non_finite", Excuse::never, [](Clip c) { return c.health.non_finite.count > 0; }, nullptr,
+    {"cut_short", Exemption::never, [](Clip c) { return c.info.cut_short; }, nullptr, describe_cut},
+    {"corrupt", Exemption::never, [](Clip c) { return !c.info.errors.empty(); }, nullptr, describe_corrupt},
+    {"non_finite", Exemption::never, [](Clip c) { return c.health.non_finite.count > 0; }, nullptr,
      describe_non_finite},
-    {"silent", Excuse::never, [](Clip c) { return c.health.silent(); }, nullptr, describe_silent, true},
-    {"stuck", Excuse::common, is_mostly_stuck, has_loop, describe_stuck, true},
-    {"stuck", Excuse::common, is_stuck, has_loop, describe_stuck},
+    {"silent", Exemption::never, [](Clip c) { return c.health.silent(); }, nullptr, describe_silent, true},
+    {"stuck", Exemption::common, is_mostly_stuck, has_loop, describe_stuck, true},
+    {"stuck", Exemption::common, is_stuck, has_loop, describe_stuck},
     // Only other pure noise excuses white noise; rain or wind in the class excuses any other colour,
     // which may also be such a sound under the wrong label, and so stays in label scoring.
-    {"only_noise", Excuse::common,
+    {"only_noise", Exemption::common,
      [](Clip c) { return has_structure_below(c, kNoStructure) && c.health.colour < kWhiteColour; },
      [](Clip c) { return has_structure_below(c, 2 * kNoStructure); }, describe_noise, true},
-    {"only_noise", Excuse::common, is_steady_noise,
+    {"only_noise", Exemption::common, is_steady_noise,
      [](Clip c) { return has_structure_below(c, kLittleStructure); }, describe_noise},
-    {"overwritten", Excuse::common, is_overwritten, [](Clip c) { return c.health.bursts.count > 0; },
+    {"overwritten", Exemption::common, is_overwritten, [](Clip c) { return c.health.bursts.count > 0; },
      describe_overwritten},
-    {"dropouts", Excuse::common, has_dropouts, [](Clip c) { return dropouts_of(c).count > 0; },
+    {"dropouts", Exemption::common, has_dropouts, [](Clip c) { return dropouts_of(c).count > 0; },
      describe_dropouts},
-    {"stops_dead", Excuse::familiar, stops_dead, has_long_silent_tail, describe_stop},
-    {"clipped", Excuse::common, is_clipped, [](Clip c) { return c.health.clipped_share > kLoudMastering; },
+    {"stops_dead", Exemption::familiar, stops_dead, has_long_silent_tail, describe_stop},
+    {"clipped", Exemption::common, is_clipped, [](Clip c) { return c.health.clipped_share > kLoudMastering; },
      describe_clipped},
-    {"anti_phase", Excuse::never,
+    {"anti_phase", Exemption::never,
      [](Clip c) { return c.health.correlation < kAntiPhase && c.health.balance > 0.25; }, nullptr,
      describe_anti_phase},
-    {"too_short", Excuse::familiar, is_too_short, nullptr, describe_short},
+    {"too_short", Exemption::familiar, is_too_short, nullptr, describe_short},
 });
 
 }  // namespace
+
+std::string clipping_evidence(const Health& health) {
+  return fmt::format("{:.0f}% of the samples are pressed against a ceiling", 100 * health.clipped_share);
+}
 
 std::span<const Check> damage_checks() { return kDamageChecks; }
 

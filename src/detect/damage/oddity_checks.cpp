@@ -57,22 +57,22 @@ bool has_wrong_extension(const ClipInContext& clip) {
   return right != nullptr && !lists_it(*right) && std::ranges::any_of(kNamings, lists_it);
 }
 
-Symptom describe_extension(const ClipInContext& clip) {
+Description describe_extension(const ClipInContext& clip) {
   return {fmt::format("The file is {}, which its extension does not say.", naming_of(clip.info)->title),
           fmt::format("{} audio in a file named as {}", clip.info.codec, clip.extension), std::nullopt, 0.5};
 }
 
-Symptom describe_open_end(const ClipInContext& clip) {
+Description describe_open_end(const ClipInContext& clip) {
   return {"The stream is not properly closed, so its end may be missing.",
           fmt::format("it stops at {}, and no header gives its length", show_time(clip.info.seconds)),
-          Span{std::max(clip.info.seconds - 1, 0.0), clip.info.seconds}, 0.7};
+          clip.last_second(), 0.7};
 }
 
 bool has_dead_channel(const ClipInContext& clip) {
   return clip.info.channels == 2 && clip.health.balance < kDeadChannel;
 }
 
-Symptom describe_dead_channel(const ClipInContext& /*clip*/) {
+Description describe_dead_channel(const ClipInContext& /*clip*/) {
   return {"One of the two channels is silent.", "it is over 50 dB below the other", std::nullopt, 0.8};
 }
 
@@ -80,7 +80,7 @@ bool is_false_stereo(const ClipInContext& clip) {
   return clip.info.channels == 2 && clip.health.correlation > kSameChannels;
 }
 
-Symptom describe_false_stereo(const ClipInContext& clip) {
+Description describe_false_stereo(const ClipInContext& clip) {
   return {"The file is stereo, but both channels hold the same sound.",
           fmt::format("the channels have a correlation of {:.5f}", clip.health.correlation), std::nullopt,
           0.2};
@@ -91,7 +91,7 @@ bool has_offset(const ClipInContext& clip) {
          std::abs(clip.health.dc_offset) > std::clamp(clip.health.level, kLargeOffset / 5, kLargeOffset);
 }
 
-Symptom describe_offset(const ClipInContext& clip) {
+Description describe_offset(const ClipInContext& clip) {
   return {"The wave is not centred on zero (DC offset).",
           fmt::format("its mean is {:+.0f}% of full scale", 100 * clip.health.dc_offset), std::nullopt, 0.4};
 }
@@ -100,18 +100,16 @@ bool has_some_clipping(const ClipInContext& clip) {
   return clip.info.seconds > kLongEnough && clip.health.clipped_share > kSomeClipping;
 }
 
-Symptom describe_some_clipping(const ClipInContext& clip) {
-  return {
-      "The sound is clipped more than its peers are.",
-      fmt::format("{:.0f}% of the samples are pressed against a ceiling", 100 * clip.health.clipped_share),
-      clip.health.most_clipped, 0.6};
+Description describe_some_clipping(const ClipInContext& clip) {
+  return {"The sound is clipped more than its peers are.", clipping_evidence(clip.health),
+          clip.health.most_clipped, 0.6};
 }
 
 bool is_far_quieter(const ClipInContext& clip) {
   return clip.health.level < kFarQuieter * std::min(clip.peers.low_level, clip.collection.low_level);
 }
 
-Symptom describe_quiet(const ClipInContext& clip) {
+Description describe_quiet(const ClipInContext& clip) {
   return {"The clip is far quieter than its peers.",
           fmt::format("its level is {:.0f} dB; most are above {:.0f} dB", 20 * std::log10(clip.health.level),
                       20 * std::log10(clip.peers.low_level)),
@@ -124,7 +122,7 @@ bool has_narrow_band(const ClipInContext& clip) {
          clip.health.bandwidth < 0.55 * std::min(clip.peers.low_bandwidth, clip.collection.low_bandwidth);
 }
 
-Symptom describe_narrow_band(const ClipInContext& clip) {
+Description describe_narrow_band(const ClipInContext& clip) {
   return {"The treble is cut off, as by a telephone or a low bit rate.",
           fmt::format("nothing above {:.1f} kHz; most peers reach {:.1f} kHz", clip.health.bandwidth / 1000,
                       clip.peers.low_bandwidth / 1000),
@@ -137,25 +135,25 @@ bool has_odd_rate(const ClipInContext& clip) {
          clip.info.codec != "opus";
 }
 
-Symptom describe_odd_rate(const ClipInContext& clip) {
+Description describe_odd_rate(const ClipInContext& clip) {
   return {"The sample rate is unlike that of the rest.",
           fmt::format("{} Hz, against a usual {} Hz", clip.info.sample_rate, clip.collection.sample_rate),
           std::nullopt, clip.info.sample_rate < clip.collection.sample_rate ? 0.5 : 0.3};
 }
 
 constexpr auto kOddityChecks = std::to_array<Check>({
-    {"dead_channel", Excuse::common, has_dead_channel, nullptr, describe_dead_channel},
-    {"open_end", Excuse::familiar, [](const ClipInContext& c) { return c.health.open_end; }, nullptr,
+    {"dead_channel", Exemption::common, has_dead_channel, nullptr, describe_dead_channel},
+    {"open_end", Exemption::familiar, [](const ClipInContext& c) { return c.health.open_end; }, nullptr,
      describe_open_end},
-    {"some_clipping", Excuse::familiar, has_some_clipping,
+    {"some_clipping", Exemption::familiar, has_some_clipping,
      [](const ClipInContext& c) { return c.health.clipped_share > kSomeClipping / 2; },
      describe_some_clipping},
-    {"quiet", Excuse::familiar, is_far_quieter, nullptr, describe_quiet},
-    {"narrow_band", Excuse::familiar, has_narrow_band, nullptr, describe_narrow_band},
-    {"sample_rate", Excuse::familiar, has_odd_rate, nullptr, describe_odd_rate},
-    {"wrong_extension", Excuse::familiar, has_wrong_extension, nullptr, describe_extension},
-    {"dc_offset", Excuse::familiar, has_offset, nullptr, describe_offset},
-    {"false_stereo", Excuse::familiar, is_false_stereo, nullptr, describe_false_stereo},
+    {"quiet", Exemption::familiar, is_far_quieter, nullptr, describe_quiet},
+    {"narrow_band", Exemption::familiar, has_narrow_band, nullptr, describe_narrow_band},
+    {"sample_rate", Exemption::familiar, has_odd_rate, nullptr, describe_odd_rate},
+    {"wrong_extension", Exemption::familiar, has_wrong_extension, nullptr, describe_extension},
+    {"dc_offset", Exemption::familiar, has_offset, nullptr, describe_offset},
+    {"false_stereo", Exemption::familiar, is_false_stereo, nullptr, describe_false_stereo},
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/span_length.hpp"
 #include "detect/repeats/repeats.hpp"
 
 namespace oddnote::detect {
@@ -10,9 +11,7 @@ namespace {
 // Each link of a chain may lose a little at the ends. A copy must keep this share all the way to its keeper.
 constexpr double kChainCoverage = 0.9;
 
-double span_length(Span span) { return span.end - span.start; }
-
-bool has_timeline(const Match& match) { return span_length(match.overlap) > 0; }
+bool has_timeline(const Match& match) { return length_of(match.overlap) > 0; }
 
 /// The cause of two links in a row is the one that claims less.
 std::string chained_cause(const Match& first, const Match& second) {
@@ -36,7 +35,7 @@ std::optional<Match> chained(const Match& first, const Match& second) {
   if (!has_timeline(first) || !has_timeline(second)) return match;
   match.overlap.start = std::max(first.overlap.start, (second.overlap.start - first.offset) / first.speed);
   match.overlap.end = std::min(first.overlap.end, (second.overlap.end - first.offset) / first.speed);
-  if (span_length(match.overlap) < kChainCoverage * span_length(first.overlap)) return std::nullopt;
+  if (length_of(match.overlap) < kChainCoverage * length_of(first.overlap)) return std::nullopt;
   return match;
 }
 

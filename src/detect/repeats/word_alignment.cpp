@@ -17,13 +17,13 @@ constexpr double kHopelessErrors = 0.42;
 constexpr double kCopyErrors = 0.2;  // one backing track under two voices at half its amplitude gives 0.25
 constexpr double kEasePerSpeed = 9;  // a speed change moves the partials across the bands
 // A copy does better than the rate that timbre and rhythm alone would give, by kChanceMargin over the root of
-// the number of fresh words: two runs of eight plain notes can come within 1.9. The margin is kept between
-// these shares of that rate.
+// the number of effective words: two runs of eight plain notes can come within 1.9. The margin is kept
+// between these shares of that rate.
 constexpr double kChanceMargin = 2.2;
 constexpr double kLeastShareOfChance = 0.3;
 constexpr double kMostShareOfChance = 0.66;
 // It also does better than the same clips a beat apart. A tight loop cannot, so it must be all but exact.
-constexpr double kShareOfRival = 0.45;
+constexpr double kShareOfShifted = 0.45;
 constexpr double kLeadAfterAttack = 0.14;  // laxer, since the waveforms must agree too
 constexpr double kLoopErrors = 0.06;
 // A passage of this many words is the least that can match, and the unit in which a match may fail.
@@ -83,11 +83,12 @@ bool agrees_throughout(const WordPair& pair, WordLine line, std::span<const std:
 
 double allowed_errors(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
   const double chance = pair.chance_errors(line, words);
-  const double beyond_chance = std::clamp(chance - kChanceMargin / std::sqrt(pair.fresh_words(words)),
+  const double beyond_chance = std::clamp(chance - kChanceMargin / std::sqrt(pair.effective_words(words)),
                                           kLeastShareOfChance * chance, kMostShareOfChance * chance);
   const double ease = 1 + kEasePerSpeed * std::abs(line.speed - 1);
-  const double beyond_rival = std::max(kLoopErrors, ease * kShareOfRival * pair.rival_errors(line, words));
-  return std::min({beyond_chance, beyond_rival, ease * kCopyErrors});
+  const double beyond_shifted =
+      std::max(kLoopErrors, ease * kShareOfShifted * pair.shifted_errors(line, words));
+  return std::min({beyond_chance, beyond_shifted, ease * kCopyErrors});
 }
 
 /// Whether the attack holds at least half of the clip's energy.
@@ -117,7 +118,7 @@ std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint
   const WordPair pair(a, b);
   const std::optional<WordLine> line = grow_line(pair, seed);
   if (!line) return std::nullopt;
-  const std::vector<std::ptrdiff_t> words = pair.telling_words(*line);
+  const std::vector<std::ptrdiff_t> words = pair.informative_words(*line);
   if (words.size() < kPassageWords) return std::nullopt;
   const double errors = pair.errors(*line, words);
   if (errors >= allowed_errors(pair, *line, words) || !agrees_throughout(pair, *line, words)) {
@@ -134,12 +135,12 @@ std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint
 bool words_overrule(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment) {
   const WordPair pair(a, b);
   const WordLine line{alignment.offset / Fingerprint::kStep, alignment.speed};
-  const std::vector<std::ptrdiff_t> words = pair.telling_words(line);
+  const std::vector<std::ptrdiff_t> words = pair.informative_words(line);
   if (words.empty()) return false;
   const double errors = pair.errors(line, words);
   if (errors > kSeedErrors || !agrees_throughout(pair, line, words)) return true;
   return words.size() >= kPassageWords && !is_mostly_attack(a) &&
-         errors + kLeadAfterAttack > pair.rival_errors(line, words);
+         errors + kLeadAfterAttack > pair.shifted_errors(line, words);
 }
 
 }  // namespace oddnote::detect

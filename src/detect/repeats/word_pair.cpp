@@ -12,8 +12,8 @@ namespace {
 // Words this many decibels under a clip's mean power are not compared, as noise replaces them in a copy.
 constexpr double kQuietWords = 14;
 constexpr std::ptrdiff_t kWordsSampled = 384;  // enough to fit a line, however long the clips
-constexpr int kNearestRival = 4;               // words; at smaller lags the same sound still shows
-constexpr int kFarthestRival = 32;
+constexpr int kSmallestShift = 4;              // words; at smaller lags the same sound still shows
+constexpr int kLargestShift = 32;
 
 }  // namespace
 
@@ -75,27 +75,27 @@ double WordPair::chance_errors(WordLine line, std::span<const std::ptrdiff_t> wo
   return errors / (32 * counted);
 }
 
-double WordPair::rival_errors(WordLine line, std::span<const std::ptrdiff_t> words) const {
+double WordPair::shifted_errors(WordLine line, std::span<const std::ptrdiff_t> words) const {
   double lowest = 0.5;
-  for (int lag = -kFarthestRival; lag <= kFarthestRival; ++lag) {
+  for (int lag = -kLargestShift; lag <= kLargestShift; ++lag) {
     const WordRange range = common(line.moved(lag));
     const auto begin = std::ranges::lower_bound(words, range.begin);
     const std::span<const std::ptrdiff_t> kept(begin, std::lower_bound(begin, words.end(), range.end));
-    if (std::abs(lag) < kNearestRival || 2 * kept.size() < words.size()) continue;
+    if (std::abs(lag) < kSmallestShift || 2 * kept.size() < words.size()) continue;
     lowest = std::min(lowest,
                       errors(line.moved(lag), kept.first(std::min<std::size_t>(kept.size(), kWordsSampled))));
   }
   return lowest;
 }
 
-double WordPair::fresh_words(std::span<const std::ptrdiff_t> words) const {
+double WordPair::effective_words(std::span<const std::ptrdiff_t> words) const {
   double changes = 0;
   for (const std::ptrdiff_t t : words)
     changes += bit_errors(a_.words[t], a_.words[std::max<std::ptrdiff_t>(t - 2, 0)]);
   return changes / 16;
 }
 
-std::vector<std::ptrdiff_t> WordPair::telling_words(WordLine line) const {
+std::vector<std::ptrdiff_t> WordPair::informative_words(WordLine line) const {
   const WordRange range = common(line);
   if (range.begin >= range.end) return {};
   const double quiet_a = mean_level(a_, range) - kQuietWords;

@@ -41,13 +41,13 @@ class WordPair {
   double chance_errors(WordLine line, std::span<const std::ptrdiff_t> words) const;
 
   /// The lowest error rate with `line` moved by up to 1.5 s either way, which puts it a beat or two off.
-  double rival_errors(WordLine line, std::span<const std::ptrdiff_t> words) const;
+  double shifted_errors(WordLine line, std::span<const std::ptrdiff_t> words) const;
 
   /// Counts words of a by how much they change: in full if half of their bits do.
-  double fresh_words(std::span<const std::ptrdiff_t> words) const;
+  double effective_words(std::span<const std::ptrdiff_t> words) const;
 
   /// The common words at which either clip is loud and changing.
-  std::vector<std::ptrdiff_t> telling_words(WordLine line) const;
+  std::vector<std::ptrdiff_t> informative_words(WordLine line) const;
 
  private:
   std::ptrdiff_t nearest(WordLine line, std::ptrdiff_t t) const;

@@ -80,13 +80,13 @@ TEST(AudioRepeats, PlaceAFasterExcerptInAThreeHourRecording) {
 
 TEST(AudioRepeats, TellAnOverlapFromASharedJingle) {
   Random random(3);
-  const Fingerprint tape = random_clip(2000, random);
-  const Fingerprint first = noisy_cut(tape, 0, 600, random);
-  const auto matches = audio_repeats({first, noisy_cut(tape, 250, 600, random)});
+  const Fingerprint source = random_clip(2000, random);
+  const Fingerprint first = noisy_cut(source, 0, 600, random);
+  const auto matches = audio_repeats({first, noisy_cut(source, 250, 600, random)});
   ASSERT_THAT(links(matches), ElementsAre(Link{1, 0, "overlap"}));
   EXPECT_NEAR(matches[0].overlap.end, 350 * kStep, kStep);
 
-  EXPECT_THAT(audio_repeats({first, noisy_cut(tape, 500, 600, random)}), IsEmpty());
+  EXPECT_THAT(audio_repeats({first, noisy_cut(source, 500, 600, random)}), IsEmpty());
   Fingerprint same_opening = random_clip(600, random);
   std::copy_n(first.words.begin(), 400, same_opening.words.begin());
   EXPECT_THAT(audio_repeats({first, same_opening}), IsEmpty());

@@ -10,11 +10,11 @@
 namespace oddnote::audio::rich {
 
 /// Features as they are worked out, each under its name, so that names and values cannot fall out of step.
-class Sheet {
+class FeatureList {
  public:
   std::vector<float> values;
 
-  /// `name` must outlive the sheet. Several values are named `name_1`, `name_2` and so on.
+  /// `name` must outlive the list. Several values are named `name_1`, `name_2` and so on.
   void add(std::string_view name, std::span<const float> group);
   void add(std::string_view name, float value) { add(name, {&value, 1}); }
   std::vector<std::string> names() const;

@@ -1,13 +1,13 @@
-#include "audio/rich/sheet.hpp"
+#include "audio/rich/feature_list.hpp"
 
 namespace oddnote::audio::rich {
 
-void Sheet::add(std::string_view name, std::span<const float> group) {
+void FeatureList::add(std::string_view name, std::span<const float> group) {
   values.insert(values.end(), group.begin(), group.end());
   groups_.emplace_back(name, group.size());
 }
 
-std::vector<std::string> Sheet::names() const {
+std::vector<std::string> FeatureList::names() const {
   std::vector<std::string> all;
   for (const auto& [name, count] : groups_) {
     for (std::size_t k = 1; k <= count; ++k) {

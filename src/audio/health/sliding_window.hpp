@@ -10,7 +10,7 @@
 namespace oddnote::audio {
 
 /// The latest samples of the mono mix, addressed by their number in the whole stream.
-class Tape {
+class SlidingWindow {
  public:
   /// At least this much before the newest block is kept.
   static constexpr double kSeconds = 1.3;
@@ -30,7 +30,7 @@ class Tape {
   std::int64_t first() const { return first_; }
   std::int64_t end() const { return first_ + std::ssize(samples_); }
   float operator[](std::int64_t index) const { return samples_[index - first_]; }
-  /// As much of a stretch as is on the tape.
+  /// As much of a stretch as is in the window.
   std::span<const float> between(std::int64_t from, std::int64_t to) const {
     from = std::clamp(from, first_, end());
     return std::span(samples_).subspan(from - first_, std::clamp(to, from, end()) - from);

@@ -98,14 +98,14 @@ void add_probes(std::span<const double> sums, double unit, std::uint32_t family,
 
 }  // namespace
 
-Attack take_attack(std::span<const float> clip) {
-  const std::ptrdiff_t first = find_attack_onset(clip) - kAttackLead;
-  std::vector<float> wave = decimate_attack(clip, first);
+Attack take_attack(std::span<const float> sound, std::size_t offset, std::size_t clip_samples) {
+  const std::ptrdiff_t first = find_attack_onset(sound) - kAttackLead;
+  std::vector<float> wave = decimate_attack(sound, first);
   float peak = 0;
   for (const float sample : wave) peak = std::max(peak, std::abs(sample));
   if (!std::isnormal(peak)) return {};
 
-  Attack attack{.start = static_cast<double>(first) / kRate};
+  Attack attack{.start = (static_cast<double>(offset) + static_cast<double>(first)) / kRate};
   attack.samples.reserve(wave.size());
   for (float& sample : wave) {
     sample /= peak;
@@ -115,7 +115,7 @@ Attack take_attack(std::span<const float> clip) {
   // Counted in hertz, the bands survive a change of length; counted in cycles per clip, a change of speed.
   const std::vector<double> sums = cumulative_attack_power(std::move(wave));
   add_probes(sums, 1, 0, attack.probes);
-  add_probes(sums, kRate / static_cast<double>(clip.size()), 1, attack.probes);
+  add_probes(sums, kRate / static_cast<double>(clip_samples), 1, attack.probes);
   attack.probes.shrink_to_fit();
   return attack;
 }

@@ -19,8 +19,10 @@ using PrintBands = Fingerprinter::Bands;
 constexpr std::size_t kFramesPerWord = 2;
 static_assert(Fingerprint::kStep == static_cast<double>(kFramesPerWord * kHop) / kRate);
 
-// Longer clips hold enough words to do without an attack.
+// Longer sounds hold enough words to do without an attack. What lies 30 dB below the peak is only padding.
 constexpr std::size_t kBriefSamples = 6 * kRate;
+constexpr float kPaddingShare = 0.03F;
+constexpr std::size_t kLeadSamples = kRate / 4;  // of padding, kept in case the attack has begun in it
 // The squared power of a sine at -80 dBFS. Below it there is only dither, which says nothing of the source.
 constexpr float kAudibleSquaredPower = 4e-7F;
 // Smaller relative differences are rounding errors, so steady tones give words of 0.
@@ -101,8 +103,20 @@ std::uint8_t print_level(const PrintBands& bands) {
 }  // namespace
 
 void Fingerprinter::push_samples(std::span<const float> samples) {
+  const float peak = dsp::peak(samples);
+  if (peak_ <= kPaddingShare * peak) {  // all so far was padding
+    const bool adjoins = sound_start_ + sound_.size() == sample_count_;
+    sound_.erase(sound_.begin(), sound_.end() - (adjoins ? std::min(sound_.size(), kLeadSamples) : 0));
+    sound_start_ = sample_count_ - sound_.size();
+    late_peak_ = 0;
+  }
+  peak_ = std::max(peak_, peak);
   sample_count_ += samples.size();
-  if (sample_count_ <= kBriefSamples) samples_.insert(samples_.end(), samples.begin(), samples.end());
+  if (sound_.size() < kBriefSamples) {
+    sound_.insert(sound_.end(), samples.begin(), samples.end());
+  } else {
+    late_peak_ = std::max(late_peak_, peak);
+  }
 }
 
 void Fingerprinter::push_frame(std::span<const float> power) {
@@ -143,7 +157,7 @@ Fingerprint Fingerprinter::finish() {
   result_.seconds = seconds;
   result_.words.shrink_to_fit();
   result_.levels.shrink_to_fit();
-  if (sample_count_ <= kBriefSamples) result_.attack = take_attack(samples_);
+  if (late_peak_ < kPaddingShare * peak_) result_.attack = take_attack(sound_, sound_start_, sample_count_);
   return std::move(result_);
 }
 

@@ -39,7 +39,10 @@ class Fingerprinter : public Analyser {
   std::size_t frames_ = 0;
   std::size_t sample_count_ = 0;
   bool audible_ = false;
-  std::vector<float> samples_;  ///< the whole clip, for as long as it may prove brief
+  float peak_ = 0;
+  std::size_t sound_start_ = 0;  ///< the number of the first of `sound_`
+  std::vector<float> sound_;     ///< what follows the leading silence, for as long as it may prove brief
+  float late_peak_ = 0;          ///< of what follows that
 };
 
 }  // namespace oddnote::audio

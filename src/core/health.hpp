@@ -7,10 +7,35 @@
 
 namespace oddnote {
 
-/// Whether the codec of this FFmpeg name neither pads a clip's ends nor blurs its edges.
-inline bool is_sample_exact(std::string_view codec) {
-  return codec.starts_with("pcm_") || codec == "flac" || codec == "alac";
+/// Whether the codec of this FFmpeg name gives back the very samples that it was given.
+inline bool is_lossless(std::string_view codec) {
+  if (codec.starts_with("pcm_")) return !codec.ends_with("law");
+  return codec == "flac" || codec == "alac" || codec == "wavpack" || codec == "ape" || codec == "tta" ||
+         codec == "tak" || codec == "shorten" || codec.starts_with("dsd_");
 }
+
+/// Whether it neither pads a clip's ends nor blurs its edges.
+inline bool is_sample_exact(std::string_view codec) {
+  return codec.starts_with("pcm_") || is_lossless(codec);
+}
+
+/// How much of its format a clip really uses, whatever the header says.
+struct Fidelity {
+  double bandwidth = 0;   ///< hertz up to which there is sound
+  double cutoff = 0;      ///< hertz at which a low-pass filter, or else the sample rate, ends the spectrum
+  bool filtered = false;  ///< that filter lies as low as an encoder or upsampling leaves it
+  int bits = 0;           ///< in use in the samples, up to 24
+  int channels = 0;       ///< that are neither silent nor a copy of the first
+  double pan = 0.5;       ///< the share of the second channel in the level of the first two
+
+  /// Decoding and resampling fill the low bits, whatever the source had.
+  int source_bits() const { return filtered && bits > 16 ? 16 : bits; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(bandwidth, cutoff, filtered, bits, channels, pan);
+  }
+};
 
 /// How often one kind of event occurs in a clip.
 struct Events {
@@ -60,6 +85,8 @@ struct Health {
   double colour = 0;  ///< decibels between the strongest and the weakest broad band; about 0 for white noise
   double bandwidth = 0;  ///< hertz below which the sound lies, up to half the analysis rate
 
+  Fidelity fidelity;
+
   /// Nothing but zeros, a constant, or the dither of 16-bit audio (one step is 3e-5).
   bool silent() const { return level < 3e-5; }
 
@@ -67,7 +94,7 @@ struct Health {
   void serialize(Archive& archive) {
     archive(open_end, level, dc_offset, non_finite, correlation, balance, clipped_share, most_clipped, pauses,
             dropouts, smeared_dropouts, silent_tail, stops_dead, bursts, loop, loop_period, structure, colour,
-            bandwidth);
+            bandwidth, fidelity);
   }
 };
 

@@ -10,6 +10,7 @@
 #include <numbers>
 #include <random>
 
+#include "audio/mono_reader.hpp"
 #include "audio/preview.hpp"
 #include "core/parallel.hpp"
 #include "io/file.hpp"
@@ -153,6 +154,59 @@ TEST_F(Stream, TellsACutWavFromOneOfUnknownSize) {
     const auto info = hear(wav.replace(40, 4, size, 4)).info;
     EXPECT_FALSE(info.cut_short);
     EXPECT_EQ(info.seconds, 2);
+  }
+}
+
+TEST_F(Stream, ReadsPastAStaleSizeButNotIntoTagsOrPadding) {
+  const std::string whole = float_wav({medley(2)});
+  const std::string opening = float_wav({medley(0.5)}).substr(0, 44);
+  const auto stale = hear(opening + whole.substr(44)).info;
+  EXPECT_EQ(stale.seconds, 2);
+  EXPECT_NEAR(stale.understated_seconds, 0.5, 1e-6);
+  const std::string filler(20000, 'x');
+  for (const std::string& after :
+       {std::string("iXML\x20\x4E\0\0", 8) + filler, "ID3" + filler, std::string(20000, '\0')}) {
+    const auto info = hear(whole + after).info;
+    EXPECT_EQ(info.seconds, 2);
+    EXPECT_EQ(info.understated_seconds, 0);
+  }
+}
+
+TEST_F(Stream, MeasuresTheBitsBandwidthAndChannelsInUse) {
+  Track noise = hiss(1);
+  EXPECT_EQ(health_of(noise).fidelity.bits, 24);
+  for (const int bits : {16, 8}) {
+    for (float& sample : noise) sample = std::ldexp(std::round(std::ldexp(sample, bits - 1)), 1 - bits);
+    const Fidelity fidelity = health_of(noise).fidelity;
+    EXPECT_EQ(fidelity.bits, bits);
+    EXPECT_EQ(fidelity.bandwidth, kRate / 2.0);
+    EXPECT_FALSE(fidelity.filtered);
+  }
+  const Track below_4500 = track_of(0.5, [](double t) {
+    double sum = 0;
+    for (int k = 1; k <= 150; ++k) sum += 0.005 * sine_at(30 * k, t + k * 0.37e-3 * k);
+    return sum;
+  });
+  const Fidelity filtered = health_of(below_4500).fidelity;
+  EXPECT_NEAR(filtered.bandwidth, 4500, 100);
+  EXPECT_EQ(filtered.source_bits(), 16);
+
+  const Track other = hiss(1, 2);
+  EXPECT_EQ(hear(float_wav({noise, other})).health.fidelity.channels, 2);
+  EXPECT_EQ(hear(float_wav({noise, scaled(noise, 0.5F), Track(noise.size())})).health.fidelity.channels, 1);
+}
+
+TEST_F(Stream, GivesAnyStretchOfTheMix) {
+  const Track track = medley(4);
+  const io::InputFile file(temp.write("clip", float_wav({track})));
+  for (const int first : {-100, 3 * kRate / 2}) {
+    MonoReader reader(file);
+    for (const int start : {first, first + 500, 4 * kRate - 300}) {
+      const Track stretch = reader.read(start, 1000);
+      for (int i = 0; i < 1000; ++i)
+        ASSERT_EQ(stretch[i], start + i >= 0 && start + i < 4 * kRate ? track[start + i] : 0)
+            << start << ' ' << i;
+    }
   }
 }
 

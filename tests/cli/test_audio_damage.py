@@ -1,5 +1,7 @@
 """Broken sound is found among good clips, and music that resembles it is not."""
 
+import struct
+
 import numpy as np
 from sounds import RATE, album, causes, encode, save, song
 
@@ -97,3 +99,69 @@ def test_foreign_bytes_are_found_after_lossless_coding(scan, tmp_path):
     samples[RATE : 2 * RATE] = np.random.default_rng(0).uniform(-1, 1, RATE)
     save(album(tmp_path / "songs") / "burst.flac", samples)
     assert causes(scan(tmp_path), "damage") == {"burst.flac": ["overwritten"]}
+
+
+def test_loud_high_tones_are_neither_foreign_bytes_nor_noise(scan, tmp_path):
+    for rate, hertz in [(8000, 2000), (8000, 3900), (16000, 4000), (16000, 4300), (44100, 15000)]:
+        time = np.arange(rate // 2) / rate
+        tone = (
+            0.82 * np.sin(2 * np.pi * hertz * time + 0.7) * np.minimum(1, 20 * np.minimum(time, time[::-1]))
+        )
+        dither = np.random.default_rng(hertz).normal(0, 3e-5, 5 * tone.size)
+        save(tmp_path / f"{hertz}/tone.wav", np.pad(tone, rate) + dither, rate)
+        assert causes(scan(tmp_path / str(hertz)), "damage") == {}
+
+
+def test_a_quiet_bass_that_rests_on_zero_has_no_dropouts(scan, tmp_path):
+    time = np.arange(6 * RATE) / RATE
+    bass = 0.3 * np.exp(-time) * (np.sin(2 * np.pi * 41 * time) + 0.5 * np.sin(2 * np.pi * 82 * time))
+    folder = album(tmp_path / "songs", 16, seconds=6)
+    for subtype in ["PCM_16", "PCM_U8", "ULAW", "MS_ADPCM"]:
+        save(folder / f"{subtype}.wav", bass, subtype=subtype)
+    assert causes(scan(tmp_path), "damage") == {}
+
+
+def test_floats_at_the_scale_of_integers_are_damage(scan, tmp_path):
+    folder = album(tmp_path / "songs")
+    save(folder / "unscaled.wav", 32768 * song(1), subtype="FLOAT")
+    save(folder / "hot.wav", 4 * song(2), subtype="FLOAT")
+    assert causes(scan(tmp_path), "damage", "oddity") == {"unscaled.wav": ["over_full_scale"]}
+
+
+def test_a_download_that_stopped_is_cut_short_but_padding_is_not(scan, tmp_path):
+    source = save(tmp_path / "source.wav", song(1, 8))
+    stopped = {tmp_path / "clips/a.mp3": "-b:a 128k -write_xing 0", tmp_path / "clips/a.aac": "-b:a 96k"}
+    padded = tmp_path / "clips/padded.mp3"
+    encode(source, stopped | {padded: "-write_xing 0"})
+    for path in stopped:
+        whole = path.read_bytes()
+        path.write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+    padded.write_bytes(padded.read_bytes() + bytes(2000))
+    assert causes(scan(tmp_path / "clips"), "damage") == {path.name: ["cut_short"] for path in stopped}
+
+
+def test_segments_of_one_recording_are_whole_until_they_are_cut(scan, tmp_path):
+    options = "-f segment -segment_time 2"
+    folder = tmp_path / "clips"
+    encode(save(tmp_path / "a.wav", song(1, 5.8)), {folder / f"s%d.{e}": options for e in ["webm", "flac"]})
+    whole = (folder / "s1.webm").read_bytes()
+    (folder / "cut.webm").write_bytes(whole[: len(whole) // 2])
+    assert causes(scan(folder), "damage") == {"cut.webm": ["cut_short"]}
+
+
+def test_sound_that_a_wav_or_aiff_header_hides_is_read(scan, tmp_path):
+    folder = tmp_path / "clips"
+    encode(save(tmp_path / "a.wav", song(1)), {tmp_path / "a.ogg": "", folder / "stale.aiff": ""})
+    aiff = bytearray((folder / "stale.aiff").read_bytes())
+    struct.pack_into(">I", aiff, aiff.index(b"SSND") + 4, 2 * RATE)
+    (folder / "stale.aiff").write_bytes(aiff)
+
+    def chunk(name, content):
+        return name + struct.pack("<I", len(content)) + content + bytes(len(content) % 2)
+
+    vorbis = chunk(b"fmt ", struct.pack("<HHIIHH", 0x6771, 1, RATE, 8000, 1, 16))
+    sound = chunk(b"data", (tmp_path / "a.ogg").read_bytes())
+    (folder / "vorbis.wav").write_bytes(chunk(b"RIFF", b"WAVE" + vorbis + sound + chunk(b"smpl", bytes(36))))
+    result = scan(folder)
+    assert causes(result, "unreadable", "damage", "oddity") == {"stale.aiff": ["wrong_length"]}
+    assert [round(item["seconds"], 1) for item in result.report["items"]] == [4, 4]

@@ -114,6 +114,13 @@ def test_other_notes_in_one_rhythm_on_one_plain_instrument_are_not_repeats(scan,
     assert pairs(scan(tmp_path)) == set()
 
 
+def test_a_hit_is_found_inside_any_amount_of_silence(scan, tmp_path):
+    for seed, (before, after) in enumerate([(0, 9), (9, 0)]):
+        write(tmp_path / f"a/{seed}.wav", hit(seed))
+        write(tmp_path / f"a/padded{seed}.wav", np.pad(hit(seed), (before * RATE, after * RATE)))
+    assert pairs(scan(tmp_path)) == {frozenset((f"a/{n}.wav", f"a/padded{n}.wav")) for n in range(2)}
+
+
 def test_copies_of_an_exact_loop_are_found(scan, tmp_path):
     alter(write(tmp_path / "a/beat.wav", np.tile(song(1, seconds=1), 12)), "beat.mp3", "-b:a", "64k")
     alter(write(tmp_path / "a/bar.wav", np.tile(song(2, seconds=2), 6)), "fast.wav", *speed(1.02))

@@ -9,7 +9,9 @@ extern "C" {
 #include <array>
 #include <cerrno>
 #include <span>
+#include <utility>
 
+#include "audio/decode/chunks.hpp"
 #include "audio/decode/signature.hpp"
 #include "core/parallel.hpp"
 #include "oddnote/error.hpp"
@@ -52,9 +54,11 @@ bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == A
 
 }  // namespace
 
-Container::Container(const io::ByteSource& file) : file_(file), start_(end_of_tags(file_)) {
+Container::Container(const io::ByteSource& file)
+    : file_(file), start_(end_of_tags(file_)), end_(file.size()) {
   if (file_.size() == 0) throw Error("the file is empty (zero bytes)");
   if (start_ >= file_.size()) throw Error("it holds a tag but no audio");
+  read_chunks();
   auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
   if (buffer == nullptr) throw std::bad_alloc();
   io_ = own(ffmpeg().avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
@@ -68,6 +72,22 @@ Container::Container(const io::ByteSource& file) : file_(file), start_(end_of_ta
   size_wav_packets(kFirstWavPacketBytes);
 }
 
+void Container::read_chunks() {
+  const std::optional<SoundChunk> chunk = find_sound_chunk(file_, start_);
+  if (!chunk) return;
+  patch_ = corrected_size(file_, *chunk);
+  patch_offset_ = chunk->start - patch_.size();
+  inside_wav_ = chunk->holds_ogg;
+  if (inside_wav_) {
+    start_ = chunk->start;
+    if (patch_.empty() && chunk->size > 0) end_ = std::min(end_, start_ + chunk->size);
+  } else if (!patch_.empty()) {
+    declared_share_ = double(chunk->size) / double(end_ - chunk->start);
+  }
+}
+
+std::uint64_t Container::final_zeros() const { return count_final_zeros(file_); }
+
 // FFmpeg searches the first packets of a 16-bit WAV for a hidden codec, which costs more than decoding a
 // short clip, and may take quiet samples for MP3. So it gets one small packet, and its answer is overruled.
 void Container::size_wav_packets(int bytes) { av_opt_set_int(format_->priv_data, "max_size", bytes, 0); }
@@ -77,7 +97,8 @@ std::string Container::bytes(std::uint64_t offset, std::size_t count) const {
 }
 
 std::string Container::describe() const {
-  return start_ > 0 ? "it holds a tag but no audio" : describe_non_audio(bytes(0, kSignatureBytes));
+  return start_ > 0 && !inside_wav_ ? "it holds a tag but no audio"
+                                    : describe_non_audio(bytes(0, kSignatureBytes));
 }
 
 const AVInputFormat* Container::probe() {
@@ -131,6 +152,7 @@ void Container::choose_stream() {
   } else if (format_->duration > 0 && format_->nb_streams == 1) {
     header_seconds_ = double(format_->duration) / AV_TIME_BASE;
   }
+  header_gives_end_ = name_ == "matroska" || name_ == "flac";
 }
 
 int Container::read(AVPacket& packet) {
@@ -139,9 +161,16 @@ int Container::read(AVPacket& packet) {
     const int code = ffmpeg().av_read_frame(format_.get(), &packet);
     check_disk();
     if (plain_wav_) size_wav_packets(kWavPacketBytes);
-    if (code < 0 || packet.stream_index == stream_->index) return code;
+    if (code < 0) return code;
+    if (packet.stream_index == stream_->index) break;
     check_cancelled();
   }
+  // A segment of a longer recording keeps that one's clock. A FLAC file whose opening is lost starts late
+  // too, but not at its first byte.
+  if (std::exchange(header_gives_end_, false) && packet.pts > 0 && packet.size > 0 &&
+      (name_ != "flac" || (std::uint64_t(packet.pos) == first_packet_offset_ && packet.data[0] == 0xFF)))
+    header_seconds_ = std::max(header_seconds_ - double(packet.pts) * av_q2d(stream_->time_base), 0.0);
+  return 0;
 }
 
 bool Container::seek(double seconds) {
@@ -158,8 +187,13 @@ int Container::read_bytes(void* self, std::uint8_t* buffer, int size) {
   auto& container = *static_cast<Container*>(self);
   if (container.position_ >= container.size()) return AVERROR_EOF;
   try {
-    const auto count = container.file_.read(container.start_ + container.position_,
-                                            {reinterpret_cast<char*>(buffer), std::size_t(size)});
+    const std::uint64_t offset = container.start_ + container.position_;
+    const auto count = container.file_.read(
+        offset, {reinterpret_cast<char*>(buffer), std::min<std::size_t>(size, container.end_ - offset)});
+    for (std::size_t i = 0; i < container.patch_.size(); ++i) {
+      const std::uint64_t place = container.patch_offset_ + i;
+      if (place >= offset && place < offset + count) buffer[place - offset] = container.patch_[i];
+    }
     container.position_ += count;
     return count > 0 ? int(count) : AVERROR_EOF;
   } catch (const Error& error) {

@@ -22,11 +22,17 @@ class Container {
   const AVStream& stream() const { return *stream_; }
   /// The file had no clear header, so the format may be a wrong guess.
   bool guessed() const { return guessed_; }
-  /// The length that FFmpeg read in a header, or 0.
+  /// The length that FFmpeg read in a header, or 0. Final once a packet has been read.
   double header_seconds() const { return header_seconds_; }
 
+  /// The stream is a whole Ogg file inside a WAV. All else here is then about the Ogg file.
+  bool inside_wav() const { return inside_wav_; }
+  /// The share of the samples that the header declares, if it leaves some out; they are read all the same.
+  double declared_share() const { return declared_share_; }
+
   /// Sizes and offsets leave out any leading tags.
-  std::uint64_t size() const { return file_.size() - start_; }
+  std::uint64_t size() const { return end_ - start_; }
+  std::uint64_t final_zeros() const;
   std::uint64_t first_packet_offset() const { return first_packet_offset_; }
   std::string bytes(std::uint64_t offset, std::size_t count) const;
   /// The message for a file that turns out to hold no audio format.
@@ -40,6 +46,7 @@ class Container {
  private:
   static int read_bytes(void* self, std::uint8_t* buffer, int size);
   static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
+  void read_chunks();
   const AVInputFormat* probe();
   void open(const AVInputFormat* format);
   void choose_stream();
@@ -48,6 +55,11 @@ class Container {
 
   const io::ByteSource& file_;
   std::uint64_t start_;
+  std::uint64_t end_;
+  std::uint64_t patch_offset_ = 0;  ///< in the file
+  std::string patch_;               ///< what FFmpeg is given in place of the bytes there
+  double declared_share_ = 0;
+  bool inside_wav_ = false;
   std::uint64_t position_ = 0;
   std::optional<std::string> disk_error_;
   Owned<AVIOContext> io_;
@@ -56,6 +68,7 @@ class Container {
   std::string_view name_;
   bool guessed_ = false;
   bool plain_wav_ = false;
+  bool header_gives_end_ = false;  ///< and not yet the length
   double header_seconds_ = 0;
   std::uint64_t first_packet_offset_ = 0;
 };

@@ -91,7 +91,7 @@ class Decoder::State {
   void report(StreamInfo& info, Health& health) const {
     if (container_.guessed() && integrity_.mostly_junk()) throw Error(container_.describe());
     if (first_rate_ == 0) throw Error("it has a header, but no audio that can be decoded");
-    info.container = container_.name();
+    info.container = container_.inside_wav() ? "wav" : container_.name();
     info.codec = ffmpeg().avcodec_get_name(codec_->codec_id);
     info.sample_rate = first_rate_;
     info.channels = first_channels_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 
 #include "audio/decode/declared_length.hpp"
 #include "audio/decode/ogg_pages.hpp"
@@ -18,6 +19,16 @@ constexpr double kCodecPadding = 8192;
 // Some programs count the header in the size of uncompressed data.
 constexpr double kLeastMissingSeconds = 0.02;
 constexpr int kLargestMp3Frame = 2881;
+
+// The number of final zeros from which a file that states no length was never written to its end. Coded
+// silence has headers between its zeros, and padding to a disk sector or to a Windows Media packet is
+// shorter.
+std::optional<std::uint64_t> least_unwritten_bytes(std::string_view format) {
+  if (format == "asf") return 65536;
+  if (format == "mp3" || format == "aac" || format == "ac3" || format == "eac3" || format == "dts")
+    return 8192;
+  return std::nullopt;
+}
 
 bool is_tag(const AVPacket& packet) {
   const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
@@ -86,6 +97,8 @@ void Integrity::add_error(double now, double lost) {
 
 void Integrity::report(StreamInfo& info, Health& health) const {
   info.declared_seconds = declared_seconds(container_, info.seconds);
+  info.understated_seconds = container_.declared_share() * info.seconds;
+  info.bit_rate = 8 * double(good_bytes_) / info.seconds;
   const double slack =
       kLeastMissingSeconds + (is_sample_exact(info.codec) ? 0 : kCodecPadding / info.sample_rate);
   const double missing = info.declared_seconds - info.seconds - dropped_seconds_;
@@ -97,6 +110,12 @@ void Integrity::report(StreamInfo& info, Health& health) const {
   });
   // The length of a hole is only an estimate, so twice as much may be missing without a cut.
   info.cut_short = missing > slack + (info.errors.empty() ? 0 : 2 * lost_seconds_);
+  const std::optional<std::uint64_t> least_zeros = least_unwritten_bytes(container_.name());
+  if (least_zeros && (info.cut_short || info.declared_seconds == 0)) {
+    const std::uint64_t zeros = container_.final_zeros();
+    if (zeros >= *least_zeros) info.unwritten_bytes = zeros;
+    info.cut_short |= info.unwritten_bytes > 0;
+  }
   health.open_end = half_frame_ && info.declared_seconds == 0;
   if (container_.name() == "ogg") {
     const OggEnd end = find_ogg_end(container_, last_offset_);

@@ -14,6 +14,10 @@ constexpr float kLargestSample = 32768;
 constexpr double kFullWeightLevel = 0.25;
 // Below this correlation, the mean of two channels loses over 8 dB.
 constexpr double kMirrored = -0.7;
+// A channel adds nothing if it is 50 dB below the loudest, or as like the first as lossy coding leaves a
+// copy.
+constexpr double kUnusedLevel = 0.003;
+constexpr double kCopiedChannel = 0.9995;
 
 }  // namespace
 
@@ -80,10 +84,17 @@ void Mixer::report(Health& health) const {
   health.level = loudest.level();
   health.dc_offset = loudest.mean();
   health.non_finite = non_finite_;
+  health.fidelity.channels = int(std::ranges::count_if(channels_, [&](const Channel& channel) {
+    return channel.level() > kUnusedLevel * loudest.level() &&
+           (&channel == channels_.data() || std::abs(correlation_with_first(channel)) < kCopiedChannel);
+  }));
+  health.fidelity.channels = std::max(health.fidelity.channels, 1);
   if (channels_.size() < 2) return;
   health.correlation = correlation_with_first(channels_[1]);
   const auto [quieter, louder] = std::minmax({channels_[0].level(), channels_[1].level()});
-  if (louder > 0) health.balance = quieter / louder;
+  if (louder == 0) return;
+  health.balance = quieter / louder;
+  health.fidelity.pan = channels_[1].level() / (quieter + louder);
 }
 
 }  // namespace oddnote::audio

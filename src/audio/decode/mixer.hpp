@@ -14,7 +14,7 @@ class Mixer {
  public:
   /// The mix, which lasts until the next call. Samples of `block` that are not finite become zeros.
   std::span<const float> mix(Block& block);
-  /// Fills in the level, the offset, the non-finite samples and how the first two channels compare.
+  /// Fills in the level, the offset, the non-finite samples and how the channels compare.
   void report(Health& health) const;
 
  private:

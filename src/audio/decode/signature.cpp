@@ -113,6 +113,20 @@ std::uint64_t end_of_tags(const io::ByteSource& file) {
   }
 }
 
+std::uint64_t count_final_zeros(const io::ByteSource& file) {
+  constexpr std::uint64_t kTag = 128;
+  constexpr std::uint64_t kLargestRead = 1 << 20;
+  std::uint64_t end = file.size();
+  if (end >= kTag && bytes_at(file, end - kTag, 3) == "TAG") end -= kTag;
+  for (std::uint64_t zeros = 0; zeros < end;) {
+    const std::uint64_t count = std::min({zeros + kTag, kLargestRead, end - zeros});
+    const std::size_t last = bytes_at(file, end - zeros - count, count).find_last_not_of('\0');
+    zeros += count;
+    if (last != std::string::npos) return zeros - last - 1;
+  }
+  return end;
+}
+
 bool has_audio_signature(std::string_view head) {
   return starts_with_frame(head) ||
          std::ranges::any_of(kAudioSignatures, [&](const Signature& known) { return known.matches(head); });

@@ -6,7 +6,7 @@
 
 #include "io/byte_source.hpp"
 
-// What the first bytes of a file say about it.
+// What the first and last bytes of a file say about it.
 namespace oddnote::audio {
 
 /// Enough of a file's start for the functions below.
@@ -20,6 +20,9 @@ std::uint64_t little_endian(std::string_view bytes);
 
 /// The offset after any leading ID3v2 tags, and so after their cover art. It may lie beyond a cut file's end.
 std::uint64_t end_of_tags(const io::ByteSource& file);
+
+/// The number of zero bytes at the end of the file, or before an ID3v1 tag that ends it.
+std::uint64_t count_final_zeros(const io::ByteSource& file);
 
 /// Whether `head` is the start of a well-known audio format.
 bool has_audio_signature(std::string_view head);

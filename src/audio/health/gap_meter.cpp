@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/span_length.hpp"
 #include "dsp/kernels.hpp"
 
 namespace oddnote::audio {
@@ -10,7 +11,7 @@ namespace {
 
 // Dither, and a lossy codec's idea of zero, stay below this.
 constexpr float kZeroLevel = 7e-5F;
-// No wave lingers at zero so long, and no audio buffer is shorter.
+// No audio buffer is shorter.
 constexpr std::int64_t kShortestGap = 32;
 // An edge is abrupt if the sound right at it is not much weaker than that a little further off.
 constexpr double kEdgeSeconds = 0.0015;
@@ -26,6 +27,11 @@ constexpr double kFaintestCut = 1e-3;
 constexpr double kMostRise = 5;
 constexpr double kMostFall = 20;
 constexpr double kShortestLoneRest = 0.24;
+// A quiet, low wave can rest on zero for up to half its period. It leaves by one step of its coding, which is
+// as large as 5e-4 in ADPCM.
+constexpr double kLongestCrossing = 0.025;
+constexpr float kSmallestJump = 1.1e-3F;
+constexpr float kJumpInSteps = 2.5F;
 
 bool is_zero(float sample) { return std::abs(sample) <= kZeroLevel; }
 
@@ -33,13 +39,12 @@ double level_of(std::span<const float> samples) {
   return samples.empty() ? 0 : std::sqrt(dsp::dot(samples, samples) / double(samples.size()));
 }
 
-// Square waves, and quiet 8-bit sound, jump between zero and a step or two.
-bool has_few_steps(std::span<const float> samples) {
+float smallest_step(std::span<const float> samples) {
   float smallest = INFINITY;
   for (const float sample : samples) {
     if (!is_zero(sample)) smallest = std::min(smallest, std::abs(sample));
   }
-  return dsp::peak(samples) < 4 * smallest;
+  return smallest;
 }
 
 // A synthesised note begins at phase 0: its first samples lie on an odd curve through the last zero. These
@@ -54,27 +59,31 @@ bool starts_from_rest(std::span<const float> after, double level) {
 // `outward` is -1 at the start of a gap and 1 at its end.
 GapMeter::Edge GapMeter::find_edge(const SlidingWindow& recent, std::int64_t border, int outward) {
   const auto beside = [&](std::int64_t at, double seconds) {
-    const std::int64_t other = at + outward * recent.length_of(seconds);
+    const std::int64_t other = at + outward * recent.samples_in(seconds);
     return recent.between(std::min(at, other), std::max(at, other));
   };
-  const std::int64_t step = outward * recent.length_of(kEdgeSeconds);
-  for (std::int64_t at = border; std::abs(at - border) < recent.length_of(kLongestSmear); at += step) {
+  const std::int64_t step = outward * recent.samples_in(kEdgeSeconds);
+  for (std::int64_t at = border; std::abs(at - border) < recent.samples_in(kLongestSmear); at += step) {
     const auto context = beside(at, kContextSeconds);
     const double level = level_of(context);
     if (level < kFaintestCut || level_of(beside(at, kEdgeSeconds)) < kAbruptShare * level) continue;
     if (at != border && level_of(beside(at, -kContextSeconds / 4)) > kSmearShare * level) continue;
-    return has_few_steps(context) ? Edge() : Edge{level, at != border};
+    const float step_size = smallest_step(context);
+    // Square waves, and quiet 8-bit sound, jump between zero and a step or two.
+    if (dsp::peak(context) < 4 * step_size) return {};
+    const float jump = std::abs(outward > 0 ? context.front() : context.back());
+    return {level, at == border && jump > std::max(kSmallestJump, kJumpInSteps * step_size), at != border};
   }
   return {};
 }
 
 void GapMeter::follow(const SlidingWindow& recent) {
-  scan(recent, recent.end() - recent.length_of(kLongestSmear + kContextSeconds));
+  scan(recent, recent.end() - recent.samples_in(kLongestSmear + kContextSeconds));
 }
 
 // Outside a gap, one sample in `kShortestGap` is enough to look at.
 void GapMeter::scan(const SlidingWindow& recent, std::int64_t limit) {
-  const std::int64_t shortest = std::max(kShortestGap, recent.length_of(kEdgeSeconds));
+  const std::int64_t shortest = std::max(kShortestGap, recent.samples_in(kEdgeSeconds));
   cursor_ = std::max(cursor_, recent.first());
   while (cursor_ < limit) {
     if (gap_) {
@@ -99,7 +108,8 @@ void GapMeter::close(const SlidingWindow& recent, std::int64_t end) {
   if (gap.first == 0 || (before.level == 0 && after.level == 0)) return;
   const Span span{gap.start, recent.time_of(end)};
   const bool smeared = before.smeared || after.smeared;
-  if (smeared && span.end - span.start < kContextSeconds) return;  // a lull within the smear
+  if (smeared && length_of(span) < kContextSeconds) return;  // a lull within the smear
+  if (!smeared && !before.steps && !after.steps && length_of(span) < kLongestCrossing) return;
   pauses_.add(span);
   if (after.level > before.level * kMostRise ||
       before.level > after.level * (smeared ? kMostRise : kMostFall))

@@ -18,6 +18,7 @@ class GapMeter {
  private:
   struct Edge {
     double level = 0;      ///< of the sound beside it; 0 if that fades
+    bool steps = false;    ///< the wave jumps there, which it does not do on its way through zero
     bool smeared = false;  ///< faint noise lies between it and the zeros
   };
   struct Gap {

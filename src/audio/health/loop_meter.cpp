@@ -82,8 +82,8 @@ bool is_seamless_note(const SlidingWindow& recent, std::int64_t period) {
   constexpr double kWaveMismatch = 0.15;
   constexpr double kShortestWave = 0.004;  // a higher note has a multiple of its wave above this
   constexpr double kLongestWave = 0.02;
-  const std::int64_t longest = std::min(recent.length_of(kLongestWave), period / 4);
-  for (std::int64_t wave = recent.length_of(kShortestWave); wave <= longest; ++wave) {
+  const std::int64_t longest = std::min(recent.samples_in(kLongestWave), period / 4);
+  for (std::int64_t wave = recent.samples_in(kShortestWave); wave <= longest; ++wave) {
     std::int64_t back = 0;
     while (back < period && mismatch(recent, wave, wave, back) < kWaveMismatch) back += wave / 2;
     if (back >= period) return true;
@@ -125,12 +125,12 @@ void LoopMeter::follow(const SlidingWindow& recent) {
 
 // Every period up to the longest has a multiple in the upper half of that range, so only that half is tried.
 void LoopMeter::search(const SlidingWindow& recent) {
-  const std::int64_t longest = recent.length_of(kLongestPeriod);
+  const std::int64_t longest = recent.samples_in(kLongestPeriod);
   if (recent.end() - recent.first() < 2 * longest) return;
-  next_search_ = recent.end() + recent.length_of(kSearchInterval);
+  next_search_ = recent.end() + recent.samples_in(kSearchInterval);
 
   // The pattern is taken from the loudest of a few places, since silence matches at any lag.
-  const std::int64_t stride = recent.length_of(kTapSpacing);
+  const std::int64_t stride = recent.samples_in(kTapSpacing);
   const std::int64_t length = stride * std::int64_t(dsp::kPatternTaps);
   std::span<const float> pattern = recent.last(length);
   for (std::int64_t back = 2 * length; back < longest / 2; back += 2 * length) {

@@ -47,12 +47,18 @@ double count_clipped(std::span<const float> samples, float peak) {
   return 50 * count > double(samples.size()) && is_sine(samples) ? 0 : count;
 }
 
-// Random bytes have a mean square of 1/3, and each sample is unrelated to the one before.
+// Random bytes have a mean square of 1/3, seldom touch full scale, and are unrelated to the samples before
+// them. A loud tone can be unrelated to the very last one, but never to all within its period.
 bool is_random_bytes(std::span<const float> piece) {
+  constexpr std::size_t kLongestWave = 96;
   const float squares = dsp::dot(piece, piece);
-  return std::abs(3 * squares / float(piece.size()) - 1) < 0.25F &&
-         std::abs(dsp::dot(piece.subspan(1), piece.first(piece.size() - 1))) < 0.25F * squares &&
-         dsp::peak(piece) <= 1;
+  if (std::abs(3 * squares / float(piece.size()) - 1) >= 0.25F || dsp::peak(piece) > 1) return false;
+  if (dsp::count_reaching(piece, {0.99F, 1, 1})[0] > piece.size() / 16) return false;
+  for (std::size_t lag = 1; lag <= kLongestWave; ++lag) {
+    const float related = dsp::dot(piece.subspan(lag), piece.first(piece.size() - lag));
+    if (std::abs(related) >= (lag == 1 ? 0.25F : 0.3F) * squares) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -63,6 +69,7 @@ void HealthMeter::push(const Block& block, std::span<const float> mono) {
   recent_.append(block, mono);
   gaps_.follow(recent_);
   loops_.follow(recent_);
+  fidelity_.push(block, mono);
 }
 
 void HealthMeter::measure_clipping(const Block& block) {
@@ -102,6 +109,7 @@ void HealthMeter::finish(Health& health) {
   health.bursts = bursts_;
   gaps_.finish(recent_, health);
   loops_.report(health);
+  fidelity_.report(health.fidelity);
 }
 
 }  // namespace oddnote::audio

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "audio/decode/block.hpp"
+#include "audio/health/fidelity_meter.hpp"
 #include "audio/health/gap_meter.hpp"
 #include "audio/health/loop_meter.hpp"
 #include "audio/health/sliding_window.hpp"
@@ -14,7 +15,7 @@ namespace oddnote::audio {
 class HealthMeter {
  public:
   void push(const Block& block, std::span<const float> mono);
-  /// Fills in clipping, bursts, gaps and loops. `health.level` must be set.
+  /// Fills in clipping, bursts, gaps, loops and fidelity. `health.level` must be set.
   void finish(Health& health);
 
  private:
@@ -32,6 +33,7 @@ class HealthMeter {
   SlidingWindow recent_;
   GapMeter gaps_;
   LoopMeter loops_;
+  FidelityMeter fidelity_;
 };
 
 }  // namespace oddnote::audio

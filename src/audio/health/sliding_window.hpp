@@ -17,7 +17,7 @@ class SlidingWindow {
 
   void append(const Block& block, std::span<const float> mono) {
     rate_ = block.rate;
-    const auto keep = length_of(kSeconds);
+    const auto keep = samples_in(kSeconds);
     if (std::ssize(samples_) > keep / 4) samples_.reserve(3 * keep + Block::kFrames);  // not for a drum hit
     if (std::ssize(samples_) > 3 * keep) {
       first_ = end() - keep;
@@ -40,7 +40,7 @@ class SlidingWindow {
   }
 
   int rate() const { return rate_; }
-  std::int64_t length_of(double seconds) const { return std::int64_t(seconds * rate_); }
+  std::int64_t samples_in(double seconds) const { return std::int64_t(seconds * rate_); }
   double time_of(std::int64_t index) const { return end_time_ - double(end() - index) / rate_; }
 
  private:

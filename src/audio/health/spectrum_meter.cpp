@@ -15,6 +15,8 @@ constexpr std::size_t kPaddedFrames = 3;
 constexpr std::size_t kFewestWholeFrames = 8;
 // A longer sum would lose precision.
 constexpr std::size_t kFramesInFloats = 256;
+constexpr double kFramePower = 3.0 / 16 * kFrameSize * kFrameSize;  // of samples that have a power of 1
+constexpr double kLeastMeasuredShare = 0.01;
 constexpr double kTinyPower = 1e-30;
 
 // The lowest frequency above which everything is 30 dB below the sound just beneath: the mark of a filter.
@@ -90,6 +92,11 @@ void SpectrumMeter::finish(int rate, Health& health) {
   const auto energies =
       std::span(sums_).first(std::clamp<std::size_t>(std::size_t(bins) / kBandBins, 1, kBands));
   const double total = std::accumulate(energies.begin(), energies.end(), kTinyPower);
+  // A whistle or an insect may lie wholly above the bands, and leave only dither in them.
+  const auto measured = std::span(spectrum_).first(kFirstBin + energies.size() * kBandBins);
+  const double power =
+      std::accumulate(measured.begin(), measured.end(), 0.0) / (double(frames_) * kFramePower);
+  if (power < kLeastMeasuredShare * health.level * health.level) return;
   double plain = 0;
   double weighted = 0;
   for (std::size_t band = 0; band < energies.size(); ++band) {

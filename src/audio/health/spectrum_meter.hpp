@@ -13,7 +13,7 @@ namespace oddnote::audio {
 class SpectrumMeter {
  public:
   void push(std::span<const float> power);
-  /// Fills in the structure, colour and bandwidth. `rate` is the file's own.
+  /// Fills in the structure, colour and bandwidth. `rate` is the file's own, and `health.level` must be set.
   void finish(int rate, Health& health);
 
  private:

@@ -15,6 +15,8 @@ using Clip = const ClipInContext&;
 // Loud masters reach 2%. A drum hit may be shaped by clipping, so a short clip needs twice as much.
 constexpr double kHeavyClipping = 0.08;
 constexpr double kLoudMastering = 0.02;
+// No wave within full scale has a level above 1, and lossy coding adds little.
+constexpr double kOverFullScale = 1.2;
 // Wide stereo stays above -0.5.
 constexpr double kAntiPhase = -0.85;
 // Generated noise has a structure below 0.1; the steadiest rain has over 0.3, and music over 0.7.
@@ -38,7 +40,11 @@ std::string list_events(const Events& events, std::string_view noun) {
 }
 
 Description describe_cut(Clip clip) {
-  const auto stream_end = clip.info.declared_seconds > 0 ? "" : "; the stream has no proper end";
+  std::string stream_end = clip.info.declared_seconds > 0 ? "" : "; the stream has no proper end";
+  if (clip.info.unwritten_bytes > 0) {
+    stream_end = fmt::format("; the last {} kB are zeros, as in a download that stopped",
+                             clip.info.unwritten_bytes / 1000);
+  }
   return {fmt::format("The file is cut short at {}.", show_time(clip.info.seconds)),
           lengths(clip.info) + stream_end, clip.last_second()};
 }
@@ -64,6 +70,13 @@ Description describe_silent(Clip clip) {
                          ? fmt::format("a level of {:.0f} dB", 20 * std::log10(clip.health.level))
                          : std::string("no change in the samples");
   return {"The clip is silent.", fmt::format("{} for {}", level, show_time(clip.info.seconds)), whole(clip)};
+}
+
+Description describe_over_scale(Clip clip) {
+  return {"The samples lie far beyond full scale, so players give a loud square wave.",
+          fmt::format("their level is {:+.0f} dB, as when integers are saved as floats without scaling",
+                      20 * std::log10(clip.health.level)),
+          whole(clip), 0.95};
 }
 
 bool is_mostly_stuck(Clip clip) { return length_of(clip.health.loop) > clip.info.seconds / 2; }
@@ -183,6 +196,8 @@ constexpr auto kDamageChecks = std::to_array<Check>({
     {"non_finite", Exemption::never, [](Clip c) { return c.health.non_finite.count > 0; }, nullptr,
      describe_non_finite},
     {"silent", Exemption::never, [](Clip c) { return c.health.silent(); }, nullptr, describe_silent, true},
+    {"over_full_scale", Exemption::common, [](Clip c) { return c.health.level > kOverFullScale; }, nullptr,
+     describe_over_scale},
     {"stuck", Exemption::common, is_mostly_stuck, has_loop, describe_stuck, true},
     {"stuck", Exemption::common, is_stuck, has_loop, describe_stuck},
     // Only other pure noise excuses white noise; rain or wind in the class excuses any other colour,

@@ -68,6 +68,13 @@ Description describe_open_end(const ClipInContext& clip) {
           clip.last_second(), 0.7};
 }
 
+Description describe_understated(const ClipInContext& clip) {
+  return {"The header declares less sound than the file holds, so other programs stop early.",
+          fmt::format("{} declared, {} decoded", show_time(clip.info.understated_seconds),
+                      show_time(clip.info.seconds)),
+          Span{clip.info.understated_seconds, clip.info.seconds}, 0.9};
+}
+
 bool has_dead_channel(const ClipInContext& clip) {
   return clip.info.channels == 2 && clip.health.balance < kDeadChannel;
 }
@@ -88,7 +95,9 @@ Description describe_false_stereo(const ClipInContext& clip) {
 
 bool has_offset(const ClipInContext& clip) {
   return clip.info.seconds > kLongEnough &&
-         std::abs(clip.health.dc_offset) > std::clamp(clip.health.level, kLargeOffset / 5, kLargeOffset);
+         std::abs(clip.health.dc_offset) >
+             std::max(clip.health.level > 1 ? clip.health.level : 0,  // full scale is then unknown
+                      std::clamp(clip.health.level, kLargeOffset / 5, kLargeOffset));
 }
 
 Description describe_offset(const ClipInContext& clip) {
@@ -142,6 +151,8 @@ Description describe_odd_rate(const ClipInContext& clip) {
 }
 
 constexpr auto kOddityChecks = std::to_array<Check>({
+    {"wrong_length", Exemption::never, [](const ClipInContext& c) { return c.info.understated_seconds > 0; },
+     nullptr, describe_understated},
     {"dead_channel", Exemption::common, has_dead_channel, nullptr, describe_dead_channel},
     {"open_end", Exemption::familiar, [](const ClipInContext& c) { return c.health.open_end; }, nullptr,
      describe_open_end},

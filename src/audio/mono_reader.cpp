@@ -1,0 +1,35 @@
+#include "audio/mono_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace oddnote::audio {
+
+void MonoReader::decode_block() {
+  const auto keep = [&](std::span<const float> samples) {
+    samples_.insert(samples_.end(), samples.begin(), samples.end());
+  };
+  ended_ = !decoder_.read(block_);
+  if (ended_) return adapter_.finish(keep);
+  if (!std::exchange(started_, true)) first_ = std::llround(block_.start * kRate);
+  adapter_.push(mixer_.mix(block_), block_.rate, keep);
+}
+
+std::vector<float> MonoReader::read(std::int64_t first, std::int64_t count) {
+  if (!started_ && !ended_) decoder_.skip_towards(double(first) / kRate);
+  for (;;) {
+    const auto passed = std::clamp<std::int64_t>(first - first_, 0, std::ssize(samples_));
+    samples_.erase(samples_.begin(), samples_.begin() + passed);
+    first_ += passed;
+    if (ended_ || first_ + std::ssize(samples_) >= first + count) break;
+    decode_block();
+  }
+  std::vector<float> stretch(count);
+  const auto lead = std::clamp<std::int64_t>(first_ - first, 0, count);
+  std::copy_n(samples_.begin(), std::min<std::int64_t>(std::ssize(samples_), count - lead),
+              stretch.begin() + lead);
+  return stretch;
+}
+
+}  // namespace oddnote::audio

@@ -5,9 +5,11 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "core/wording.hpp"
 #include "io/text.hpp"
 #include "oddnote/oddnote.hpp"
 #include "report/stored.hpp"
+#include "scan/selection.hpp"
 
 namespace oddnote::cli {
 namespace {
@@ -26,7 +28,11 @@ std::string checked_text(const Checked& result) {
                         : result.verdict == "unjudged" ? Colour::yellow
                                                        : Colour::red;
   std::string text = fmt::format("{}: {}\n", io::printable(item.id), painted(result.verdict, colour));
-  if (result.verdict == "ok")
+  std::vector<std::string> likeliest;
+  for (const auto& [label, probability] : result.likeliest)
+    likeliest.push_back(fmt::format("'{}' ({:.0f}%)", label, 100 * probability));
+  if (!likeliest.empty()) text += fmt::format("  Likeliest: {}.\n", io::printable(listed(likeliest)));
+  if (result.verdict == "ok" && !item.label.empty())
     text += fmt::format("  Nothing speaks against '{}' (score {:.2f}).\n", io::printable(item.label),
                         item.score.value_or(0));
   if (result.verdict == "unjudged") text += fmt::format("  Not judged, as {}.\n", io::printable(item.note));
@@ -42,7 +48,13 @@ int run_check(CheckCall& call) {
       check(call.files, call.label, read_dataset(call.against, call.options), call.options);
   if (call.json) print(report::checked_json(results));
   for (std::size_t i = 0; i < results.size() && !call.json; ++i) print(checked_text(results[i]));
-  return std::ranges::all_of(results, [](const Checked& result) { return result.verdict == "ok"; }) ? 0 : 1;
+  const scanning::Selection selection(call.options);
+  const auto fails = [&](const Checked& result) {
+    if (call.options.fail_on.empty()) return result.verdict != "ok";
+    return std::ranges::any_of(result.findings,
+                               [&](const Finding& finding) { return selection.fails_on(finding); });
+  };
+  return std::ranges::any_of(results, fails) ? 1 : 0;
 }
 
 }  // namespace
@@ -55,11 +67,13 @@ Command check_command() {
       "  oddnote check upload.mp3 --label jazz --against clips/\n"
       "  oddnote check sheet.txt --label 'Let It Be' --against sheets/ --json",
       {{"FILE", "", "The new audio or notation files", &call->files, true},
-       {"--label", "LABEL", "The label that they are offered under (required)", &call->label, true},
+       {"--label", "LABEL", "The label that they are offered under; without it, the likeliest are named",
+        &call->label},
        {"--against", "INPUT", "The collection, in any form that scan takes (required)", &call->against, true},
        {"--verdicts", "FILE", "Decisions on the collection's items", &call->verdicts},
        {"--json", "", "Print JSON", &call->json}},
       [call] { return run_check(*call); }};
+  command.add_rule_options(call->options);
   command.add_judging_options(call->options);
   command.add_reading_options(call->options);
   return command;

@@ -32,6 +32,11 @@ struct Command {
   /// Returns the exit code. It owns what the arguments point to.
   std::function<int()> run;
 
+  /// Where the paths of `--config` are noted, if the command takes that option.
+  std::vector<std::filesystem::path>* config = nullptr;
+
+  /// Adds `--select`, `--ignore` and `--fail-on`.
+  void add_rule_options(Options& options);
   /// Adds the options that say how input is read: columns, notation, features, threads, cache.
   void add_reading_options(Options& options);
   /// Adds `--method`, `--threshold` and `--seed`.
@@ -45,6 +50,12 @@ Command features_command();
 Command sequence_command();
 Command evaluate_command();
 Command align_command();
+Command rules_command();
+
+std::vector<Command> all_commands();
+
+/// Sets what a TOML file says of a scan's options. Throws `Error`.
+void configure(Options& options, const std::filesystem::path& file);
 
 /// Fills in the arguments of the command that was asked for, and returns it; null after `--help` or
 /// `--version`. Throws `Error` for a wrong call.

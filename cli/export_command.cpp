@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/summary.hpp"
 #include "cli/terminal.hpp"
-#include "core/wording.hpp"
 #include "io/text.hpp"
 #include "oddnote/oddnote.hpp"
 
@@ -19,13 +19,9 @@ struct ExportCall {
 int run_export(ExportCall& call) {
   const std::filesystem::path file =
       std::filesystem::is_directory(call.report) ? call.report / "report.json" : call.report;
-  for (const auto& kept :
-       {file, call.verdicts, file.parent_path() / "items.csv", file.parent_path() / "findings.csv"}) {
-    if (std::error_code ignored; std::filesystem::equivalent(call.out, kept, ignored))
-      throw Error(fmt::format("the export would overwrite {}", kept.string()));
-  }
   const Report report = read_report(file);
   ExportOptions& options = call.options;
+  options.also_read = {file, call.verdicts};
   options.verdicts = gather_verdicts(file.parent_path(), call.verdicts);
   options.flags |= options.relabel;
   if (options.verdicts.empty() && report.verdicts.empty() && !options.flags && !options.repair_splits) {
@@ -33,9 +29,8 @@ int run_export(ExportCall& call) {
   }
   const ExportSummary summary = export_clean(report, call.out, options);
   for (const auto& note : summary.notes) print_message(note);
-  print(fmt::format("Kept {} and dropped {}; relabelled {}; moved {} to another split.\nThe {} is {}\n",
-                    counted(summary.kept, "item"), summary.dropped, summary.relabelled, summary.moved,
-                    options.exclusions ? "list of dropped items" : "cleaned table",
+  print(export_summary(summary));
+  print(fmt::format("The {} is {}\n", options.exclusions ? "list of dropped items" : "cleaned table",
                     io::printable(call.out.native())));
   return 0;
 }
@@ -51,15 +46,15 @@ Command export_command() {
       "  oddnote export report --flags --repair-splits --out clean.csv\n"
       "  oddnote export report --flags --exclusions --out leave-out.csv",
       {{"REPORT", "", "The folder that a scan wrote", &call->report, true},
-       {"--out", "FILE", "The table to write, .csv or .tsv (required)", &call->out, true},
+       {"--out", "FILE", "The table to write, or a folder for several (required)", &call->out, true},
        {"--verdicts", "FILE", "Decisions from the review page, added to those in REPORT", &call->verdicts},
        {"--flags", "", "Where no verdict speaks, drop what is flagged, broken or repeated",
         &call->options.flags},
-       {"--relabel", "", "As --flags, but give mislabelled items their suggested labels",
+       {"--relabel", "", "As --flags, but take a suggested label that is likelier than not",
         &call->options.relabel},
-       {"--repair-splits", "", "Move items so that no repeat or artist straddles the splits",
+       {"--repair-splits", "", "Move items so that no copy, version or group straddles the splits",
         &call->options.repair_splits},
-       {"--exclusions", "", "List the dropped items instead of the kept ones", &call->options.exclusions}},
+       {"--exclusions", "", "List the dropped rows, with their reasons, instead", &call->options.exclusions}},
       [call] { return run_export(*call); }};
 }
 

@@ -8,11 +8,14 @@
 
 namespace oddnote::cli {
 
+std::vector<Command> all_commands() {
+  return {scan_command(),     export_command(),   check_command(), rules_command(),
+          features_command(), sequence_command(), align_command(), evaluate_command()};
+}
+
 int run(int argc, char** argv) {
   try {
-    const std::vector<Command> commands = {scan_command(),     export_command(),   check_command(),
-                                           features_command(), sequence_command(), align_command(),
-                                           evaluate_command()};
+    const std::vector<Command> commands = all_commands();
     const Command* command = parse(commands, argc, argv);
     if (command == nullptr) return 0;
     catch_interrupts();

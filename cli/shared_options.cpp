@@ -7,11 +7,23 @@ void Command::add_reading_options(Options& options) {
     for (Argument& argument : more) argument.group = group;
     arguments.insert(arguments.end(), more.begin(), more.end());
   };
+  config = &options.also_read;
+  arguments.push_back({"--config", "FILE", "These options as TOML; those given here win", config});
   add("Tables",
       {{"--root", "DIR", "Where a manifest's files are, if not relative to it", &options.table.root},
        {"--path-column", "NAME", "The column that names the files", &options.table.path_column},
        {"--label-column", "NAME", "The column that holds the labels", &options.table.label_column},
        {"--label-separator", "TEXT", "What parts several labels in one cell", &options.table.label_separator},
+       {"--label-from", "SOURCE", "column, tag:NAME, folder:N or name:REGEX", &options.table.label_from},
+       {"--id-column", "NAME", "The column that holds the ids", &options.table.id_column},
+       {"--split-column", "NAME", "The column that holds the splits", &options.table.split_column},
+       {"--group-column", "NAME", "A column that ties items, such as a speaker; may be repeated",
+        &options.table.group_columns},
+       {"--path-template", "TEXT", "A row's file, from its cells: audio/fold{fold}/{name}.wav",
+        &options.table.path_template},
+       {"--embeddings", "FILE", "A matrix with a row for each row of the manifest, to judge the labels by",
+        &options.table.embeddings},
+       {"--encoding", "NAME", "Of text tables and sheets, such as gbk or shift_jis", &options.table.encoding},
        {"--labels", "FILE", "The labels of a .npy matrix: a table, or one to a line", &options.table.labels},
        {"--probabilities", "", "The numbers are out-of-sample probabilities, a column per label",
         &options.table.probabilities}});
@@ -24,6 +36,15 @@ void Command::add_reading_options(Options& options) {
        {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track}});
   add("Resources", {{"--threads", "N", "How many cores to use (default: all)", &options.threads},
                     {"--no-cache", "", "Neither read nor write the cache of decoded audio", &options.cache}});
+}
+
+void Command::add_rule_options(Options& options) {
+  arguments.push_back({"--select", "RULE,...",
+                       "Apply only these: a kind, or kind/cause ('oddnote rules' lists them)",
+                       &options.select});
+  arguments.push_back({"--ignore", "RULE,...", "Leave these out", &options.ignore});
+  arguments.push_back({"--fail-on", "RULE,...",
+                       "Exit with 1 on such a finding: damage, leak/artist, ..., or any", &options.fail_on});
 }
 
 void Command::add_judging_options(Options& options) {

@@ -51,10 +51,11 @@ std::string what_was_read(const Report& report) {
 
 std::string findings_of_a_kind(std::span<const Finding> findings) {
   const Kind kind = findings[0].kind;
-  const Colour colour = kind <= Kind::outlier ? Colour::red : Colour::yellow;
+  const bool grave = rule_of(kind, findings[0].cause).gravity == Gravity::error;
+  const Colour colour = grave ? Colour::red : Colour::yellow;
   std::string text = fmt::format("\n{} {}\n", painted(kind_name(kind), colour),
                                  painted(fmt::format("({})", findings.size()), Colour::bold));
-  const std::size_t shown = std::min(findings.size(), kind <= Kind::outlier ? kShownPerKind : 1);
+  const std::size_t shown = std::min(findings.size(), grave ? kShownPerKind : 1);
   for (const Finding& finding : findings.first(shown)) {
     const std::string name =
         finding.id.empty() ? "" : painted(io::printable(finding.id), Colour::bold) + ": ";
@@ -65,7 +66,51 @@ std::string findings_of_a_kind(std::span<const Finding> findings) {
   return text;
 }
 
+// The labels whose counts changed most, or all if they are few.
+std::string label_mix(const SplitChange& change) {
+  constexpr std::size_t kShownLabels = 8;
+  std::vector<std::pair<std::string, SplitChange::Counts>> labels(change.labels.begin(), change.labels.end());
+  std::ranges::stable_sort(labels, std::greater{}, [](const auto& label) {
+    return std::max(label.second.before, label.second.after) -
+           std::min(label.second.before, label.second.after);
+  });
+  std::vector<std::string> parts;
+  parts.reserve(labels.size());
+  for (const auto& [label, counts] : labels)
+    parts.push_back(fmt::format("{} {} -> {}", label, counts.before, counts.after));
+  return parts.empty() ? "" : fmt::format(" ({})", listed(parts, kShownLabels));
+}
+
 }  // namespace
+
+std::string reading_summary(const Dataset& dataset) {
+  std::string text;
+  for (const std::string& line : dataset.account) text += io::printable(line) + '\n';
+  return text.empty() ? text : text + '\n';
+}
+
+std::string export_summary(const ExportSummary& summary) {
+  std::string text =
+      fmt::format("Kept {} and dropped {}; relabelled {}; moved {} to another split.\n",
+                  counted(summary.kept, "item"), summary.dropped, summary.relabelled, summary.moved);
+  std::map<std::string_view, std::size_t> reasons;
+  for (const Exclusion& exclusion : summary.exclusions) ++reasons[exclusion.reason];
+  std::vector<std::string> parts;
+  parts.reserve(reasons.size());
+  for (const auto& [reason, count] : reasons) parts.push_back(fmt::format("{} {}", count, reason));
+  if (!parts.empty()) {
+    text += fmt::format("{} went: {}. --exclusions lists each.\n", counted(summary.exclusions.size(), "row"),
+                        listed(parts, parts.size()));
+  }
+  if (!summary.splits.empty()) text += "Splits, before -> after:\n";
+  for (const SplitChange& change : summary.splits) {
+    text += "  " +
+            io::printable(fmt::format("{}: {} -> {}{}", change.split, change.items.before, change.items.after,
+                                      label_mix(change))) +
+            '\n';
+  }
+  return text;
+}
 
 std::string scan_summary(const Report& report, const std::filesystem::path& folder) {
   std::string text = what_was_read(report);

@@ -3,11 +3,16 @@
 #include <filesystem>
 #include <string>
 
-#include "oddnote/report.hpp"
+#include "oddnote/oddnote.hpp"
 
 namespace oddnote::cli {
 
 /// What was read, the counts by kind, the worst findings, and where the report is.
 std::string scan_summary(const Report& report, const std::filesystem::path& folder);
+
+/// What a scan is about to work on, and where each part of that came from.
+std::string reading_summary(const Dataset& dataset);
+
+std::string export_summary(const ExportSummary& summary);
 
 }  // namespace oddnote::cli

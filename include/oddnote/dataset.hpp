@@ -16,9 +16,16 @@ struct Item {
   std::vector<std::string> labels;
   std::string split;
   std::string artist;
-  std::filesystem::path file;  ///< of `Form::files`
-  std::string sequence;        ///< of `Form::sequences`: tokens between spaces
-  std::string fault;           ///< why the row cannot be used, if that is known already
+  std::filesystem::path file;      ///< of `Form::files`
+  std::string sequence;            ///< of `Form::sequences`: tokens between spaces
+  std::string fault;               ///< why the row cannot be used, if that is known already
+  std::vector<Membership> groups;  ///< beside the artist
+  Within within;                   ///< the part of `file` that is the item
+  /// Not 0 if the id only counts rows or tunes, and so passes to another item when they move. It is then a
+  /// hash of what else tells the item from its copies, such as the other cells of its row.
+  std::uint64_t signature = 0;
+
+  Location location() const { return {file, within}; }
 };
 
 /// A collection as listed, before any of its files is opened. Read one with `read_dataset`, or fill in
@@ -33,7 +40,7 @@ struct Dataset {
 
   Form form = Form::files;
   std::vector<Item> items;
-  Matrix features;                           ///< a row for each item
+  Matrix features;                           ///< a row for each item; beside files, their embeddings
   std::vector<std::string> feature_names;    ///< may be empty, unless the columns are probabilities
   std::vector<Sequence> sequences;           ///< one for each item, or empty to read `Item::sequence`
   std::vector<std::string> vocabulary;       ///< of `sequences`
@@ -42,6 +49,7 @@ struct Dataset {
   std::string name;                             ///< what reports call it
   Source source;                                ///< where it was read from
   std::vector<std::filesystem::path> unlisted;  ///< files beside a manifest's own that it does not name
+  std::vector<std::string> account;  ///< a few lines on where files, labels, splits and groups came from
   std::vector<std::string> notes;
 };
 

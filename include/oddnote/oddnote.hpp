@@ -15,12 +15,16 @@
 #include "oddnote/export.hpp"
 #include "oddnote/options.hpp"
 #include "oddnote/report.hpp"
+#include "oddnote/rule.hpp"
 #include "oddnote/version.hpp"
 
 namespace oddnote {
 
 /// Lists a folder, a manifest, a table of sequences or features, a `.npy` matrix, FASTA, or a single file.
 Dataset read_dataset(const std::filesystem::path& input, const Options& options = {});
+
+/// Several inputs as one collection.
+Dataset read_dataset(std::span<const std::filesystem::path> inputs, const Options& options = {});
 
 /// The same for the bytes of a table. Its paths are relative to `folder`.
 Dataset parse_table(std::string bytes, const std::filesystem::path& folder, const Options& options = {});
@@ -46,16 +50,17 @@ Extracted extract_sequences(Dataset dataset, const Options& options = {});
 struct Checked {
   ItemResult item;
   std::vector<Finding> findings;
-  /// `ok`, `unjudged`, or the kind of the gravest finding. An oddity alone is `ok`.
+  /// `ok`, `unjudged`, or the kind of the gravest finding. A mere note is `ok`.
   std::string verdict;
+  std::vector<Suggestion> likeliest;  ///< labels, best first, if none was offered
 };
 
-/// Asks of each file whether it would be a good member of `label` in the collection `against`.
+/// Asks of each file whether it would be a good member of `label` in the collection `against`. With an
+/// empty label, asks where it would fit.
 std::vector<Checked> check(std::span<const std::filesystem::path> files, const std::string& label,
                            Dataset against, const Options& options = {});
 
 /// The per-file work of a scan, as opaque bytes for `Options::remote`. An unreadable file has a summary too.
-std::vector<std::string> summarize_files(std::span<const std::filesystem::path> files,
-                                         const Options& options = {});
+std::vector<std::string> summarize_files(std::span<const Location> files, const Options& options = {});
 
 }  // namespace oddnote

@@ -9,7 +9,10 @@
 #include <vector>
 
 #include "oddnote/finding.hpp"
+#include "oddnote/location.hpp"
 #include "oddnote/sequence.hpp"
+#include "oddnote/source.hpp"
+#include "oddnote/verdict.hpp"
 
 namespace oddnote {
 
@@ -18,6 +21,12 @@ enum class Medium : std::uint8_t { none, audio, features, melody, chords, tokens
 
 std::string_view medium_name(Medium medium);
 std::optional<Medium> medium_from_name(std::string_view name);
+
+/// One of the groups that an item belongs to: `{"album", "Kind of Blue"}`.
+struct Membership {
+  std::string grouping;
+  std::string group;
+};
 
 /// How well one item fits one of its labels.
 struct ItemResult {
@@ -31,18 +40,24 @@ struct ItemResult {
 
   Medium medium = Medium::none;
   std::optional<std::vector<std::string>> filed;  ///< its labels in the input, if a verdict changed them
-  bool in_book = false;                           ///< its file holds other tunes too
   std::string split;
   std::string artist;
-  std::vector<std::size_t> rows;  ///< its place in the input, from 1; several if it is listed again
-  std::size_t cohort = 0;      ///< items tied by an artist or a repeat share a number; 0 is an item by itself
-  std::filesystem::path file;  ///< absolute; empty for a row of a table
-  std::string content;         ///< a hash of the item's content, in hexadecimal
-  double seconds = 0;          ///< length of audio
+  std::vector<Membership> groups;  ///< beside the artist
+  std::vector<std::size_t> rows;   ///< its place in the input, from 1; several if it is listed again
+  std::size_t cohort = 0;          ///< items that any grouping ties share a number; 0 is an item by itself
+  std::size_t family = 0;          ///< likewise, the versions and copies of one piece
+  std::filesystem::path file;      ///< absolute; empty for a row of a table
+  Within within;
+  std::string title;
+  std::string content;          ///< a hash, in hexadecimal; where items share it, a suffix tells them apart
+  std::uint64_t signature = 0;  ///< as `Item::signature`
+  double seconds = 0;           ///< length of audio
   std::optional<Sequence> sequence;  ///< also the chords of a recording that was scanned as a version
   int key_shift = 0;                 ///< semitones that move chords to the key of their label's typical item
   int rank = 0;                      ///< by agreement with its label: 1 is the most typical, 0 not ranked
   std::optional<std::array<float, 2>> position;  ///< on a map of its medium, where near means alike
+
+  Location location() const { return {file, within}; }
 };
 
 /// The state of one label within one medium.
@@ -55,30 +70,6 @@ struct LabelResult {
   std::vector<std::string> typical;       ///< ids of its most typical items, best first
   std::optional<Sequence> consensus;      ///< of a group of sequences
   std::vector<Suggestion> confused_with;  ///< other labels, by the share of its items that fit them better
-};
-
-/// A person's decision on an item.
-struct Verdict {
-  enum class Action : std::uint8_t { keep, drop, relabel };
-  std::string id;
-  std::string label;  ///< the label that the item had
-  Action action = Action::keep;
-  std::string new_label;
-  std::string content;  ///< `ItemResult::content` when the decision was made; empty if unknown
-  std::string kinds;    ///< of the findings that a `keep` settles, between spaces; empty settles all
-
-  bool operator==(const Verdict&) const = default;
-};
-
-std::string_view action_name(Verdict::Action action);
-std::optional<Verdict::Action> action_from_name(std::string_view name);
-
-/// Where a collection was read from: enough to write it again, cleaned.
-struct Source {
-  std::filesystem::path path;  ///< absolute; empty for data that was handed over in memory
-  std::string table_hash;      ///< of the file's bytes, if it is a table whose rows are the items
-  std::optional<std::size_t> id_column, path_column, label_column, split_column;  ///< from 0
-  std::string label_separator;
 };
 
 /// Everything that a scan found.
@@ -94,20 +85,14 @@ struct Report {
   std::vector<Verdict> verdicts;        ///< those that the scan was given
   std::vector<std::string> notes;       ///< what was skipped, set aside or assumed
   std::vector<std::string> vocabulary;  ///< the words of `Alphabet::tokens`
+  bool failed = false;                  ///< a finding comes under `Options::fail_on`
 };
 
-/// Writes `items.csv`, `findings.csv`, `report.json` and `report.html`, each whole or not at all.
+/// Writes `items.csv`, `findings.csv`, `report.json` and `report.html`, all four or none.
+/// Refuses to write over anything that the scan read.
 void write_report(const Report& report, const std::filesystem::path& folder);
 
 /// Reads the `report.json` of this or any earlier version. Sequences and map positions are not stored.
 Report read_report(const std::filesystem::path& file);
-
-/// Reads a `verdicts.csv`.
-std::vector<Verdict> read_verdicts(const std::filesystem::path& file);
-
-/// The verdicts that a report's folder keeps in its `verdicts.csv`, after adding those of `more`, which may
-/// be empty. No row of the kept file is ever removed: a later verdict overrides an earlier one.
-std::vector<Verdict> gather_verdicts(const std::filesystem::path& folder,
-                                     const std::filesystem::path& more = {});
 
 }  // namespace oddnote

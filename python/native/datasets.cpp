@@ -54,7 +54,12 @@ void bind_datasets(nb::module_& module) {
       .def("append_features", &append_features<float>, nb::arg().noconvert(), nb::arg())
       .def("append_features", &append_features<double>);
 
-  module.def("read_dataset", &read_dataset, WithoutGil());
+  module.def(
+      "read_dataset",
+      [](const std::vector<std::filesystem::path>& inputs, const Options& options) {
+        return read_dataset(inputs, options);
+      },
+      WithoutGil());
   module.def("parse_table",
              [](const nb::bytes& table, const std::filesystem::path& folder, const Options& options) {
                std::string bytes(table.c_str(), table.size());

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "bindings.hpp"
+#include "cli/command.hpp"
 
 namespace oddnote::python {
 namespace {
@@ -57,6 +58,23 @@ void set_remote(Options& options, const nb::callable& summarize) {
   };
 }
 
+nb::tuple location_state(const Location& location) {
+  const auto& [member, bytes, span, piece] = location.within;
+  return nb::make_tuple(location.file, text(member),
+                        bytes ? nb::object(nb::bytes(bytes->data(), bytes->size())) : nb::none(),
+                        span ? std::optional(std::pair(span->start, span->end)) : std::nullopt);
+}
+
+void restore_location(Location& location, const nb::tuple& state) {
+  Within within{io::unescape_bytes(nb::cast<std::string>(state[1]))};
+  if (!state[2].is_none()) {
+    const auto bytes = nb::cast<nb::bytes>(state[2]);
+    within.bytes = std::make_shared<const std::string>(bytes.c_str(), bytes.size());
+  }
+  if (!state[3].is_none()) within.span = {nb::cast<double>(state[3][0]), nb::cast<double>(state[3][1])};
+  new (&location) Location{nb::cast<std::filesystem::path>(state[0]), std::move(within)};
+}
+
 template <class Value>
 void table_option(nb::class_<Options>& options, const char* name, Value TableOptions::*field) {
   options.def_prop_rw(
@@ -80,14 +98,34 @@ void bind_options(nb::module_& module) {
       .def_rw("threads", &Options::threads)
       .def_rw("cache", &Options::cache)
       .def("read_verdicts",
-           [](Options& o, const std::filesystem::path& file) { o.verdicts = read_verdicts(file); })
+           [](Options& o, const std::filesystem::path& file) {
+             o.verdicts = read_verdicts(file);
+             o.also_read.push_back(file);
+           })
+      .def_rw("select", &Options::select)
+      .def_rw("ignore", &Options::ignore)
+      .def_rw("fail_on", &Options::fail_on)
+      .def("configure", &cli::configure)
       .def("set_remote", &set_remote);
   table_option(options, "root", &TableOptions::root);
   table_option(options, "path_column", &TableOptions::path_column);
   table_option(options, "label_column", &TableOptions::label_column);
   table_option(options, "label_separator", &TableOptions::label_separator);
   table_option(options, "label_file", &TableOptions::labels);
+  table_option(options, "id_column", &TableOptions::id_column);
+  table_option(options, "split_column", &TableOptions::split_column);
+  table_option(options, "group_columns", &TableOptions::group_columns);
+  table_option(options, "path_template", &TableOptions::path_template);
+  table_option(options, "label_from", &TableOptions::label_from);
+  table_option(options, "embeddings", &TableOptions::embeddings);
+  table_option(options, "encoding", &TableOptions::encoding);
   table_option(options, "probabilities", &TableOptions::probabilities);
+
+  // Opaque to Python, which only carries it to a worker.
+  nb::class_<Location>(module, "Location")
+      .def_ro("file", &Location::file)
+      .def("__getstate__", &location_state)
+      .def("__setstate__", &restore_location);
 
   nb::class_<WatchHandle>(module, "Watch")
       .def(nb::init<Options&>())

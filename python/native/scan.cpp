@@ -1,6 +1,10 @@
 #include "bindings.hpp"
+#include "io/file.hpp"
 #include "io/table_writer.hpp"
+#include "report/export/plan.hpp"
+#include "report/inputs.hpp"
 #include "report/page/page.hpp"
+#include "report/stored.hpp"
 #include "report/tables.hpp"
 
 namespace oddnote::python {
@@ -23,18 +27,39 @@ void save(const Report& report, const std::filesystem::path& folder,
   if (verdicts) gather_verdicts(folder, *verdicts);
 }
 
-std::vector<std::string> export_table(const Report& report, const std::filesystem::path& file,
-                                      const std::optional<std::filesystem::path>& verdicts, bool flags,
-                                      bool relabel, bool repair_splits, bool exclusions) {
-  ExportOptions options{
-      .flags = flags, .relabel = relabel, .repair_splits = repair_splits, .exclusions = exclusions};
-  if (verdicts) options.verdicts = read_verdicts(*verdicts);
-  std::vector<std::string> notes = export_clean(report, file, options).notes;
-  for (std::string& note : notes) note = io::escape_bytes(note);
-  return notes;
+ExportOptions export_options(const std::optional<std::filesystem::path>& verdicts, bool flags, bool relabel,
+                             bool repair_splits, bool exclusions) {
+  ExportOptions options{.flags = flags || relabel,
+                        .relabel = relabel,
+                        .repair_splits = repair_splits,
+                        .exclusions = exclusions};
+  if (verdicts) options.verdicts = read_verdicts(options.also_read.emplace_back(*verdicts));
+  return options;
 }
 
-nb::list summarize(const std::vector<std::filesystem::path>& files, const Options& options) {
+// What an export does to the rows of a table in memory, for Python to do to the data frame that it came from.
+nb::tuple frame_edits(const Report& report, const ExportOptions& options,
+                      const std::optional<std::filesystem::path>& folder) {
+  report::Plan plan = report::plan_export(report, options, true);
+  if (folder) report::move_paths(plan.tables.at(0), *folder, plan.summary.notes);
+  const io::TableEdits& edits = plan.tables.at(0).edits;
+  nb::list cells;
+  for (const auto& [place, texts] : edits.cells)
+    cells.append(nb::make_tuple(place.first, place.second, text(io::unguard(texts[0]))));
+  return nb::make_tuple(column(edits.dropped, std::identity()), cells, edits.added_column,
+                        texts(plan.summary.notes));
+}
+
+nb::list export_table(const Report& report, const std::filesystem::path& file, const ExportOptions& options) {
+  ExportSummary summary;
+  {
+    const nb::gil_scoped_release release;
+    summary = export_clean(report, file, options);
+  }
+  return texts(summary.notes);
+}
+
+nb::list summarize(const std::vector<Location>& files, const Options& options) {
   std::vector<std::string> summaries;
   {
     const nb::gil_scoped_release release;
@@ -43,14 +68,21 @@ nb::list summarize(const std::vector<std::filesystem::path>& files, const Option
   return column(summaries, [](const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); });
 }
 
+using Opinion = std::tuple<std::string, Report, std::vector<std::pair<std::string, double>>>;
+
 // Each opinion travels as a report of one item, so that it turns into tables as a scan's does.
-std::vector<std::pair<std::string, Report>> check_files(const std::vector<std::filesystem::path>& files,
-                                                        const std::string& label, Dataset& against,
-                                                        const Options& options) {
-  std::vector<std::pair<std::string, Report>> opinions;
-  for (Checked& checked : check(files, label, take(against), options))
+std::vector<Opinion> check_files(const std::vector<std::filesystem::path>& files, const std::string& label,
+                                 Dataset& against, const Options& options) {
+  std::vector<Opinion> opinions;
+  for (Checked& checked : check(files, label, take(against), options)) {
+    std::vector<std::pair<std::string, double>> likeliest;
+    likeliest.reserve(checked.likeliest.size());
+    for (const auto& [name, probability] : checked.likeliest)
+      likeliest.emplace_back(io::escape_bytes(name), probability);
     opinions.emplace_back(checked.verdict,
-                          Report{.items = {checked.item}, .findings = std::move(checked.findings)});
+                          Report{.items = {checked.item}, .findings = std::move(checked.findings)},
+                          std::move(likeliest));
+  }
   return opinions;
 }
 
@@ -65,8 +97,18 @@ void bind_scan(nb::module_& module) {
       .def("findings_csv", &written<report::findings_csv>)
       .def("page", &written<report::render_page>)
       .def("save", &save, nb::arg(), nb::arg().none(), WithoutGil())
-      .def("export", &export_table, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-           WithoutGil());
+      .def_ro("failed", &Report::failed)
+      .def("export", &export_table)
+      .def("frame_edits", &frame_edits, nb::arg(), nb::arg().none())
+      .def("write_export", [](const Report& report, const std::filesystem::path& file, const nb::bytes& bytes,
+                              const ExportOptions& options) {
+        report::refuse_export_target(report, options, file);
+        io::write_file(file, {bytes.c_str(), bytes.size()});
+      });
+  nb::class_<ExportOptions>(module, "ExportOptions");  // NOLINT(bugprone-unused-raii): it registers the type
+  module.def("export_options", &export_options, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  module.def("rules",
+             [](const std::vector<std::string>& names) { return report::rules_json(rules_named(names)); });
 
   module.def(
       "scan", [](Dataset& dataset, const Options& options) { return scan(take(dataset), options); },

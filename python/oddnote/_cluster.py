@@ -6,7 +6,6 @@ import asyncio
 import contextlib
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _core
@@ -20,9 +19,9 @@ TASKS_PER_THREAD = 4  # keeps the workers busy, and bounds the results that wait
 POLL_SECONDS = 0.2
 
 
-def summarize_batch(files: list[Path], options: Mapping[str, object]) -> list[bytes]:
+def summarize_batch(files: list[_core.Location], options: Mapping[str, object]) -> list[bytes]:
     """Runs on a worker."""
-    for file in files:
+    for file in {location.file for location in files if location.file.name}:
         # The scan has seen this file, so the fault is the cluster's and must not become a finding.
         if not file.exists():
             raise _core.Error(f"a worker cannot see {file}; all need the collection under the same path")
@@ -30,7 +29,7 @@ def summarize_batch(files: list[Path], options: Mapping[str, object]) -> list[by
 
 
 def summarize(
-    client: Client, options: Mapping[str, object], watch: _core.Watch, files: list[Path]
+    client: Client, options: Mapping[str, object], watch: _core.Watch, files: list[_core.Location]
 ) -> Iterator[tuple[int, bytes]]:
     """Yields each file's index and summary, as they arrive."""
     from distributed import wait

@@ -5,10 +5,12 @@ NumPy and pandas are imported where they are needed, here and elsewhere, so that
 
 from __future__ import annotations
 
+import json
 import os
+import sys
 from collections.abc import Iterable, Sized
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _core
 from ._options import StrPath
@@ -21,14 +23,13 @@ Data: TypeAlias = "StrPath | pd.DataFrame | npt.NDArray[Any] | Iterable[StrPath]
 Column: TypeAlias = "Iterable[object] | None"
 
 FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table when it sees one
-LABEL_COLUMNS = ("label", "labels", "genre", "genres", "tag", "tags")  # those whose cells may be lists
 
 
 def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.Dataset:
     """`columns` are any of labels, ids, splits and artists."""
     given = {name: values for name, values in columns.items() if values is not None}
     if isinstance(data, str | os.PathLike) and not given:
-        return _core.read_dataset(data, options)
+        return _core.read_dataset([data], options)
 
     import numpy as np
     import pandas as pd
@@ -99,25 +100,39 @@ def _tokens(row: Any) -> str:
     return " ".join(words)
 
 
-def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
-    """The table reader gives columns their roles, as in a file. The bulk of a wide table bypasses it."""
-    import pandas as pd
+def frame_in(data: object) -> pd.DataFrame | None:
+    """Tells a data frame without importing pandas."""
+    pandas = sys.modules.get("pandas")
+    return cast("pd.DataFrame", data) if pandas and isinstance(data, pandas.DataFrame) else None
 
+
+def frame_parts(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int], list[int]]:
+    """The frame with its named index as columns, the places of those that the table reader sees, and the rest."""
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
     if frame.columns.nlevels > 1:
-        frame = frame.set_axis([" ".join(map(str, names)).strip() for names in frame.columns], axis=1)
+        frame = frame.set_axis(
+            [".".join(str(name) for name in names if name != "") for names in frame.columns], axis=1
+        )
     fractional = [
         i for i, dtype in enumerate(frame.dtypes) if dtype.kind == "f" and (frame.iloc[:, i] % 1 > 0).any()
     ]
     bulk = fractional[FLOAT_COLUMNS_AS_TEXT:]
-    table = frame.iloc[:, sorted(set(range(frame.shape[1])) - set(bulk))]
+    return frame, sorted(set(range(frame.shape[1])) - set(bulk)), bulk
+
+
+def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
+    """The table reader gives columns their roles, as in a file. The bulk of a wide table bypasses it."""
+    import pandas as pd
+
+    frame, seen, bulk = frame_parts(frame)
+    table = frame.iloc[:, seen]
     if (blank := table.isna().all(axis=1).to_numpy()).any():
         # The reader passes over blank rows, which would put the later ones out of step with the frame.
         raise _core.Error(f"row {blank.argmax()} of the data frame is empty; drop or fill it first")
     for i, (name, values) in enumerate(table.items()):
         if pd.api.types.is_object_dtype(values) and any(map(_is_list, values)):
-            table.isetitem(i, [_joined(cell, str(name), options) for cell in values])
+            table.isetitem(i, [cell_text(cell, str(name)) for cell in values])
         elif values.dtype.kind == "f" and _are_whole(values.dropna()):
             table.isetitem(i, values.astype("Int64").array)  # as in _name
 
@@ -134,11 +149,10 @@ def _are_whole(values: pd.Series[float]) -> bool:
     return bool(((values % 1 == 0) & (values.abs() < 2.0**63)).all())
 
 
-def _joined(cell: Any, column: str, options: _core.Options) -> str:
-    if _is_list(cell) and column.lower() in (*LABEL_COLUMNS, options.label_column.lower()):
-        options.label_separator = options.label_separator or "\x1f"
-        return options.label_separator.join(map(_name, cell))
-    return _tokens(cell) if column.lower() in ("sequence", "tokens") else str(cell)
+def cell_text(cell: Any, column: str) -> str:
+    if column.lower() in ("sequence", "tokens"):
+        return _tokens(cell)
+    return json.dumps([_name(value) for value in cell]) if _is_list(cell) else _name(cell)
 
 
 def _from_matrix(matrix: npt.NDArray[Any], columns: dict[str, Iterable[object]]) -> _core.Dataset:

@@ -1,12 +1,14 @@
 """The keyword arguments that the package's functions share."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from . import _core
 
 StrPath = str | os.PathLike[str]
+
+LISTS = ("select", "ignore", "fail_on", "group_columns")  # each may also be one text, with commas
 
 
 class Options(TypedDict, total=False):
@@ -16,6 +18,10 @@ class Options(TypedDict, total=False):
     seed: int
     threshold: float | None
     verdicts: StrPath
+    select: str | Sequence[str]
+    ignore: str | Sequence[str]
+    fail_on: str | Sequence[str]
+    config: StrPath
     features: str
     model: StrPath
     versions: bool
@@ -25,6 +31,13 @@ class Options(TypedDict, total=False):
     path_column: str
     label_column: str
     label_separator: str
+    label_from: str
+    id_column: str
+    split_column: str
+    group_columns: str | Sequence[str]
+    path_template: str
+    embeddings: StrPath
+    encoding: str
     label_file: StrPath
     probabilities: bool
     threads: int
@@ -33,13 +46,18 @@ class Options(TypedDict, total=False):
 
 def native_options(options: Mapping[str, object]) -> _core.Options:
     native = _core.Options()
-    for name, value in options.items():
+    # The file comes first, so that keywords win over it.
+    for name, value in sorted(options.items(), key=lambda option: option[0] != "config"):
         if name not in Options.__annotations__:
             raise TypeError(f"unknown option {name!r}; the options are {', '.join(Options.__annotations__)}")
         plain = os.fspath(value) if isinstance(value, os.PathLike) else value
         try:
             if name == "verdicts" and isinstance(plain, str):
                 native.read_verdicts(plain)
+            elif name == "config" and isinstance(plain, str):
+                native.configure(plain)
+            elif name in LISTS and isinstance(plain, str):
+                setattr(native, name, [word.strip() for word in plain.split(",")])
             else:
                 setattr(native, name, plain)
         except (TypeError, AttributeError):

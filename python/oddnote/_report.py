@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._frames import edited
 from ._options import StrPath
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NUMBERS = {"score": "float64", "start": "float64", "end": "float64", "offset": "float64"}
-NUMBERS |= {"rank": "Int64", "key_shift": "Int64"}
+NUMBERS |= {"rank": "Int64", "key_shift": "Int64", "family": "Int64"}
 FINDINGS_SHOWN = 10
 
 
@@ -42,8 +43,11 @@ def _frame(table: bytes) -> pd.DataFrame:
 class Report:
     """What a scan found."""
 
-    def __init__(self, native: _core.Report, verdicts: StrPath | None = None) -> None:
+    def __init__(
+        self, native: _core.Report, verdicts: StrPath | None = None, frame: pd.DataFrame | None = None
+    ) -> None:
         self._native = native
+        self._frame = None if frame is None else frame.copy(deep=False)
         self._verdicts = Path(verdicts).absolute() if verdicts else None
 
     @cached_property
@@ -63,6 +67,11 @@ class Report:
         """What the scan skipped, set aside or assumed."""
         return self._native.notes
 
+    @property
+    def failed(self) -> bool:
+        """Whether a finding comes under the option `fail_on`."""
+        return self._native.failed
+
     def save(self, folder: StrPath) -> Path:
         """Writes the files that `oddnote scan --out` does, and returns the path of the review page."""
         self._native.save(folder, self._verdicts)
@@ -70,17 +79,38 @@ class Report:
 
     def export(
         self,
-        file: StrPath,
+        file: StrPath | None = None,
         *,
         verdicts: StrPath | None = None,
         flags: bool = False,
         relabel: bool = False,
         repair_splits: bool = False,
         exclusions: bool = False,
-    ) -> None:
-        """Writes the collection without its faults as a table, as `oddnote export` does."""
-        for note in self._native.export(file, verdicts, flags, relabel, repair_splits, exclusions):
+    ) -> pd.DataFrame | None:
+        """Writes the collection without its faults as a table, as `oddnote export` does.
+
+        A data frame that was scanned is also returned, cleaned and with all its columns, and needs no `file`.
+        """
+        options = _core.export_options(verdicts, flags, relabel, repair_splits, exclusions)
+        cleaned = None
+        if self._frame is not None and not exclusions:
+            dropped, cells, added, notes = self._native.frame_edits(options, None)
+            cleaned = edited(self._frame, dropped, cells, added)
+            if file is not None:
+                self._write_frame(self._frame, Path(file), options)
+        elif file is None:
+            raise TypeError("export needs a file, unless it cleans a data frame")
+        else:
+            notes = self._native.export(file, options)
+        for note in notes:
             warnings.warn(note, stacklevel=2)
+        return cleaned
+
+    def _write_frame(self, frame: pd.DataFrame, file: Path, options: _core.ExportOptions) -> None:
+        table = edited(frame, *self._native.frame_edits(options, file.absolute().parent.resolve())[:3])
+        named = any(name is not None and name not in table.columns for name in table.index.names)
+        text = table.to_csv(index=named, sep="\t" if file.suffix.lower() == ".tsv" else ",")
+        self._native.write_export(file, text.encode(errors="surrogateescape"), options)
 
     def review(self, height: int = 720) -> Page:
         """The review page, for a notebook to show."""
@@ -125,11 +155,19 @@ class Checked:
     suggested_label: str
     note: str
     findings: pd.DataFrame
+    likeliest: dict[str, float]
+    """If no label was offered: labels with their probabilities, best first."""
 
 
-def checked(verdict: str, native: _core.Report) -> Checked:
+def checked(verdict: str, native: _core.Report, likeliest: list[tuple[str, float]]) -> Checked:
     report = Report(native)
     item = report.items.iloc[0]
     return Checked(
-        item["id"], verdict, float(item["score"]), item["suggested_label"], item["note"], report.findings
+        item["id"],
+        verdict,
+        float(item["score"]),
+        item["suggested_label"],
+        item["note"],
+        report.findings,
+        dict(likeliest),
     )

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._inputs import Column, Data, dataset_of
+from ._inputs import Column, Data, dataset_of, frame_in
 from ._job import run
 from ._options import Options, StrPath, native_options
 from ._report import Checked, Report, checked
@@ -65,19 +65,19 @@ def scan(
             dataset_of(data, native, labels=labels, ids=ids, splits=splits, artists=artists), native
         )
 
-    return Report(run(job, watch, progress), options.get("verdicts"))
+    return Report(run(job, watch, progress), options.get("verdicts"), frame_in(data))
 
 
 def check(
     files: StrPath | Iterable[StrPath],
-    label: str,
-    against: Data,
+    label: str | None = None,
+    against: Data | None = None,
     *,
     labels: Column = None,
     progress: bool | None = None,
     **options: Unpack[Options],
 ) -> list[Checked]:
-    """Asks of each new file whether it would be a good member of `label`.
+    """Asks of each new file whether it would be a good member of `label`, or with none, where it would fit.
 
     `against` and `labels` are a collection, as `scan` takes it. Each tune of a file gets an opinion.
 
@@ -87,9 +87,11 @@ def check(
     ('mislabel', 'millers-march')
     """
     native = native_options(options)
+    if against is None:
+        raise TypeError("check needs the collection, as against=")
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
 
-    def job() -> list[tuple[str, _core.Report]]:
-        return _core.check(paths, label, dataset_of(against, native, labels=labels), native)
+    def job() -> list[tuple[str, _core.Report, list[tuple[str, float]]]]:
+        return _core.check(paths, label or "", dataset_of(against, native, labels=labels), native)
 
     return [checked(*opinion) for opinion in run(job, _core.Watch(native), progress)]

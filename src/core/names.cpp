@@ -9,13 +9,9 @@
 namespace oddnote {
 namespace {
 
-constexpr std::array<std::string_view, kKindCount> kKindNames = {
-    "unreadable",    "missing",       "damage",       "leak",           "repeat",
-    "mislabel",      "outlier",       "duplicate-id", "label-spelling", "label-overlap",
-    "label-cluster", "stale-verdict", "version",      "unlisted",       "oddity"};
 constexpr std::array kMediumNames = {"", "audio", "features", "melody", "chords", "tokens"};
 constexpr std::array kRootNames = {"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"};
-constexpr std::array kActionNames = {"keep", "drop", "relabel"};
+constexpr std::array kActionNames = {"keep", "drop", "relabel", "undo"};
 
 template <class Enum, class Names>
 std::optional<Enum> from_name(const Names& names, std::string_view name) {
@@ -25,10 +21,6 @@ std::optional<Enum> from_name(const Names& names, std::string_view name) {
 }
 
 }  // namespace
-
-std::string_view kind_name(Kind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
-
-std::optional<Kind> kind_from_name(std::string_view name) { return from_name<Kind>(kKindNames, name); }
 
 std::string_view action_name(Verdict::Action action) {
   return kActionNames.at(static_cast<std::size_t>(action));

@@ -22,6 +22,13 @@ std::string listed(const std::vector<std::string>& names, std::size_t most) {
   return list;
 }
 
+std::string sentence(std::string text) {
+  if (text.empty()) return text;
+  if (text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  if (text.back() != '.') text += '.';
+  return text;
+}
+
 std::string clock_time(double seconds) {
   if (seconds < 60) return fmt::format("{:.2f} s", seconds);
   const long tenths = std::lround(seconds * 10);

@@ -86,6 +86,12 @@ Dataset read_folder(const std::filesystem::path& folder,
     dataset.notes.push_back(fmt::format("Skipped {}: hidden, not audio or notation, or a link that loops.",
                                         counted(found.skipped, "file")));
   }
+  if (!found.system.empty()) {
+    dataset.notes.push_back(fmt::format(
+        "Skipped {}: {}.",
+        counted(found.system.size(), "recycle bin or system folder", "recycle bins and system folders"),
+        listed(found.system, 3)));
+  }
   for (const auto& cause : found.closed) dataset.notes.push_back(fmt::format("Could not list {}.", cause));
   add_hints(paths, table, dataset);
   return dataset;

@@ -41,6 +41,7 @@ Dataset read_matrix(const std::filesystem::path& file, const TableOptions& optio
     dataset.notes.emplace_back("A matrix holds no labels: give them with --labels.");
     return dataset;
   }
+  dataset.source.also_read = {std::filesystem::absolute(options.labels)};
   try {
     dataset.items = read_row_labels(options, dataset.features.rows);
   } catch (const Error& error) {

@@ -63,7 +63,11 @@ Dataset read_table(const std::filesystem::path& file, const TableOptions& option
 
 Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, const TableOptions& options) {
   Dataset dataset;
-  const io::Table table(std::move(bytes));
+  const io::Table table(std::move(bytes), options.encoding);
+  dataset.source.encoding = options.encoding;
+  if (!table.encoding().empty())
+    dataset.notes.push_back(
+        fmt::format("The table was read as {}; --encoding names another encoding.", table.encoding()));
   const Columns columns = find_columns(table, options);
   require_header(table, columns);
   dataset.items = read_items(table, columns, options);

@@ -1,18 +1,34 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace oddnote::dataset {
 
+inline constexpr std::array<std::string_view, 4> kReportFiles = {"report.html", "items.csv", "findings.csv",
+                                                                 "report.json"};
+
+/// Whether it is one of those, or `verdicts.csv`.
+bool is_report_name(std::string_view name);
+/// Whether it also lies in a folder that holds a report.
+bool is_report_file(const std::filesystem::path& file);
+
 struct Walk {
   std::vector<std::string> files;   ///< paths below the root, sorted; links that lead nowhere are among them
   std::size_t skipped = 0;          ///< hidden files, READMEs, reports of oddnote, links that loop
+  std::vector<std::string> system;  ///< recycle bins, snapshots and the like, which were not entered
   std::vector<std::string> closed;  ///< folders that could not be listed, each with the cause
 };
+
+/// Whether a file or folder of this name is hidden, a README or a licence.
+bool is_housekeeping(std::string_view name);
+/// Whether a folder of this name is a recycle bin, or is kept by a system for its own use.
+bool is_system_folder(std::string_view name);
 
 /// Lists the files down to `depth` levels below `root`, following links but entering no folder twice.
 Walk walk(const std::filesystem::path& root, std::size_t depth = std::numeric_limits<std::size_t>::max());

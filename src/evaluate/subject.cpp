@@ -47,9 +47,9 @@ void add_view_without_model(Subject& subject) {
 void add_paper_view(Subject& subject, Dataset dataset, Options options) {
   options.features = "paper";
   options.model.clear();
-  scanning::Collection collection = scanning::load_collection(std::move(dataset), options);
-  const auto audio = std::ranges::find(collection.parts, Medium::audio, &scanning::Part::medium);
-  if (audio == collection.parts.end() || audio->entries != subject.part().entries) {
+  scanning::Analysis analysis = scanning::analyse(std::move(dataset), options);
+  const auto audio = std::ranges::find(analysis.parts, Medium::audio, &scanning::Part::medium);
+  if (audio == analysis.parts.end() || audio->entries != subject.part().entries) {
     throw Error(fmt::format("{} changed while it was being read", subject.name));
   }
   std::vector<std::string> methods = std::exchange(subject.views[0].methods, {"auto"});
@@ -62,35 +62,6 @@ std::string feature_set_name(const scanning::Part& part, const Options& options)
   return options.features.empty() ? "rich" : options.features;
 }
 
-template <class Value>
-void drop_marked(std::vector<Value>& values, const std::vector<bool>& dropped, std::size_t per_item = 1) {
-  std::vector<Value> kept;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!dropped[i / per_item]) kept.push_back(std::move(values[i]));
-  }
-  values = std::move(kept);
-}
-
-void drop_items(scanning::Part& part, const std::vector<bool>& dropped) {
-  std::vector<std::size_t> places(dropped.size());
-  for (std::size_t i = 1; i < places.size(); ++i) places[i] = places[i - 1] + (dropped[i - 1] ? 0 : 1);
-  std::erase_if(part.claims, [&](const Claim& claim) { return dropped[claim.item]; });
-  for (Claim& claim : part.claims) claim.item = places[claim.item];
-
-  // A cohort is named by its first row.
-  drop_marked(part.cohorts, dropped);
-  std::vector<std::size_t> first_rows(dropped.size(), dropped.size());
-  for (std::size_t row = 0; row < part.cohorts.size(); ++row) {
-    std::size_t& first = first_rows[part.cohorts[row]];
-    part.cohorts[row] = first = std::min(first, row);
-  }
-  drop_marked(part.entries, dropped);
-  drop_marked(part.sequences, dropped);
-  drop_marked(part.aligned, dropped);
-  drop_marked(part.features.values, dropped, part.features.columns);
-  if (!part.has_sequences()) part.features.rows = part.entries.size();
-}
-
 }  // namespace
 
 std::vector<Subject> load_subjects(Dataset dataset, const Options& options, std::vector<std::string>& notes) {
@@ -100,17 +71,16 @@ std::vector<Subject> load_subjects(Dataset dataset, const Options& options, std:
   Options reading = options;
   reading.method = "auto";
   reading.threshold.reset();
-  scanning::Collection collection = scanning::load_collection(std::move(dataset), reading);
+  scanning::Analysis analysis = scanning::analyse(std::move(dataset), reading);
 
   std::vector<Subject> subjects;
-  std::size_t left_out = collection.entries.size();
-  for (scanning::Part& part : collection.parts) {
+  std::size_t left_out = analysis.entries.size();
+  for (scanning::Part& part : analysis.parts) {
     if (part.labels.size() < 2) continue;
     left_out -= part.entries.size();
     Subject& subject = subjects.emplace_back();
-    subject.name =
-        collection.parts.size() == 1 ? name : fmt::format("{} ({})", name, medium_name(part.medium));
-    for (const std::size_t entry : part.entries) subject.ids.push_back(collection.entries[entry].item.id);
+    subject.name = analysis.parts.size() == 1 ? name : fmt::format("{} ({})", name, medium_name(part.medium));
+    for (const std::size_t entry : part.entries) subject.ids.push_back(analysis.entries[entry].item.id);
     Subject::View view{feature_set_name(part, options), {}, methods_for(part, options.method)};
     view.part = std::move(part);
     subject.views.push_back(std::move(view));
@@ -128,9 +98,13 @@ std::vector<Subject> load_subjects(Dataset dataset, const Options& options, std:
 }
 
 Subject without_items(const Subject& subject, const std::vector<bool>& dropped) {
-  Subject rest = subject;
-  drop_marked(rest.ids, dropped);
-  for (Subject::View& view : rest.views) drop_items(view.part, dropped);
+  Subject rest{subject.name};
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < subject.ids.size(); ++i) {
+    if (!dropped[i]) rest.ids.push_back(subject.ids[kept.emplace_back(i)]);
+  }
+  for (const Subject::View& view : subject.views)
+    rest.views.push_back({view.features, view.part.among(kept), view.methods});
   return rest;
 }
 

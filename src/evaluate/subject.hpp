@@ -6,7 +6,7 @@
 
 #include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
-#include "scan/collection.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote::evaluating {
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <csignal>
@@ -27,10 +28,10 @@ bool write_all(int descriptor, std::string_view bytes) {
     if (written < 0 && errno != EINTR) return false;
     if (written > 0) bytes.remove_prefix(written);
   }
-  return ::fdatasync(descriptor) == 0 || errno == EINVAL;
+  return ::fsync(descriptor) == 0 || errno == EINVAL;
 }
 
-// Staged files are named for the thread that writes them. Those of a killed process would stay for ever.
+// Staged files are named for the process that writes them. Those of a killed process would stay for ever.
 void remove_abandoned(const std::filesystem::path& folder, const std::string& prefix) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder / ".", ignored)) {
@@ -77,9 +78,10 @@ StagedFile::StagedFile(std::filesystem::path target, std::string_view bytes) : t
   std::error_code error;
   if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) throw write_error(target_, error.message());
+  static std::atomic<unsigned> serial = 0;
   const std::string prefix = fmt::format(".{}.", target_.filename().string());
   remove_abandoned(target_.parent_path(), prefix);
-  staged_ = target_.parent_path() / fmt::format("{}{}.part", prefix, ::gettid());
+  staged_ = target_.parent_path() / fmt::format("{}{}.{}.part", prefix, ::getpid(), ++serial);
   const int descriptor = ::open(staged_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) throw write_error(target_, last_system_error());
   const std::string cause = write_all(descriptor, bytes) ? "" : last_system_error();

@@ -18,8 +18,9 @@ Hash hash_bytes(std::string_view bytes) {
   return {hash.high64, hash.low64};
 }
 
-Hash hash_file(const std::filesystem::path& path) {
-  const InputFile file(path);
+Hash hash_file(const std::filesystem::path& path) { return hash_source(InputFile(path)); }
+
+Hash hash_source(const ByteSource& file) {
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   XXH3_128bits_reset(state.get());
   std::array<char, 1 << 16> block;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/byte_source.hpp"
+
 namespace oddnote::io {
 
 /// 128 bits of XXH3.
@@ -26,6 +28,7 @@ Hash hash_values(std::span<const Number> values) {
 }
 
 /// Equals `hash_bytes` of the file's content, read in blocks. Throws `Error`.
+Hash hash_source(const ByteSource& file);
 Hash hash_file(const std::filesystem::path& path);
 
 }  // namespace oddnote::io

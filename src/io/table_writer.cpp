@@ -11,7 +11,7 @@ namespace {
 // as in the video id `-0Gj8-vB1q4`, can call nothing and is left alone for the sake of joins.
 bool needs_guard(std::string_view cell) {
   cell.remove_prefix(std::min(cell.find_first_not_of("' "), cell.size()));
-  if (cell.empty()) return false;
+  if (cell.empty() || parse_number(cell)) return false;
   if (cell[0] == '+' || cell[0] == '-') return cell.find_first_of("()|!=+*&^\"'<>:$@{[", 1) != cell.npos;
   return cell[0] == '=' || cell[0] == '@' || cell[0] == '\t' || cell[0] == '\r';
 }
@@ -35,9 +35,7 @@ TableWriter& TableWriter::raw(std::string_view cell) {
   return *this;
 }
 
-TableWriter& TableWriter::text(std::string_view cell) {
-  return raw(needs_guard(cell) ? "'" + escape_bytes(cell) : escape_bytes(cell));
-}
+TableWriter& TableWriter::text(std::string_view cell) { return raw(guard(cell)); }
 
 void TableWriter::end_row() {
   text_ += '\n';
@@ -49,8 +47,13 @@ void TableWriter::row(std::initializer_list<std::string_view> cells) {
   end_row();
 }
 
+std::string guard(std::string_view cell) { return (needs_guard(cell) ? "'" : "") + escape_bytes(cell); }
+
 std::string unguard(std::string_view cell) {
-  return unescape_bytes(cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell);
+  // Files of format 1 have an apostrophe before numbers such as -1e+5 too.
+  const bool guarded = cell.starts_with('\'') &&
+                       (needs_guard(cell) || (cell.starts_with("'-") && cell.find("e+") != cell.npos));
+  return unescape_bytes(guarded ? cell.substr(1) : cell);
 }
 
 }  // namespace oddnote::io

@@ -28,7 +28,8 @@ class TableWriter {
   std::string text_;
 };
 
-/// Undoes what `TableWriter::text` did to a cell.
+/// What `TableWriter::text` does to a cell, and its inverse. A number is never guarded.
+std::string guard(std::string_view cell);
 std::string unguard(std::string_view cell);
 
 }  // namespace oddnote::io

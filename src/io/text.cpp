@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
-#include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <charconv>
+
+#include "io/encoding.hpp"
 
 namespace oddnote::io {
 namespace {
@@ -28,19 +28,7 @@ UChar32 next_code_point(std::string_view text, std::size_t& at) {
 
 }  // namespace
 
-// Not by a statistical detector: uchardet and ICU's both take UTF-8 with few accents for a legacy encoding.
-std::string decode_text(std::string bytes) {
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  UErrorCode status = U_ZERO_ERROR;
-  std::int32_t mark = 0;
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  if (marked == nullptr) u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), size, &status);
-  if (marked == nullptr && status != U_INVALID_CHAR_FOUND) return bytes;
-  const icu::UnicodeString text(bytes.data() + mark, size - mark,
-                                marked == nullptr ? "windows-1252" : marked);
-  bytes.clear();
-  return text.toUTF8String(bytes);
-}
+std::string decode_text(std::string bytes) { return decode(std::move(bytes), {}).text; }
 
 std::string_view trim(std::string_view text) {
   for (std::size_t size = std::string_view::npos; size != text.size();) {

@@ -1,5 +1,6 @@
 #include "notation/notation.hpp"
 
+#include "io/encoding.hpp"
 #include "io/text.hpp"
 #include "notation/chords/sheet_line.hpp"
 #include "notation/format.hpp"
@@ -10,9 +11,7 @@
 namespace oddnote::notation {
 namespace {
 
-std::vector<Piece> read_text_format(Format format, std::string bytes, const ReadOptions& options) {
-  if (format != Format::jams) check_limit(bytes.size(), kMaxTextBytes, "bytes of text");
-  const std::string text = io::decode_text(std::move(bytes));
+std::vector<Piece> read_text(Format format, const std::string& text, const ReadOptions& options) {
   if (const std::string start = io::lower(io::trim(text).substr(0, 14));
       start.starts_with("<!doctype html") || start.starts_with("<html")) {
     throw Error("this is a web page, not a score or a chord sheet");
@@ -22,6 +21,14 @@ std::vector<Piece> read_text_format(Format format, std::string bytes, const Read
   if (format == Format::lab) return read_lab(text, options);
   if (format == Format::jams) return read_jams(text, options);
   return read_sheet(text, options);
+}
+
+std::vector<Piece> read_text_format(Format format, std::string bytes, const ReadOptions& options) {
+  if (format != Format::jams) check_limit(bytes.size(), kMaxTextBytes, "bytes of text");
+  const io::Decoded decoded = io::decode(std::move(bytes), options.encoding);
+  std::vector<Piece> pieces = read_text(format, decoded.text, options);
+  for (Piece& piece : pieces) piece.encoding = decoded.encoding;
+  return pieces;
 }
 
 }  // namespace

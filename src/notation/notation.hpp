@@ -17,6 +17,7 @@ inline constexpr std::uint64_t kMaxBytes = std::uint64_t{128} << 20;
 struct ReadOptions {
   bool play_repeats = false;
   std::optional<int> track;  ///< from 1: the MIDI track, ABC voice, kern spine or MusicXML part
+  std::string encoding;      ///< of text formats, as `io::decode` takes it
 };
 
 /// Header fields in the file's order, each under its format's own name: `R`, `COM`, `composer`, `artist`.
@@ -29,6 +30,7 @@ struct Piece {
   std::vector<std::string> notes;  ///< what was skipped, oddities, and conventions used
   std::string title;
   Tags tags;
+  std::string encoding;  ///< what its file was read as, if not UTF-8
 };
 
 /// Whether an extension, in lower case and with its dot, is that of a score or a chord sheet.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
@@ -24,7 +25,8 @@ void stored_fields(Record& r, const Field& field) {
         field("flagged", r.flagged, true);
     field("suggested_label", r.suggested_label, true), field("note", r.note), field("remarks", r.remarks),
         field("medium", r.medium);
-    field("filed", r.filed), field("in_book", r.in_book);
+    field("filed", r.filed), field("groups", r.groups), field("family", r.family), field("within", r.within),
+        field("title", r.title), field("signature", r.signature);
     field("split", r.split), field("artist", r.artist), field("rows", r.rows), field("cohort", r.cohort),
         field("file", r.file);
     field("content", r.content), field("seconds", r.seconds), field("key_shift", r.key_shift),
@@ -43,12 +45,20 @@ void stored_fields(Record& r, const Field& field) {
         field("confused_with", r.confused_with);
   } else if constexpr (std::is_same_v<Plain, Verdict>) {
     field("id", r.id, true), field("label", r.label), field("verdict", r.action, true),
-        field("new_label", r.new_label), field("kinds", r.kinds), field("content", r.content);
+        field("new_label", r.new_label), field("kinds", r.kinds), field("content", r.content),
+        field("time", r.time), field("seen", r.seen);
+  } else if constexpr (std::is_same_v<Plain, Within>) {
+    field("member", r.member), field("span", r.span), field("piece", r.piece);
+  } else if constexpr (std::is_same_v<Plain, Membership>) {
+    field("grouping", r.grouping, true), field("group", r.group, true);
   } else if constexpr (std::is_same_v<Plain, Source>) {
     field("path", r.path), field("table_hash", r.table_hash), field("path_column", r.path_column),
         field("label_column", r.label_column);
     field("id_column", r.id_column), field("split_column", r.split_column),
-        field("label_separator", r.label_separator);
+        field("label_separator", r.label_separator), field("indicator_columns", r.indicator_columns);
+    field("group_columns", r.group_columns), field("labels_run_on", r.labels_run_on),
+        field("encoding", r.encoding);
+    field("parts", r.parts), field("first_row", r.first_row), field("also_read", r.also_read);
   } else if constexpr (std::is_same_v<Plain, Related>) {
     field("id", r.id, true), field("label", r.label, true), field("similarity", r.similarity, true);
   } else if constexpr (std::is_same_v<Plain, Suggestion>) {
@@ -89,6 +99,8 @@ Stored to_stored(const T& value) {
     return action_name(value);
   else if constexpr (kIsText<T>)
     return io::escape_bytes(std::string(value));
+  else if constexpr (std::is_same_v<T, Span>)  // to the microsecond, however long the recording
+    return {{"start", std::round(value.start * 1e6) / 1e6}, {"end", std::round(value.end * 1e6) / 1e6}};
   else if constexpr (std::is_same_v<T, double>)
     return io::parse_number(fmt::format("{:.6g}", value)).value_or(value);
   else if constexpr (std::is_arithmetic_v<T>)
@@ -158,6 +170,24 @@ Sequence stored_consensus(const Stored& label, Medium medium, std::vector<std::s
   return sequence;
 }
 
+// Format 1 had `in_book` for `within.piece`, no `signature`, and its other files only among the options.
+void migrate_format_1(const Stored& json, Report& report) {
+  const bool numbered = !report.source.id_column && !report.source.path_column;
+  for (std::size_t i = 0; i < report.items.size(); ++i) {
+    ItemResult& item = report.items[i];
+    if (json["items"][i].value("in_book", false))
+      item.within.piece =
+          static_cast<std::size_t>(io::parse_number(item.id.substr(item.id.rfind('#') + 1)).value_or(1));
+    const bool counts_rows = numbered && !item.rows.empty() && item.id == std::to_string(item.rows[0]);
+    item.signature = counts_rows || item.within.piece != 0 ? 1 : 0;
+  }
+  for (const auto& [name, value] : report.options) {
+    if (name == "labels")
+      report.source.also_read = {value,
+                                 report.source.path.parent_path() / std::filesystem::path(value).filename()};
+  }
+}
+
 Report stored_report(const Stored& json) {
   if (json.at("format_version").get<int>() > report::kReportFormat)
     throw Error("it was written by a newer oddnote");
@@ -174,6 +204,7 @@ Report stored_report(const Stored& json) {
     if (label.contains("consensus"))
       report.labels[i].consensus = stored_consensus(label, report.labels[i].medium, report.vocabulary);
   }
+  if (json["format_version"] == 1) migrate_format_1(json, report);
   return report;
 }
 
@@ -218,8 +249,27 @@ std::string report::checked_json(std::span<const Checked> results) {
     Stored item = to_stored(result.item);
     item.erase("rows");
     item["verdict"] = result.verdict;
+    if (!result.likeliest.empty()) item["likeliest"] = to_stored(result.likeliest);
     item["findings"] = to_stored(result.findings);
     list.push_back(std::move(item));
+  }
+  return list.dump(1) + '\n';
+}
+
+std::string report::rules_json(std::span<const Rule* const> rules) {
+  Stored list = Stored::array();
+  for (const Rule* rule : rules) {
+    list.push_back({{"rule", rule->name()},
+                    {"kind", kind_name(rule->kind)},
+                    {"cause", rule->cause},
+                    {"gravity", gravity_name(rule->gravity)},
+                    {"any", rule->counts_for_any()},
+                    {"summary", rule->summary},
+                    {"meaning", rule->meaning},
+                    {"wrong_when", rule->wrong_when},
+                    {"advice", rule->advice},
+                    {"export", remedy_text(rule->remedy)},
+                    {"kind_summary", kind_summary(rule->kind)}});
   }
   return list.dump(1) + '\n';
 }

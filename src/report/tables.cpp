@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/table_writer.hpp"
+#include "io/cell_list.hpp"
 
 namespace oddnote::report {
 namespace {
@@ -17,7 +17,8 @@ std::string time_cell(double value) { return fmt::format("{:.7g}", std::round(va
 
 std::string items_csv(const Report& report) {
   io::TableWriter table;
-  table.row({"id", "label", "score", "flagged", "suggested_label", "note", "rank", "key_shift", "remarks"});
+  table.row({"id", "label", "score", "flagged", "suggested_label", "note", "rank", "key_shift", "remarks",
+             "family", "title"});
   for (const ItemResult& item : report.items) {
     table.text(item.id)
         .text(item.label)
@@ -26,6 +27,8 @@ std::string items_csv(const Report& report) {
     table.text(item.suggested_label).text(item.note).raw(item.rank > 0 ? std::to_string(item.rank) : "");
     table.raw(item.medium == Medium::chords && item.score ? std::to_string(item.key_shift) : "")
         .text(item.remarks)
+        .raw(item.family > 0 ? std::to_string(item.family) : "")
+        .text(item.title)
         .end_row();
   }
   return table.str();
@@ -59,21 +62,18 @@ std::string sequence_text(const Sequence& sequence, std::span<const std::string>
 std::string extracted_table(const Extracted& extracted, std::string_view label_separator) {
   const auto& items = extracted.items;
   const bool sequences = !extracted.sequences.empty();
-  const bool splits = std::ranges::any_of(items, [](const Item& item) { return !item.split.empty(); });
-  const bool artists = std::ranges::any_of(items, [](const Item& item) { return !item.artist.empty(); });
+  GroupColumns groups;
+  for (const Item& item : items) groups.make_room(item);
   io::TableWriter table(sequences ? '\t' : ',');
   table.raw("id").raw("label");
   if (sequences) table.raw("sequence");
-  if (splits) table.raw("split");
-  if (artists) table.raw("artist");
+  groups.write_header(table);
   for (const auto& name : extracted.feature_names) table.text(name);
   table.end_row();
   for (std::size_t i = 0; i < items.size(); ++i) {
-    table.text(items[i].id)
-        .text(fmt::format("{}", fmt::join(items[i].labels, label_separator.empty() ? ";" : label_separator)));
+    table.text(items[i].id).text(io::cell_like("", items[i].labels, label_separator));
     if (sequences) table.text(sequence_text(extracted.sequences[i], extracted.vocabulary));
-    if (splits) table.text(items[i].split);
-    if (artists) table.text(items[i].artist);
+    groups.write_cells(items[i], items[i].split, table);
     for (std::size_t column = 0; column < extracted.features.columns; ++column)
       table.raw(fmt::to_string(extracted.features(i, column)));
     table.end_row();

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
-
 #include <array>
 
 #include "core/parallel.hpp"
-#include "io/file.hpp"
+#include "dataset/walk.hpp"
+#include "io/folder.hpp"
+#include "report/inputs.hpp"
 #include "report/page/page.hpp"
 #include "report/stored.hpp"
 #include "report/tables.hpp"
@@ -11,27 +11,20 @@
 namespace oddnote {
 
 void write_report(const Report& report, const std::filesystem::path& folder) {
-  using Writer = std::string (*)(const Report&);
-  const std::array<std::pair<const char*, Writer>, 4> files = {{{"report.html", report::render_page},
-                                                                {"items.csv", report::items_csv},
-                                                                {"findings.csv", report::findings_csv},
-                                                                {"report.json", report::report_json}}};
-  for (const auto& [name, writer] : files) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(folder / name, report.source.path, ignored))
-      throw Error(
-          fmt::format("the report would overwrite its input, {}; choose another folder", report.input));
-    if (std::filesystem::is_directory(folder / name, ignored))
-      throw Error(fmt::format("cannot write {}: it is a folder", (folder / name).string()));
+  Source read = report.source;
+  for (const ItemResult& item : report.items) {
+    if (dataset::is_report_name(item.file.filename().native())) read.also_read.push_back(item.file);
   }
+  report::refuse_report_folder(read, folder);
 
-  // All four are on the disk before the first replaces its predecessor, so a full disk leaves the old report.
   begin_stage("Writing the report");
-  std::array<std::optional<io::StagedFile>, files.size()> staged;
+  const std::array writers = {report::render_page, report::items_csv, report::findings_csv,
+                              report::report_json};
+  std::array<io::NamedBytes, dataset::kReportFiles.size()> files;
   parallel_for(files.size(), [&](std::size_t i) {
-    staged.at(i).emplace(folder / files.at(i).first, files.at(i).second(report));
+    files.at(i) = {dataset::kReportFiles.at(i), writers.at(i)(report)};
   });
-  for (auto& file : staged) file->commit();
+  io::replace_together(folder, files);
 }
 
 }  // namespace oddnote

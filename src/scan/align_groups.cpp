@@ -6,7 +6,6 @@
 
 #include "align/chord_key.hpp"
 #include "align/multiple.hpp"
-#include "align/pairwise.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "notation/fasta.hpp"
@@ -37,15 +36,6 @@ MembersByGroup members_by_group(const Extracted& extracted, const std::optional<
   return groups;
 }
 
-// The semitones, from 0 to 11, that bring chords closest to `model`; the fewest, if several do as well.
-int closest_transposition(std::span<const Symbol> chords, std::span<const Symbol> model) {
-  std::vector<std::vector<Symbol>> keys(align::kPitchClasses);
-  for (int shift = 0; shift < align::kPitchClasses; ++shift) keys[shift] = align::transposed(chords, shift);
-  const std::vector<align::Symbols> targets(keys.begin(), keys.end());
-  const std::vector<int> scores = align::score_table({&model, 1}, targets, {.mode = align::Mode::local});
-  return int(std::ranges::max_element(scores) - scores.begin());
-}
-
 // The key that a sheet's own chords suggest can be a fifth off, so each is then tried against the consensus.
 // Moves the sequences, and gives the semitones by which each was moved.
 std::vector<int> move_to_one_key(std::vector<std::vector<Symbol>>& sequences) {
@@ -54,7 +44,7 @@ std::vector<int> move_to_one_key(std::vector<std::vector<Symbol>>& sequences) {
     chords = align::transposed(chords, shifts.emplace_back(-align::key_of(chords)));
   const auto model = align::consensus(align::align_multiple(sequences, align::Aligner::progressive));
   parallel_for(sequences.size(), [&](std::size_t k) {
-    const int correction = closest_transposition(sequences[k], model);
+    const int correction = align::closest_transposition(sequences[k], model);
     sequences[k] = align::transposed(sequences[k], correction);
     shifts[k] += correction;
   });

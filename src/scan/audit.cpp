@@ -11,25 +11,14 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "scan/findings/findings.hpp"
+#include "scan/selection.hpp"
 
 namespace oddnote::scanning {
 namespace {
 
-// In a mixed collection, a method for one medium leaves the others to `auto`. If it suits none, that is an
-// error.
-JudgeOptions options_for(const Part& part, const Collection& collection, const Options& options,
-                         Report& report) {
-  JudgeOptions chosen{options.method, options.seed, options.threshold};
-  const auto suits = [&](const Part& other) { return method_suits(options.method, other); };
-  if (suits(part) || std::ranges::none_of(collection.parts, suits)) return chosen;
-  report.notes.push_back(fmt::format("The method {} does not apply to {} items, so auto judged them.",
-                                     options.method, medium_name(part.medium)));
-  return {"auto", options.seed};
-}
-
-void note_unjudged(const Collection& collection, Report& report) {
-  if (std::ranges::all_of(collection.entries, [](const Entry& entry) { return entry.item.labels.empty(); })) {
-    report.notes.emplace_back("The items have no labels, so only damage and repeats were looked for.");
+void note_unjudged(const Analysis& analysis, Report& report) {
+  if (std::ranges::all_of(analysis.entries, [](const Entry& entry) { return entry.labels().empty(); })) {
+    report.notes.emplace_back("The items have no labels, so none was judged; every other rule was applied.");
     return;
   }
   std::map<std::string, std::set<std::string>> labels_by_reason;
@@ -42,68 +31,100 @@ void note_unjudged(const Collection& collection, Report& report) {
   }
 }
 
-void note_remarks(const Collection& collection, Report& report) {
-  const auto count =
-      std::ranges::count_if(collection.entries, [](const Entry& entry) { return !entry.remarks.empty(); });
+void note_remarks(const Analysis& analysis, Report& report) {
+  const auto count = std::ranges::count_if(analysis.entries,
+                                           [](const Entry& entry) { return !entry.content.remarks.empty(); });
   if (count == 0) return;
   report.notes.push_back(fmt::format(
       "What was skipped or assumed in reading {} is under 'remarks' in items.csv.", counted(count, "item")));
 }
 
-void add_unjudged_items(const Collection& collection, Report& report) {
-  for (const Entry& entry : collection.entries) {
-    if (entry.item.labels.empty()) report.items.push_back(item_result(entry, ""));
-    if (entry.unjudged.empty()) continue;
-    for (const auto& label : entry.item.labels) report.items.push_back(item_result(entry, label));
+// Adds the part's items, findings and labels, and what they say of each entry.
+void add_part(const Analysis& analysis, const Part& part, const Options& options, const ItemResults& results,
+              std::vector<Standing>& standings, Report& report) {
+  begin_stage("Judging labels");
+  const JudgeOptions judging = options_for(part, analysis, options);
+  if (judging.method != options.method) {
+    report.notes.push_back(fmt::format("The method {} does not apply to {} items, so auto judged them.",
+                                       options.method, medium_name(part.medium)));
   }
-}
-
-void drop_settled_findings(const Collection& collection, Report& report) {
-  std::unordered_map<std::string_view, const dataset::Review*> reviews;
-  for (const Entry& entry : collection.entries) {
-    if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = &entry.review;
+  const Judgements judgements = judge_part(part, judging);
+  Opinions opinions = word_judgements(analysis, part, judgements, results);
+  const Selection selection(options);
+  for (const Finding& finding : opinions.findings) {
+    if (finding.id.empty() || selection.covers(finding)) continue;
+    ItemResult& item = opinions.items[opinions.item_of[&finding - opinions.findings.data()]];
+    item.flagged = false;
+    item.suggested_label.clear();
   }
-  std::erase_if(report.findings, [&](const Finding& finding) {
-    return reviews.contains(finding.id) && reviews[finding.id]->settles(finding);
-  });
-}
-
-void sort_report(Report& report) {
-  std::ranges::sort(report.items, {}, [](const ItemResult& item) { return std::tie(item.id, item.label); });
-  std::ranges::sort(report.findings, [](const Finding& a, const Finding& b) {
-    return std::tie(a.kind, b.score, a.id, a.label, a.cause, a.other_id, a.reason) <
-           std::tie(b.kind, a.score, b.id, b.label, b.cause, b.other_id, b.reason);
-  });
-  std::ranges::sort(report.labels, {},
-                    [](const LabelResult& label) { return std::tie(label.label, label.medium); });
+  std::ranges::move(opinions.items, std::back_inserter(report.items));
+  std::ranges::move(opinions.findings, std::back_inserter(report.findings));
+  std::ranges::move(describe_labels(analysis, part, judgements), std::back_inserter(report.labels));
+  for (std::size_t c = 0; c < part.claims.size(); ++c) {
+    Standing& standing = standings[part.entries[part.claims[c].item]];
+    standing.flagged |= judgements.claims[c].flagged;
+    standing.score = std::max(standing.score, judgements.claims[c].score.value_or(0));
+  }
 }
 
 }  // namespace
 
-Report audit(const Collection& collection, const Options& options, bool describe_labels) {
-  Report report{
-      .findings = collection.findings, .notes = collection.notes, .vocabulary = collection.vocabulary};
-  report.items.reserve(collection.entries.size());
-  std::vector<Standing> standings(collection.entries.size());
-  for (const Part& part : collection.parts) {
-    begin_stage("Judging labels");
-    const Judgements judgements = judge_part(part, options_for(part, collection, options, report));
-    report_judgements(collection, part, judgements, report);
-    if (describe_labels) report_labels(collection, part, judgements, report);
-    for (std::size_t c = 0; c < part.claims.size(); ++c) {
-      Standing& standing = standings[part.entries[part.claims[c].item]];
-      standing.flagged |= judgements.claims[c].flagged;
-      standing.score = std::max(standing.score, judgements.claims[c].score.value_or(0));
+JudgeOptions options_for(const Part& part, const Analysis& analysis, const Options& options) {
+  const auto suits = [&](const Part& other) { return method_suits(options.method, other); };
+  if (suits(part) || std::ranges::none_of(analysis.parts, suits))
+    return {options.method, options.seed, options.threshold};
+  return {"auto", options.seed};
+}
+
+std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis,
+                                   const Options& options) {
+  std::unordered_map<std::string_view, const verdicts::Review*> reviews;
+  for (const Entry& entry : analysis.entries) {
+    if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = &entry.review;
+  }
+  const Selection selection(options);
+  std::erase_if(findings, [&](const Finding& finding) {
+    return !selection.covers(finding) ||
+           (reviews.contains(finding.id) && reviews[finding.id]->settles(finding));
+  });
+  std::ranges::sort(findings, [](const Finding& a, const Finding& b) {
+    return std::tie(a.kind, b.score, a.id, a.label, a.cause, a.other_id, a.reason) <
+           std::tie(b.kind, a.score, b.id, b.label, b.cause, b.other_id, b.reason);
+  });
+  return findings;
+}
+
+Report audit(const Analysis& analysis, const Options& options) {
+  Report report{.findings = analysis.remarks.findings,
+                .verdicts = analysis.verdicts,
+                .notes = analysis.remarks.notes,
+                .vocabulary = analysis.vocabulary};
+  report.items.reserve(analysis.entries.size());
+  const Selection selection(options);
+  const ItemResults results(analysis);
+  std::vector<Standing> standings(analysis.entries.size());
+  for (const Part& part : analysis.parts) {
+    if (selection.judges_labels()) add_part(analysis, part, options, results, standings, report);
+  }
+  if (selection.judges_labels()) note_unjudged(analysis, report);
+  note_remarks(analysis, report);
+  for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
+    const auto& labels = analysis.entries[i].labels();
+    if (labels.empty()) report.items.push_back(results(i, ""));
+    if (selection.judges_labels() && analysis.damage.unjudged[i].empty()) continue;
+    for (const auto& label : labels) {
+      std::string& note = report.items.emplace_back(results(i, label)).note;
+      if (note.empty()) note = "no rule on labels was selected";
     }
   }
-  note_unjudged(collection, report);
-  note_remarks(collection, report);
-  add_unjudged_items(collection, report);
-  report_repeats(collection, standings, report);
-  report_leaks(collection, report);
-  report_spellings(collection, report);
-  drop_settled_findings(collection, report);
-  sort_report(report);
+  std::ranges::move(collection_findings(analysis, standings), std::back_inserter(report.findings));
+
+  report.findings = open_findings(std::move(report.findings), analysis, options);
+  report.failed = std::ranges::any_of(report.findings,
+                                      [&](const Finding& finding) { return selection.fails_on(finding); });
+  std::ranges::sort(report.items, {}, [](const ItemResult& item) { return std::tie(item.id, item.label); });
+  std::ranges::sort(report.labels, {},
+                    [](const LabelResult& label) { return std::tie(label.label, label.medium); });
   return report;
 }
 

@@ -1,11 +1,17 @@
+// The last step of a scan: judging the labels, and putting all that was found into words.
 #pragma once
 
-#include "scan/collection.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote::scanning {
 
-/// Judges every part of a collection and words all that was found. Leaves `Report::labels` empty unless
-/// asked.
-Report audit(const Collection& collection, const Options& options, bool describe_labels);
+Report audit(const Analysis& analysis, const Options& options);
+
+/// In a mixed collection, a method for one medium leaves the others to `auto`.
+JudgeOptions options_for(const Part& part, const Analysis& analysis, const Options& options);
+
+/// Those of the findings that the options select and no verdict settles: by kind, worst first.
+std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis,
+                                   const Options& options);
 
 }  // namespace oddnote::scanning

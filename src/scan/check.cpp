@@ -6,9 +6,11 @@
 #include "core/parallel.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/audit.hpp"
-#include "scan/jury.hpp"
+#include "scan/findings/findings.hpp"
+#include "scan/peers.hpp"
 
 namespace oddnote {
+namespace scanning {
 namespace {
 
 std::vector<Item> upload_items(std::span<const std::filesystem::path> files, const std::string& label,
@@ -22,7 +24,7 @@ std::vector<Item> upload_items(std::span<const std::filesystem::path> files, con
       throw Error(fmt::format("{}: there is no such file", file.string()));
     std::string id = file;
     while (taken.contains(id)) id.insert(0, id.starts_with('/') ? "/" : "./");
-    items.push_back({.id = id, .labels = {label}, .file = file});
+    items.push_back({.id = id, .labels = std::vector(label.empty() ? 0 : 1, label), .file = file});
   }
   return items;
 }
@@ -38,59 +40,99 @@ void leave_out_uploads(std::span<const std::filesystem::path> files, Dataset& ag
   }
 }
 
-void require_peers(const scanning::Collection& collection) {
+void require_peers(std::span<const Entry> entries, const std::string& label) {
   std::set<Medium> media;
-  for (const auto& entry : collection.entries) {  // uploads come last
-    if (!entry.upload) media.insert(entry.medium);
-    if (entry.medium == Medium::none || media.contains(entry.medium)) continue;
+  bool known = false;
+  for (const Entry& entry : entries) {  // uploads come last
+    const Medium medium = entry.content.medium;
+    if (!entry.upload) media.insert(medium);
+    known |= !entry.upload &&
+             (label.empty() ? !entry.labels().empty() : std::ranges::count(entry.labels(), label) > 0);
+    if (medium == Medium::none || media.contains(medium)) continue;
     throw Error(fmt::format("{} holds {}, and the collection has none to compare it with", entry.item.id,
-                            medium_name(entry.medium)));
+                            medium_name(medium)));
+  }
+  if (!known)
+    throw Error(label.empty() ? "the collection has no labels"
+                              : fmt::format("the collection has no label '{}'", label));
+}
+
+// The upload was tried under the label of its nearest item, so that label has the chance that it is right.
+void name_likeliest(const Part& peers, const Judgement& judgement, Checked& result) {
+  constexpr double kWorthNaming = 0.01;
+  if (judgement.score) result.likeliest = {{peers.labels[peers.claims.back().label], 1 - *judgement.score}};
+  for (const auto& [label, probability] : judgement.suggestions)
+    result.likeliest.push_back({peers.labels[label], std::min(probability, judgement.score.value_or(1))});
+  std::ranges::stable_sort(result.likeliest, std::greater{}, &Suggestion::probability);
+  std::erase_if(result.likeliest, [](const Suggestion& s) { return s.probability < kWorthNaming; });
+  result.item.label.clear();
+  result.item.flagged = judgement.flagged && !judgement.fits_other;
+  result.item.suggested_label = result.likeliest.empty() ? "" : result.likeliest[0].label;
+  std::erase_if(result.findings, [](const Finding& finding) { return finding.kind == Kind::mislabel; });
+  for (Finding& finding : result.findings) {
+    finding.label.clear();
+    finding.reason = "It fits no label well.";
   }
 }
 
-Checked check_entry(scanning::Collection& collection, const std::vector<scanning::Part>& parts,
-                    std::size_t entry, const Options& options) {
-  collection.parts.clear();
-  for (const scanning::Part& part : parts) {
-    const auto place = std::ranges::find(part.entries, entry);
-    const auto members =
-        std::ranges::count_if(part.entries, [&](std::size_t i) { return !collection.entries[i].upload; });
-    if (place != part.entries.end())
-      collection.parts.push_back(
-          scanning::jury_for(part, members, place - part.entries.begin(), options.seed));
+Checked judge_upload(const Analysis& analysis, std::size_t entry, const ItemResults& results,
+                     const Options& options) {
+  Checked result{results(entry, analysis.entries[entry].label())};
+  for (const Part& part : analysis.parts) {
+    const auto place = std::ranges::lower_bound(part.entries, entry);
+    if (place == part.entries.end() || *place != entry) continue;
+    const auto members = std::ranges::partition_point(
+        part.entries, [&](std::size_t i) { return !analysis.entries[i].upload; });
+    const Part peers =
+        peers_of(part, members - part.entries.begin(), place - part.entries.begin(), options.seed);
+    if (peers.claims.empty() || peers.claims.back().item + 1 != peers.entries.size()) continue;
+    const Judgements judgements = judge_part(peers, options_for(part, analysis, options));
+    Opinions opinions = word_judgements(analysis, peers, judgements, results);
+    result.item = std::move(opinions.items.back());
+    std::ranges::copy_if(opinions.findings, std::back_inserter(result.findings),
+                         [&](const Finding& finding) { return finding.id == result.item.id; });
+    if (analysis.entries[entry].labels().empty()) name_likeliest(peers, judgements.claims.back(), result);
   }
-  Report report = scanning::audit(collection, options, false);
-  const std::string& id = collection.entries[entry].item.id;
-  Checked result{std::move(*std::ranges::find(report.items, id, &ItemResult::id))};
-  std::ranges::copy_if(report.findings, std::back_inserter(result.findings),
-                       [&](const Finding& finding) { return finding.id == id; });
-  const bool faulty = !result.findings.empty() && result.findings[0].kind != Kind::oddity;
-  result.verdict = faulty ? kind_name(result.findings[0].kind) : result.item.score ? "ok" : "unjudged";
   return result;
 }
 
+std::vector<Checked> check_uploads(const Analysis& analysis, const Options& options) {
+  std::vector<Finding> findings =
+      collection_findings(analysis, std::vector<Standing>(analysis.entries.size()));
+  findings.insert(findings.end(), analysis.remarks.findings.begin(), analysis.remarks.findings.end());
+  std::ranges::sort(findings, {}, &Finding::id);
+  const ItemResults results(analysis);
+  std::vector<Checked> checked;
+  for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
+    if (!analysis.entries[i].upload) continue;
+    Checked& result = checked.emplace_back(judge_upload(analysis, i, results, options));
+    std::ranges::copy(std::ranges::equal_range(findings, result.item.id, {}, &Finding::id),
+                      std::back_inserter(result.findings));
+    result.findings = open_findings(std::move(result.findings), analysis, options);
+    const auto fault = std::ranges::find_if(result.findings, [](const Finding& finding) {
+      return rule_of(finding.kind, finding.cause).counts_for_any();
+    });
+    result.verdict = fault != result.findings.end() ? kind_name(fault->kind)
+                     : result.item.score            ? "ok"
+                                                    : "unjudged";
+  }
+  std::ranges::sort(checked, {}, [](const Checked& result) { return result.item.id; });
+  return checked;
+}
+
 }  // namespace
+}  // namespace scanning
 
 std::vector<Checked> check(std::span<const std::filesystem::path> files, const std::string& label,
                            Dataset against, const Options& options) {
-  const auto has_label = [&](const Item& item) {
-    return std::ranges::find(item.labels, label) != item.labels.end();
-  };
-  if (std::ranges::none_of(against.items, has_label))
-    throw Error(fmt::format("the collection has no label '{}'", label));
-  leave_out_uploads(files, against);
-  std::vector<Item> uploads = upload_items(files, label, against);
-
+  scanning::leave_out_uploads(files, against);
+  std::vector<Item> uploads = scanning::upload_items(files, label, against);
   std::vector<Checked> results;
   run_with(options.threads, options.monitor, [&] {
-    auto collection = scanning::load_collection(std::move(against), options, std::move(uploads));
-    require_peers(collection);
-    const std::vector<scanning::Part> parts = std::move(collection.parts);
-    for (std::size_t i = 0; i < collection.entries.size(); ++i) {
-      if (collection.entries[i].upload) results.push_back(check_entry(collection, parts, i, options));
-    }
+    const scanning::Analysis analysis = scanning::analyse(std::move(against), options, std::move(uploads));
+    scanning::require_peers(analysis.entries, label);
+    results = scanning::check_uploads(analysis, options);
   });
-  std::ranges::sort(results, {}, [](const Checked& result) { return result.item.id; });
   return results;
 }
 

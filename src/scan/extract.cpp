@@ -6,16 +6,12 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "oddnote/oddnote.hpp"
-#include "scan/collection.hpp"
-#include "scan/load/contents.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote {
 namespace {
 
-using scanning::Entry;
-
-// Moves the entries that hold what is asked for into `chosen`.
-Extracted extract(Dataset dataset, const Options& options, bool sequences, std::vector<Entry>& chosen) {
+Extracted extract(Dataset dataset, const Options& options, bool sequences) {
   scanning::check_options(options);
   const std::string name = dataset.name;
   scanning::Contents contents;
@@ -23,22 +19,27 @@ Extracted extract(Dataset dataset, const Options& options, bool sequences, std::
            [&] { contents = scanning::read_contents(std::move(dataset), options); });
 
   Extracted result{.vocabulary = std::move(contents.vocabulary),
-                   .findings = std::move(contents.findings),
-                   .notes = std::move(contents.notes)};
+                   .findings = std::move(contents.remarks.findings),
+                   .notes = std::move(contents.remarks.notes)};
   std::size_t others = 0;
-  for (Entry& entry : contents.entries) {
-    if (!entry.remarks.empty()) result.notes.push_back(fmt::format("{}: {}.", entry.item.id, entry.remarks));
-    if (sequences ? entry.has_sequence() : !entry.features.empty()) {
-      result.items.push_back(std::move(entry.item));
-      chosen.push_back(std::move(entry));
-    } else if (entry.refusal.empty()) {
-      ++others;
+  for (auto& [item, rows, upload, content] : contents.items) {
+    if (!content.remarks.empty()) result.notes.push_back(fmt::format("{}: {}.", item.id, content.remarks));
+    if (!(sequences ? content.has_sequence() : content.has_features())) {
+      others += content.refusal.empty() ? 1 : 0;
+      continue;
+    }
+    result.items.push_back(std::move(item));
+    if (sequences) {
+      result.sequences.push_back(std::move(content.sequence));
+    } else {
+      std::ranges::copy(contents.features.rows.row(content.feature_row),
+                        std::back_inserter(result.features.values));
     }
   }
-  if (chosen.empty() && others == 0 && !result.findings.empty()) {
+  if (result.items.empty() && others == 0 && !result.findings.empty()) {
     throw Error(fmt::format("{}: {}", result.findings[0].id, result.findings[0].reason));
   }
-  if (chosen.empty()) {
+  if (result.items.empty()) {
     throw Error(
         fmt::format("{} holds {}", name,
                     sequences ? "no melodies or chords; --versions takes chords from audio" : "no audio"));
@@ -46,26 +47,21 @@ Extracted extract(Dataset dataset, const Options& options, bool sequences, std::
   if (others > 0)
     result.notes.push_back(
         fmt::format("Left out {} with no {}.", counted(others, "item"), sequences ? "sequence" : "features"));
-  if (!sequences) result.feature_names = std::move(contents.feature_names);
+  if (sequences) return result;
+  result.feature_names = std::move(contents.features.names);
+  result.features.rows = result.items.size();
+  result.features.columns = result.feature_names.size();
   return result;
 }
 
 }  // namespace
 
 Extracted extract_features(Dataset dataset, const Options& options) {
-  std::vector<Entry> entries;
-  Extracted result = extract(std::move(dataset), options, false, entries);
-  result.features = Matrix(entries.size(), result.feature_names.size());
-  for (std::size_t i = 0; i < entries.size(); ++i)
-    std::ranges::copy(entries[i].features, result.features.row(i).begin());
-  return result;
+  return extract(std::move(dataset), options, false);
 }
 
 Extracted extract_sequences(Dataset dataset, const Options& options) {
-  std::vector<Entry> entries;
-  Extracted result = extract(std::move(dataset), options, true, entries);
-  for (Entry& entry : entries) result.sequences.push_back(std::move(entry.sequence));
-  return result;
+  return extract(std::move(dataset), options, true);
 }
 
 }  // namespace oddnote

@@ -105,7 +105,7 @@ def test_a_verdict_on_a_changed_or_gone_item_is_reported_and_not_applied(scan, t
     [
         ("id,verdict\nwrong,maybe\n", "maybe"),
         ("id,verdict\nwrong,relabel\n", "new_label"),
-        ("id,verdict,format\nwrong,keep,2\n", "newer"),
+        ("id,verdict,format\nwrong,keep,3\n", "newer"),
     ],
 )
 def test_verdicts_that_make_no_sense_are_refused(run, table, tmp_path, text, cause):
@@ -118,11 +118,10 @@ def test_verdicts_that_make_no_sense_are_refused(run, table, tmp_path, text, cau
 
 def test_export_keeps_the_inputs_columns_and_scans_clean(run, scan, table, tmp_path):
     run("export", scan(table).folder, "--flags", "--repair-splits", "--out", tmp_path / "clean.csv")
-    expected = [row | {"split": "train"} if row["id"] == "c1-12" else row for row in tables.read(table)[:-2]]
-    cleaned = tables.read(tmp_path / "clean.csv")
-    assert [row | {"split": row["split"].lower()} for row in cleaned] == [
-        row | {"split": row["split"].lower()} for row in expected
-    ]
+    before, cleaned = tables.read(table)[:-2], tables.read(tmp_path / "clean.csv")
+    assert [row | {"split": ""} for row in cleaned] == [row | {"split": ""} for row in before]
+    moves = [(old["id"], new["split"]) for old, new in zip(before, cleaned, strict=True) if old != new]
+    assert len(moves) == 2 and ("c1-12", "train") in moves  # another item takes its place in the test split
     assert not found(scan(tmp_path / "clean.csv"))
 
 
@@ -166,7 +165,7 @@ def test_a_report_of_format_1_opens(run, tmp_path):
     (tmp_path / "report.json").write_text(json.dumps(report))
     run("export", tmp_path, "--flags", "--out", tmp_path / "clean.csv")
     assert tables.read(tmp_path / "clean.csv") == [{"id": "a/2.wav", "path": "a/2.wav", "label": "b"}]
-    (tmp_path / "report.json").write_text(json.dumps(report | {"format_version": 2}))
+    (tmp_path / "report.json").write_text(json.dumps(report | {"format_version": 3}))
     assert "newer" in run("export", tmp_path, "--flags", "--out", tmp_path / "clean.csv", code=2).stderr
 
 

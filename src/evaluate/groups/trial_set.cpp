@@ -11,7 +11,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "detect/groups/paper/paper.hpp"
-#include "scan/collection.hpp"
+#include "scan/part.hpp"
 
 namespace oddnote::evaluating {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "align/chord_key.hpp"
 #include "align/multiple.hpp"
-#include "align/pairwise.hpp"
 #include "core/parallel.hpp"
 
 namespace oddnote::report {
@@ -23,16 +22,6 @@ bool alignable(const ItemResult* item) {
   return item != nullptr && item->sequence && item->sequence->symbols.size() <= kLongestAligned;
 }
 
-int shift_towards(const Sequence& chords, const std::vector<Symbol>& reference) {
-  std::vector<std::vector<Symbol>> keys(align::kPitchClasses);
-  for (int shift = 0; shift < align::kPitchClasses; ++shift)
-    keys[shift] = align::transposed(chords.symbols, shift);
-  const std::vector<align::Symbols> targets(keys.begin(), keys.end());
-  const align::Symbols query(reference);
-  const auto scores = align::score_table({&query, 1}, targets, {.mode = align::Mode::local});
-  return align::shortest_shift(static_cast<int>(std::ranges::max_element(scores) - scores.begin()));
-}
-
 // A row under the first row's label stands in the key that the scan chose; any other, in the key that fits.
 void line_up(GroupAlignment& group) {
   std::vector<std::vector<Symbol>> sequences;
@@ -44,7 +33,8 @@ void line_up(GroupAlignment& group) {
       continue;
     }
     const bool keyed = sequences.empty() || (row.item->label == first.label && !first.label.empty());
-    row.shift = keyed ? row.item->key_shift : shift_towards(sequence, sequences.front());
+    row.shift =
+        keyed ? row.item->key_shift : align::closest_transposition(sequence.symbols, sequences.front());
     sequences.push_back(align::transposed(sequence.symbols, row.shift));
   }
 

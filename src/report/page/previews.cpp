@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "core/parallel.hpp"
-#include "io/file.hpp"
+#include "io/location.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
@@ -99,7 +99,7 @@ std::vector<ItemPreview> make_previews(const Catalogue& catalogue) {
   parallel_for(previews.size(), [&](std::size_t i) {
     const auto& [item, excerpt] = plan.excerpts()[i];
     try {
-      previews[i] = {item, audio::make_preview(io::InputFile(item->file), excerpt)};
+      previews[i] = {item, audio::make_preview(*io::open(item->location()), excerpt)};
     } catch (const Error&) {
       previews[i] = {};  // the file has changed since the scan, or this stretch does not decode: it is linked
     }

@@ -4,9 +4,32 @@
 #include <span>
 #include <vector>
 
-#include "scan/collection.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote::scanning {
+
+/// Makes an entry's row of `Report::items` under one label, as yet without an opinion.
+class ItemResults {
+ public:
+  explicit ItemResults(const Analysis& analysis);
+  ItemResult operator()(std::size_t entry, const std::string& label) const;
+
+ private:
+  const Analysis& analysis_;
+  std::vector<std::size_t> cohorts_, families_;
+};
+
+struct Opinions {
+  std::vector<ItemResult> items;     ///< one for each claim
+  std::vector<Finding> findings;     ///< mislabels and outliers, then those about whole labels
+  std::vector<std::size_t> item_of;  ///< for each of the first, its place in `items`
+};
+
+Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
+                         const ItemResults& results);
+
+std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& part,
+                                         const Judgements& judgements);
 
 /// What is known of an entry once its labels have been judged.
 struct Standing {
@@ -14,24 +37,16 @@ struct Standing {
   double score = 0;  ///< the worst over its labels
 };
 
-/// Adds the part's rows of `Report::items`, and its mislabels, outliers and findings about whole labels.
-void report_judgements(const Collection& collection, const Part& part, const Judgements& judgements,
-                       Report& report);
+/// The findings of the functions below. `standings` has one for each entry.
+std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings);
 
-/// Adds the part's rows of `Report::labels`.
-void report_labels(const Collection& collection, const Part& part, const Judgements& judgements,
-                   Report& report);
-
-/// An entry's row of `Report::items` under one label, as yet without an opinion.
-ItemResult item_result(const Entry& entry, const std::string& label);
-
-/// Adds a finding for each copy. `standings` has one for each entry, and helps to choose the copy to keep.
-void report_repeats(const Collection& collection, std::span<const Standing> standings, Report& report);
-
-/// Adds a finding for each item whose repeats or artist lie mainly in another split.
-void report_leaks(const Collection& collection, Report& report);
-
-/// Adds a finding for each label that looks like another spelling of a commoner one.
-void report_spellings(const Collection& collection, Report& report);
+/// One for each copy. The standings help to choose the copy to keep.
+std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const Standing> standings);
+/// One for each link that a family needs, unless the labels say as much.
+std::vector<Finding> version_findings(const Analysis& analysis);
+/// One for each item whose group lies mainly in another split.
+std::vector<Finding> leak_findings(const Analysis& analysis);
+/// One for each label that looks like another spelling of a commoner one.
+std::vector<Finding> spelling_findings(const Analysis& analysis);
 
 }  // namespace oddnote::scanning

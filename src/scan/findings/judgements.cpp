@@ -47,15 +47,16 @@ std::string claim_evidence(const Entry& entry, const Finding& finding) {
     nearest.push_back(other.label.empty() ? other.id : fmt::format("{} ({})", other.id, other.label));
   std::string evidence;
   if (finding.span)
-    evidence += fmt::format("It departs from its group in {}. ", passage(entry.sequence, *finding.span));
+    evidence +=
+        fmt::format("It departs from its group in {}. ", passage(entry.content.sequence, *finding.span));
   if (!labels.empty()) evidence += fmt::format("Other labels: {}. ", listed(labels));
   if (!nearest.empty()) evidence += fmt::format("Nearest: {}. ", listed(nearest));
   return evidence.substr(0, evidence.size() - 1);
 }
 
-Finding claim_finding(const Collection& collection, const Part& part, const Claim& claim,
+Finding claim_finding(const Analysis& analysis, const Part& part, const Claim& claim,
                       const Judgement& judgement) {
-  const Entry& entry = collection.entries[part.entries[claim.item]];
+  const Entry& entry = analysis.entries[part.entries[claim.item]];
   const bool mislabel = judgement.fits_other && !judgement.suggestions.empty();
   Finding finding{.kind = mislabel ? Kind::mislabel : Kind::outlier,
                   .id = entry.item.id,
@@ -67,7 +68,7 @@ Finding claim_finding(const Collection& collection, const Part& part, const Clai
   for (const auto& [label, probability] : judgement.suggestions)
     finding.suggestions.push_back({part.labels[label], probability});
   for (const auto& [item, similarity] : judgement.neighbours) {
-    const Entry& other = collection.entries[part.entries[item]];
+    const Entry& other = analysis.entries[part.entries[item]];
     finding.related.push_back({other.item.id, other.label(), similarity});
   }
   finding.reason = claim_reason(part, finding);
@@ -83,7 +84,7 @@ std::string suggested_label(const Part& part, const Finding& finding) {
   return has_relative ? finding.suggestions[0].label : finding.other_label;
 }
 
-Finding label_finding(const Collection& collection, const Part& part, const LabelJudgement& judgement) {
+Finding label_finding(const Analysis& analysis, const Part& part, const LabelJudgement& judgement) {
   Finding finding{.kind = judgement.kind,
                   .label = part.labels[judgement.label],
                   .evidence = sentence(judgement.evidence),
@@ -97,8 +98,7 @@ Finding label_finding(const Collection& collection, const Part& part, const Labe
     return finding;
   }
   std::vector<std::string> ids;
-  for (const std::size_t item : judgement.items)
-    ids.push_back(collection.entries[part.entries[item]].item.id);
+  for (const std::size_t item : judgement.items) ids.push_back(analysis.entries[part.entries[item]].item.id);
   std::sort(ids.begin(), ids.end());
   for (const auto& id : ids) finding.related.push_back({id, finding.label, 1});
   finding.cause = "cluster";
@@ -121,34 +121,15 @@ std::vector<int> typicality_ranks(const Part& part, const Judgements& judgements
 
 }  // namespace
 
-ItemResult item_result(const Entry& entry, const std::string& label) {
-  ItemResult result{.id = entry.item.id,
-                    .label = label,
-                    .note = entry.unjudged.empty() && label.empty() ? "it has no label" : entry.unjudged,
-                    .remarks = entry.remarks,
-                    .medium = entry.medium,
-                    .filed = entry.filed,
-                    .in_book = entry.in_book,
-                    .split = entry.item.split,
-                    .artist = entry.item.artist,
-                    .rows = {entry.row},
-                    .cohort = entry.cohort,
-                    .file = entry.item.file,
-                    .content = entry.content,
-                    .seconds = entry.clip ? entry.clip->info.seconds : 0};
-  result.rows.insert(result.rows.end(), entry.more_rows.begin(), entry.more_rows.end());
-  if (entry.has_sequence()) result.sequence = entry.sequence;
-  return result;
-}
-
-void report_judgements(const Collection& collection, const Part& part, const Judgements& judgements,
-                       Report& report) {
+Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
+                         const ItemResults& results) {
+  Opinions opinions;
   const std::vector<int> ranks = typicality_ranks(part, judgements);
   for (std::size_t c = 0; c < part.claims.size(); ++c) {
     const Claim& claim = part.claims[c];
     const Judgement& judgement = judgements.claims[c];
-    ItemResult& item = report.items.emplace_back(
-        item_result(collection.entries[part.entries[claim.item]], part.labels[claim.label]));
+    ItemResult& item =
+        opinions.items.emplace_back(results(part.entries[claim.item], part.labels[claim.label]));
     item.score = judgement.score;
     item.note = judgement.unjudged;
     item.flagged = judgement.flagged && !claim.confirmed;
@@ -156,11 +137,13 @@ void report_judgements(const Collection& collection, const Part& part, const Jud
     item.rank = ranks[c];
     if (!judgements.map.empty()) item.position = judgements.map[claim.item];
     if (!item.flagged) continue;
+    opinions.item_of.push_back(c);
     item.suggested_label = suggested_label(
-        part, report.findings.emplace_back(claim_finding(collection, part, claim, judgement)));
+        part, opinions.findings.emplace_back(claim_finding(analysis, part, claim, judgement)));
   }
   for (const LabelJudgement& judgement : judgements.labels)
-    report.findings.push_back(label_finding(collection, part, judgement));
+    opinions.findings.push_back(label_finding(analysis, part, judgement));
+  return opinions;
 }
 
 }  // namespace oddnote::scanning

@@ -21,17 +21,14 @@ Sequence consensus_of(const Part& part, const Judgements& judgements, std::span<
         part.medium == Medium::chords ? align::transposed(symbols, judgements.claims[c].key_shift) : symbols);
   }
   const Sequence& first = part.sequences[part.claims[claims[0]].item];
-  return {.alphabet = first.alphabet,
-          .symbols = members.size() < 3
-                         ? members[0]
-                         : align::consensus(align::align_multiple(members, align::Aligner::progressive)),
-          .first_pitch = first.first_pitch};
+  return {
+      .alphabet = first.alphabet, .symbols = align::consensus_of(members), .first_pitch = first.first_pitch};
 }
 
 }  // namespace
 
-void report_labels(const Collection& collection, const Part& part, const Judgements& judgements,
-                   Report& report) {
+std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& part,
+                                         const Judgements& judgements) {
   std::vector<std::vector<std::size_t>> claims_of(part.labels.size());
   for (std::size_t c = 0; c < part.claims.size(); ++c) claims_of[part.claims[c].label].push_back(c);
 
@@ -39,7 +36,7 @@ void report_labels(const Collection& collection, const Part& part, const Judgeme
   for (std::size_t label = 0; label < results.size() && part.has_sequences(); ++label) {
     std::set<std::size_t> distinct;
     for (const std::size_t c : claims_of[label])
-      distinct.insert(collection.entries[part.entries[part.claims[c].item]].first_copy);
+      distinct.insert(part.groupings.repeats.first[part.claims[c].item]);
     results[label].equal_sequences = claims_of[label].size() - distinct.size();
   }
   parallel_for(results.size(), [&](std::size_t label) {
@@ -52,16 +49,17 @@ void report_labels(const Collection& collection, const Part& part, const Judgeme
     std::ranges::stable_sort(claims, std::greater{},
                              [&](std::size_t c) { return judgements.claims[c].typicality; });
     for (const std::size_t c : claims) {
-      const Entry& entry = collection.entries[part.entries[part.claims[c].item]];
-      if (!entry.damaged && result.typical.size() < kTypicalItems) result.typical.push_back(entry.item.id);
+      const std::size_t entry = part.entries[part.claims[c].item];
+      if (!analysis.damage.damaged[entry] && result.typical.size() < kTypicalItems)
+        result.typical.push_back(analysis.entries[entry].item.id);
     }
     if (part.has_sequences() && !claims.empty()) result.consensus = consensus_of(part, judgements, claims);
     if (judgements.confusion.empty()) return;
     for (const auto& [other, share] : judgements.confusion[label])
       result.confused_with.push_back({part.labels[other], share});
   });
-  std::ranges::copy_if(results, std::back_inserter(report.labels),
-                       [](const LabelResult& result) { return result.items > 0; });
+  std::erase_if(results, [](const LabelResult& result) { return result.items == 0; });
+  return results;
 }
 
 }  // namespace oddnote::scanning

@@ -1,60 +1,65 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "dataset/splits.hpp"
 #include "scan/findings/findings.hpp"
-#include "scan/stages.hpp"
 
 namespace oddnote::scanning {
 namespace {
 
-using Tied = std::vector<const Entry*>;
-
-// Calls `leak(entry, home)` for each entry outside the split where the tied entries are at home.
+// Calls `leak(entry, home)` for each entry outside the split where its group is at home.
 template <class Leak>
-void for_each_stray(const Tied& tied, const Leak& leak) {
-  std::vector<std::string_view> splits(tied.size());
-  std::ranges::transform(tied, splits.begin(),
-                         [](const Entry* entry) -> std::string_view { return entry->item.split; });
-  const Entry& home = *tied[dataset::home_split(splits)];
-  for (const Entry* entry : tied) {
-    if (!dataset::same_split(entry->item.split, home.item.split)) leak(*entry, home);
+void for_each_stray(std::span<const Entry> entries, const Grouping& grouping, const Leak& leak) {
+  for (std::vector<std::size_t>& group : grouping.groups()) {
+    std::erase_if(group, [&](std::size_t i) { return entries[i].item.split.empty(); });
+    if (group.empty()) continue;
+    std::vector<std::string_view> splits(group.size());
+    std::ranges::transform(group, splits.begin(),
+                           [&](std::size_t i) -> std::string_view { return entries[i].item.split; });
+    const std::size_t home = group[dataset::home_split(splits)];
+    for (const std::size_t i : group) {
+      if (!dataset::same_split(entries[i].item.split, entries[home].item.split)) leak(i, home);
+    }
   }
 }
 
 }  // namespace
 
-void report_leaks(const Collection& collection, Report& report) {
-  const auto& entries = collection.entries;
-  std::map<std::size_t, Tied> by_repeat;
-  std::map<std::string, Tied> by_artist;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].item.split.empty() || entries[i].cohort == 0) continue;
-    by_repeat[entries[i].first_copy].push_back(&entries[i]);
-    if (const std::string artist = artist_key(entries[i].item); !artist.empty())
-      by_artist[artist].push_back(&entries[i]);
-  }
-
-  const auto add = [&](const Entry& entry, const Entry& home, const char* cause, const std::string& tie,
+std::vector<Finding> leak_findings(const Analysis& analysis) {
+  const auto& entries = analysis.entries;
+  std::vector<Finding> findings;
+  std::set<std::size_t> named;  // a finer grouping would only name them again
+  const auto add = [&](std::size_t i, std::size_t home, const char* cause, const std::string& tie,
                        double score) {
-    Finding& finding = report.findings.emplace_back(entry.finding(
-        Kind::leak, cause, fmt::format("in '{}', but {} in '{}'", entry.item.split, tie, home.item.split)));
-    finding.other_id = home.item.id;
-    finding.evidence = fmt::format("{} is in '{}'.", home.item.id, home.item.split);
+    const Item& other = entries[home].item;
+    Finding& finding = findings.emplace_back(entries[i].finding(
+        Kind::leak, cause, fmt::format("in '{}', but {} in '{}'", entries[i].item.split, tie, other.split)));
+    finding.other_id = other.id;
+    finding.evidence = fmt::format("{} is in '{}'.", other.id, other.split);
     finding.score = score;
+    named.insert(i);
   };
-  for (const auto& [first, tied] : by_repeat) {
-    for_each_stray(tied, [&](const Entry& entry, const Entry& home) {
-      add(entry, home, "repeat", "it has a repeat", 1);
-    });
+  for_each_stray(entries, analysis.groupings.repeats,
+                 [&](std::size_t i, std::size_t home) { add(i, home, "repeat", "it has a repeat", 1); });
+  for_each_stray(entries, analysis.groupings.families, [&](std::size_t i, std::size_t home) {
+    const auto& copies = analysis.groupings.repeats.first;
+    if (!named.contains(i) && copies[i] != copies[home])
+      add(i, home, "version", "another version of it is", 0.75);
+  });
+  named.clear();
+  for (const bool artists : {true, false}) {
+    for (const Grouping& grouping : analysis.groupings.named) {
+      if ((grouping.name == "artist") != artists) continue;
+      for_each_stray(entries, grouping, [&](std::size_t i, std::size_t home) {
+        const std::string tie =
+            fmt::format("its {} '{}' is also", grouping.name, group_of(entries[i].item, grouping.name));
+        if (!named.contains(i)) add(i, home, artists ? "artist" : "group", tie, 0.5);
+      });
+    }
   }
-  for (const auto& [artist, tied] : by_artist) {
-    for_each_stray(tied, [&](const Entry& entry, const Entry& home) {
-      add(entry, home, "artist", fmt::format("its artist '{}' is also", entry.item.artist), 0.5);
-    });
-  }
+  return findings;
 }
 
 }  // namespace oddnote::scanning

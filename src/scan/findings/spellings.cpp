@@ -28,10 +28,11 @@ std::string likeness(std::string_view label) {
 
 }  // namespace
 
-void report_spellings(const Collection& collection, Report& report) {
+std::vector<Finding> spelling_findings(const Analysis& analysis) {
+  std::vector<Finding> findings;
   std::map<std::string_view, std::size_t> sizes;
-  for (const Entry& entry : collection.entries) {
-    for (const auto& label : entry.item.labels) sizes[label] += entry.review.dropped ? 0 : 1;
+  for (const Entry& entry : analysis.entries) {
+    for (const auto& label : entry.labels()) sizes[label] += entry.review.dropped ? 0 : 1;
   }
   std::map<std::string, std::vector<std::string_view>> alike;
   for (const auto& [label, size] : sizes) {
@@ -42,7 +43,7 @@ void report_spellings(const Collection& collection, Report& report) {
         *std::ranges::max_element(labels, {}, [&](auto label) { return sizes[label]; });
     for (const auto label : labels) {
       if (label == usual) continue;
-      report.findings.push_back(
+      findings.push_back(
           {.kind = Kind::label_spelling,
            .label = std::string(label),
            .other_label = std::string(usual),
@@ -52,6 +53,7 @@ void report_spellings(const Collection& collection, Report& report) {
                                    usual, sizes[usual])});
     }
   }
+  return findings;
 }
 
 }  // namespace oddnote::scanning

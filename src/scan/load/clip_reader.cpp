@@ -7,8 +7,8 @@
 
 #include "cache/store.hpp"
 #include "core/parallel.hpp"
-#include "io/file.hpp"
 #include "io/hash.hpp"
+#include "io/location.hpp"
 #include "oddnote/oddnote.hpp"
 
 namespace oddnote {
@@ -25,17 +25,17 @@ class LocalReader {
     if (cache) store_.emplace(cache::Store::default_folder());
   }
 
-  audio::ClipSummary read(const std::filesystem::path& file) {
+  audio::ClipSummary read(const Location& file) {
     std::string content;
     try {
-      content = (store_ ? store_->content_hash(file) : io::hash_file(file)).hex();
+      content = hash_of(file);
       const std::string key = fmt::format("{} {} {}", content, kExtractorDigest, summarizer_.key());
       if (const auto bytes = store_ ? store_->get(key) : std::nullopt)
         return audio::ClipSummary::from_bytes(*bytes);
-      audio::ClipSummary summary = summarizer_(io::InputFile(file));
+      audio::ClipSummary summary = summarizer_(*io::open(file));
       summary.content = content;
       // A file that changed while it was decoded must not leave its summary under the old content.
-      if (store_ && store_->content_hash(file).hex() == content) store_->put(key, summary.to_bytes());
+      if (store_ && hash_of(file) == content) store_->put(key, summary.to_bytes());
       return summary;
     } catch (const Error& error) {
       return {.error = error.what(), .content = content};
@@ -43,6 +43,12 @@ class LocalReader {
   }
 
  private:
+  std::string hash_of(const Location& location) {
+    const bool whole_file = location.within == Within{};
+    return (store_ && whole_file ? store_->content_hash(location.file) : io::hash_source(*io::open(location)))
+        .hex();
+  }
+
   const audio::Summarizer& summarizer_;
   std::optional<cache::Store> store_;
 };
@@ -52,8 +58,8 @@ std::string summary_stamp(const audio::Summarizer& summarizer) {
   return io::hash_bytes(fmt::format("{} {}", kExtractorDigest, summarizer.key())).hex();
 }
 
-void read_remotely(const std::vector<std::filesystem::path>& files, const Options& options,
-                   std::string_view stamp, std::vector<audio::ClipSummary>& summaries) {
+void read_remotely(const std::vector<Location>& files, const Options& options, std::string_view stamp,
+                   std::vector<audio::ClipSummary>& summaries) {
   std::vector<bool> delivered(files.size());
   options.remote(files, [&](std::size_t i, std::string_view bytes) {
     if (!bytes.starts_with(stamp))
@@ -77,7 +83,7 @@ audio::FeatureSet feature_set(const Options& options) {
   return options.features.empty() && options.method != "auto" ? paper : rich;
 }
 
-Clips read_clips(const std::vector<std::filesystem::path>& files, const Options& options) {
+Clips read_clips(const std::vector<Location>& files, const Options& options) {
   if (files.empty()) return {};
   const audio::Summarizer summarizer(feature_set(options), options.model);
   Clips clips{std::vector<audio::ClipSummary>(files.size()), summarizer.feature_names()};
@@ -92,8 +98,7 @@ Clips read_clips(const std::vector<std::filesystem::path>& files, const Options&
 
 }  // namespace scanning
 
-std::vector<std::string> summarize_files(std::span<const std::filesystem::path> files,
-                                         const Options& options) {
+std::vector<std::string> summarize_files(std::span<const Location> files, const Options& options) {
   const audio::Summarizer summarizer(scanning::feature_set(options), options.model);
   scanning::LocalReader reader(summarizer, options.cache);
   std::vector<std::string> summaries(files.size(), scanning::summary_stamp(summarizer));

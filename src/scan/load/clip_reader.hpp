@@ -16,7 +16,7 @@ struct Clips {
 };
 
 /// Summarises audio files in parallel: from the cache, by decoding, or through `options.remote`.
-Clips read_clips(const std::vector<std::filesystem::path>& files, const Options& options);
+Clips read_clips(const std::vector<Location>& files, const Options& options);
 
 /// The features that the options ask for. Throws `Error` for an unknown name.
 audio::FeatureSet feature_set(const Options& options);

@@ -5,47 +5,70 @@
 #include <algorithm>
 #include <set>
 
+#include "core/wording.hpp"
 #include "io/hash.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 #include "scan/load/file_type.hpp"
+#include "scan/load/readers.hpp"
+#include "verdicts/review.hpp"
 
 namespace oddnote::scanning {
 namespace {
 
-std::vector<Entry> entries_for(std::vector<Item> items, bool upload) {
-  std::vector<Entry> entries(items.size());
+std::vector<LoadedItem> numbered(std::vector<Item> items, bool upload) {
+  std::vector<LoadedItem> loaded(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
     Item& item = items[i];
-    if (io::trim(item.id).empty()) item.id = std::to_string(i + 1);
+    if (io::trim(item.id).empty()) {
+      item.id = std::to_string(i + 1);
+      item.signature |= 1;
+    }
     if (!item.file.empty()) item.file = std::filesystem::absolute(item.file);
     std::sort(item.labels.begin(), item.labels.end());
     item.labels.erase(std::unique(item.labels.begin(), item.labels.end()), item.labels.end());
-    entries[i] = {.item = std::move(item), .row = i + 1, .upload = upload};
+    loaded[i] = {std::move(item), {i + 1}, upload};
   }
-  return entries;
+  return loaded;
+}
+
+Features features_of(Dataset& dataset) {
+  Features features{std::move(dataset.feature_names), std::move(dataset.features)};
+  const Matrix& rows = features.rows;
+  if (dataset.form == Dataset::Form::features && rows.columns == 0)
+    throw Error("there are no columns of features");
+  if (rows.columns > 0 && rows.rows != dataset.items.size())
+    throw Error(fmt::format("there are {} rows of features for {} items", rows.rows, dataset.items.size()));
+  if (!features.names.empty() && features.names.size() != rows.columns)
+    throw Error("there must be a name for each column of features");
+  while (features.names.size() < rows.columns)
+    features.names.push_back(fmt::format("column {}", features.names.size() + 1));
+  return features;
 }
 
 // Only files like the listed ones count: a manifest of audio is not expected to list lyrics or pictures.
-void report_unlisted(const Dataset& dataset, Contents& contents) {
-  if (dataset.unlisted.empty()) return;
+std::vector<Finding> unlisted_findings(const Dataset& dataset, std::span<const LoadedItem> items) {
+  if (dataset.unlisted.empty()) return {};
   std::set<std::string> extensions;
   std::set<FileType> types;
-  for (const Entry& entry : contents.entries) {
-    if (extensions.insert(extension_of(entry.item.file)).second)
-      types.insert(type_by_name(entry.item.file, false));
+  for (const LoadedItem& loaded : items) {
+    if (extensions.insert(extension_of(loaded.item.file)).second)
+      types.insert(type_by_name(loaded.item.file, false));
   }
   types.erase(FileType::other);
+  const Source& source = dataset.source;
+  const auto top = source.table_hash.empty() ? source.path : source.path.parent_path();
+  std::vector<Finding> findings;
   for (const auto& file : dataset.unlisted) {
     const bool alike = extensions.contains(extension_of(file)) ||
                        (!has_general_extension(file) && types.contains(type_by_name(file, false)));
-    if (!alike || file == dataset.source.path) continue;
-    contents.findings.push_back(
-        {.kind = Kind::unlisted,
-         .id = file.lexically_relative(dataset.source.path.parent_path()),
-         .cause = "no-row",
-         .reason = "The file lies among those of the manifest, but has no row in it."});
+    if (!alike || file == source.path || std::ranges::count(source.parts, file, &Source::path) > 0) continue;
+    findings.push_back({.kind = Kind::unlisted,
+                        .id = file.lexically_relative(top),
+                        .cause = "no-row",
+                        .reason = "The file lies among those of the manifest, but has no row in it."});
   }
+  return findings;
 }
 
 std::string sequence_hash(const Sequence& sequence, std::span<const std::string> vocabulary) {
@@ -55,43 +78,78 @@ std::string sequence_hash(const Sequence& sequence, std::span<const std::string>
   return io::hash_bytes(words).hex();
 }
 
+Contents read_items(Dataset& dataset, std::vector<LoadedItem> uploads, const Options& options) {
+  Features features = features_of(dataset);
+  std::vector<LoadedItem> items = numbered(std::move(dataset.items), false);
+  if (dataset.form == Dataset::Form::files || dataset.form == Dataset::Form::folder) {
+    std::ranges::move(uploads, std::back_inserter(items));
+    return read_files(std::move(items), dataset.form == Dataset::Form::folder, std::move(features), options);
+  }
+  Contents contents = dataset.form == Dataset::Form::features
+                          ? read_feature_rows(std::move(items), std::move(features))
+                          : read_sequence_rows(std::move(items), dataset);
+  if (uploads.empty()) return contents;
+  Contents files = read_files(std::move(uploads), false, {}, options);
+  for (LoadedItem& upload : files.items) {
+    if (upload.content.has_features())
+      throw Error(
+          fmt::format("{} holds audio, and the collection has none to compare it with", upload.item.id));
+    contents.items.push_back(std::move(upload));
+  }
+  return contents;
+}
+
 }  // namespace
 
-void take_piece(Entry& entry, notation::Piece piece, const Contents& contents) {
-  for (const auto& note : piece.notes) entry.remarks.append(entry.remarks.empty() ? "" : "; ").append(note);
-  if (!piece.error.empty()) return entry.refuse("notation", piece.error);
-  if (piece.sequence.symbols.empty()) return entry.refuse("empty", "its sequence is empty");
-  entry.sequence = std::move(piece.sequence);
-  const Alphabet alphabet = entry.sequence.alphabet;
-  entry.medium = alphabet == Alphabet::melody   ? Medium::melody
-                 : alphabet == Alphabet::chords ? Medium::chords
-                                                : Medium::tokens;
-  if (entry.content.empty()) entry.content = sequence_hash(entry.sequence, contents.vocabulary);
+void Remarks::add(Remarks more) {
+  std::ranges::move(more.findings, std::back_inserter(findings));
+  std::ranges::move(more.notes, std::back_inserter(notes));
+}
+
+Finding finding_on(const Item& item, std::span<const std::string> labels, Kind kind, std::string cause,
+                   std::string reason) {
+  return {.kind = kind,
+          .id = item.id,
+          .label = verdicts::joined_labels(labels),
+          .cause = std::move(cause),
+          .reason = sentence(std::move(reason))};
+}
+
+Content refused(std::string cause, std::string reason, std::string hash) {
+  return {.hash = std::move(hash), .refusal = std::move(cause), .flaw = std::move(reason)};
+}
+
+Content piece_content(notation::Piece piece, std::string hash, std::span<const std::string> vocabulary) {
+  Content content = !piece.error.empty() ? refused("notation", piece.error, std::move(hash))
+                    : piece.sequence.symbols.empty()
+                        ? refused("empty", "its sequence is empty", std::move(hash))
+                        : Content{.hash = std::move(hash)};
+  for (const auto& note : piece.notes)
+    content.remarks.append(content.remarks.empty() ? "" : "; ").append(note);
+  content.title = std::move(piece.title);
+  if (!content.refusal.empty()) return content;
+  content.sequence = std::move(piece.sequence);
+  const Alphabet alphabet = content.sequence.alphabet;
+  content.medium = alphabet == Alphabet::melody   ? Medium::melody
+                   : alphabet == Alphabet::chords ? Medium::chords
+                                                  : Medium::tokens;
+  if (content.hash.empty()) content.hash = sequence_hash(content.sequence, vocabulary);
+  return content;
 }
 
 Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads) {
   if (dataset.items.empty()) throw Error("the collection has no items");
-  Contents contents{.notes = std::move(dataset.notes)};
-  std::vector<Entry> entries = entries_for(std::move(dataset.items), false),
-                     files = entries_for(std::move(uploads), true);
-  if (dataset.form == Dataset::Form::features) {
-    read_feature_rows(std::move(entries), dataset, contents);
-  } else if (dataset.form == Dataset::Form::sequences) {
-    read_sequence_rows(std::move(entries), dataset, contents);
-  } else {
-    files.insert(files.begin(), std::make_move_iterator(entries.begin()),
-                 std::make_move_iterator(entries.end()));
-  }
-  read_files(std::move(files), dataset.form == Dataset::Form::folder, options, contents);
-  if (contents.entries.empty())
+  Contents contents = with_unique_ids(read_items(dataset, numbered(std::move(uploads), true), options));
+  if (contents.items.empty())
     throw Error(fmt::format("{}: the folder holds no audio or notation files", dataset.name));
-  report_unlisted(dataset, contents);
-  make_ids_unique(contents);
-  for (const Entry& entry : contents.entries) {
-    if (entry.refusal.empty()) continue;
-    const Kind kind = entry.refusal == "no-file" ? Kind::missing : Kind::unreadable;
-    contents.findings.push_back(entry.finding(kind, entry.refusal, entry.unjudged));
+  Remarks remarks{unlisted_findings(dataset, contents.items), std::move(dataset.notes)};
+  for (const auto& [item, rows, upload, content] : contents.items) {
+    if (content.refusal.empty()) continue;
+    const Kind kind = content.refusal == "no-file" ? Kind::missing : Kind::unreadable;
+    remarks.findings.push_back(finding_on(item, item.labels, kind, content.refusal, content.flaw));
   }
+  remarks.add(std::move(contents.remarks));
+  contents.remarks = std::move(remarks);
   return contents;
 }
 

@@ -1,29 +1,66 @@
+// The first step of a scan: what each item holds.
 #pragma once
 
-#include <filesystem>
-#include <span>
+#include <memory>
+#include <string>
+#include <vector>
 
-#include "notation/notation.hpp"
+#include "audio/clip_summary.hpp"
+#include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
-#include "scan/entry.hpp"
 
 namespace oddnote::scanning {
+
+struct Content {
+  Medium medium = Medium::none;
+  std::string hash;
+  std::string refusal;  ///< the cause of its `unreadable` or `missing` finding, if it has no content
+  std::string flaw;     ///< why it cannot be judged, if it cannot
+  std::string remarks;  ///< what its reader skipped or assumed
+  std::string title;
+
+  std::size_t feature_row = 0;  ///< in `Features::rows`, if it has features
+  Sequence sequence;
+  std::vector<Symbol> aligned;  ///< the sequence with its gaps, if it came aligned
+  std::shared_ptr<const audio::ClipSummary> clip;
+
+  bool has_features() const { return medium == Medium::audio || medium == Medium::features; }
+  bool has_sequence() const { return !sequence.symbols.empty(); }
+};
+
+/// An item with its content. A file of several tunes makes several.
+struct LoadedItem {
+  Item item;
+  std::vector<std::size_t> rows;  ///< those of the input that list it, from 1
+  bool upload = false;            ///< it is being checked against the others
+  Content content;
+};
+
+struct Features {
+  std::vector<std::string> names;
+  Matrix rows;
+};
+
+/// What a step has to tell, beside its result.
+struct Remarks {
+  std::vector<Finding> findings;
+  std::vector<std::string> notes;
+
+  void add(Remarks more);
+};
+
+struct Contents {
+  std::vector<LoadedItem> items;
+  Features features;
+  std::vector<std::string> vocabulary;
+  Remarks remarks;
+};
 
 /// Reads every item of a dataset, and then the `uploads`. Ids come out unique.
 Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads = {});
 
-/// Adds an entry for each audio file and for each piece in a notation file. With `found`, the files were
-/// not named by the user, and stray text files among them are skipped rather than reported.
-void read_files(std::vector<Entry> files, bool found, const Options& options, Contents& contents);
-
-/// Adds an entry for each row of a feature table or a sequence table.
-void read_feature_rows(std::vector<Entry> rows, const Dataset& dataset, Contents& contents);
-void read_sequence_rows(std::vector<Entry> rows, Dataset& dataset, Contents& contents);
-
-/// Gives a piece to an entry, or refuses the entry if the piece is of no use.
-void take_piece(Entry& entry, notation::Piece piece, const Contents& contents);
-
-/// Reports ids that stand twice. Rows that agree in content become one entry; the others get `ID~2` and on.
-void make_ids_unique(Contents& contents);
+/// A finding about an item that is filed under `labels`.
+Finding finding_on(const Item& item, std::span<const std::string> labels, Kind kind, std::string cause,
+                   std::string reason);
 
 }  // namespace oddnote::scanning

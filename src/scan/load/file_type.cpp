@@ -4,7 +4,7 @@
 #include <initializer_list>
 
 #include "audio/stream.hpp"
-#include "io/file.hpp"
+#include "io/location.hpp"
 #include "io/text.hpp"
 #include "notation/notation.hpp"
 #include "oddnote/error.hpp"
@@ -31,13 +31,21 @@ FileType type_by_name(const std::filesystem::path& file, bool versions) {
   return versions && is_one_of(extension, {".csv", ".tsv", ".npy"}) ? FileType::chroma : FileType::other;
 }
 
-FileType type_of(const std::filesystem::path& file, bool versions) {
-  if (const FileType named = type_by_name(file, versions); named != FileType::other) return named;
+FileType type_of(const Location& location, bool versions) {
+  if (const FileType named = type_by_name(location.name(), versions); named != FileType::other) return named;
   try {
-    if (notation::looks_like_notation(first_bytes(file))) return FileType::notation;
-    return audio::looks_like_audio(io::InputFile(file)) ? FileType::audio : FileType::other;
+    if (notation::looks_like_notation(first_bytes(location))) return FileType::notation;
   } catch (const Error&) {
     return FileType::other;
+  }
+  return starts_as_audio(location) ? FileType::audio : FileType::other;
+}
+
+bool starts_as_audio(const Location& location) {
+  try {
+    return audio::looks_like_audio(*io::open(location));
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -45,9 +53,9 @@ bool has_general_extension(const std::filesystem::path& file) {
   return is_one_of(extension_of(file), {".txt", ".xml", ".json", ".lab", ".csv", ".tsv", ".npy"});
 }
 
-std::string first_bytes(const std::filesystem::path& file) {
+std::string first_bytes(const Location& location) {
   std::string bytes(4096, '\0');
-  bytes.resize(io::InputFile(file).read(0, bytes));
+  bytes.resize(io::open(location)->read(0, bytes));
   return bytes;
 }
 

@@ -4,18 +4,18 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "audio/chroma_chords.hpp"
-#include "audio/stream.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "dataset/chroma.hpp"
-#include "io/file.hpp"
 #include "io/hash.hpp"
+#include "io/location.hpp"
 #include "oddnote/error.hpp"
 #include "scan/load/clip_reader.hpp"
-#include "scan/load/contents.hpp"
 #include "scan/load/file_type.hpp"
+#include "scan/load/readers.hpp"
 
 namespace oddnote::scanning {
 namespace {
@@ -23,75 +23,79 @@ namespace {
 // What the first look at a file gave. Audio is decoded afterwards, all of it together.
 struct Opened {
   FileType type = FileType::other;
-  bool missing = false;
+  std::string refusal;
   std::string error;
-  std::string content;
+  std::string hash;
   std::vector<notation::Piece> pieces;
 };
 
-void read_pieces(const std::filesystem::path& file, const Options& options, Opened& opened) {
+Opened read_pieces(const Location& location, FileType type, const Options& options) {
+  Opened opened{type};
   try {
-    std::string bytes = io::read_file(file, notation::kMaxBytes);
-    opened.content = io::hash_bytes(bytes).hex();
-    if (opened.type == FileType::chroma) {
+    std::string bytes = io::read_all(*io::open(location), notation::kMaxBytes);
+    opened.hash = io::hash_bytes(bytes).hex();
+    if (type == FileType::chroma) {
       const dataset::Chroma chroma = dataset::parse_chroma(std::move(bytes));
       opened.pieces = {{audio::chords_from_chroma(chroma.frames, chroma.seconds)}};
-      return;
+      return opened;
     }
-    opened.pieces =
-        notation::read_notation(std::move(bytes), extension_of(file), {options.play_repeats, options.track});
+    opened.pieces = notation::read_notation(
+        std::move(bytes), extension_of(location.name()),
+        {.play_repeats = options.play_repeats, .track = options.track, .encoding = options.table.encoding});
   } catch (const Error& error) {
+    if (starts_as_audio(location)) return {FileType::audio};
+    opened.refusal = "notation";
     opened.error = error.what();
   }
-}
-
-Opened open_item(const Item& item, const Options& options) {
-  if (!item.fault.empty()) return {.error = item.fault};
-  std::error_code ignored;
-  const auto status = std::filesystem::status(item.file, ignored);
-  if (status.type() == std::filesystem::file_type::not_found) {
-    const bool link = std::filesystem::is_symlink(item.file, ignored);
-    return {.missing = true,
-            .error = link ? "it is a link to a file that is not there" : "there is no such file"};
-  }
-  Opened opened{.type = type_of(item.file, options.versions)};
-  if (opened.type == FileType::other) opened.type = FileType::audio;  // the decoder names the cause
-  if (opened.type == FileType::audio) return opened;
-  read_pieces(item.file, options, opened);
-  if (!opened.content.empty() && !opened.error.empty() && audio::looks_like_audio(io::InputFile(item.file)))
-    return {.type = FileType::audio};
   return opened;
 }
 
-void take_clip(Entry& entry, audio::ClipSummary summary, const Options& options) {
-  entry.content = std::move(summary.content);
-  if (!summary.error.empty()) return entry.refuse("audio", summary.error);
-  entry.medium = options.versions ? Medium::chords : Medium::audio;
-  entry.features = std::move(summary.features);
-  entry.sequence = std::move(summary.chords);
-  if (options.versions && !entry.has_sequence()) entry.unjudged = "no chords were heard in it";
-  entry.clip = std::make_unique<audio::ClipSummary>(std::move(summary));
+Opened open_item(const Item& item, const Options& options) {
+  if (!item.fault.empty()) return {.refusal = "bad-row", .error = item.fault};
+  if (std::error_code error; !item.within.bytes && !std::filesystem::exists(item.file, error) && !error) {
+    const bool link = std::filesystem::is_symlink(item.file, error);
+    return {.refusal = "no-file",
+            .error = link ? "it is a link to a file that is not there" : "there is no such file"};
+  }
+  const FileType type = type_of(item.location(), options.versions);
+  if (type == FileType::other || type == FileType::audio)
+    return {FileType::audio};  // the decoder names the cause
+  return read_pieces(item.location(), type, options);
 }
 
-void add_pieces(const Entry& file, Opened& opened, Contents& contents) {
+// Moves its features to their row.
+Content clip_content(audio::ClipSummary summary, std::size_t row, Matrix& features, const Options& options) {
+  if (!summary.error.empty()) return refused("audio", std::move(summary.error), std::move(summary.content));
+  if (row < features.rows) std::ranges::copy(std::exchange(summary.features, {}), features.row(row).begin());
+  return {.medium = options.versions ? Medium::chords : Medium::audio,
+          .hash = std::move(summary.content),
+          .flaw = options.versions && summary.chords.symbols.empty() ? "no chords were heard in it" : "",
+          .feature_row = row,
+          .sequence = std::move(summary.chords),
+          .clip = std::make_shared<const audio::ClipSummary>(std::move(summary))};
+}
+
+void add_pieces(const LoadedItem& file, Opened& opened, std::vector<LoadedItem>& items) {
   const bool several = opened.pieces.size() > 1;
   for (std::size_t i = 0; i < opened.pieces.size(); ++i) {
     // A tune in a book is known by its own notes, so that editing one leaves the verdicts on the others.
-    Entry entry{
-        .item = file.item, .row = file.row, .content = several ? "" : opened.content, .upload = file.upload};
-    entry.in_book = several;
-    if (several) entry.item.id += fmt::format("#{}", i + 1);
-    take_piece(entry, std::move(opened.pieces[i]), contents);
-    contents.entries.push_back(std::move(entry));
+    Item item = file.item;
+    if (several) {
+      item.signature = io::hash_bytes(item.file.filename().string() + opened.pieces[i].title).low | 1;
+      item.id += fmt::format("#{}", item.within.piece = i + 1);
+    }
+    items.push_back({std::move(item), file.rows, file.upload,
+                     piece_content(std::move(opened.pieces[i]), several ? "" : opened.hash, {})});
   }
 }
 
 // In a folder, a `.txt` that holds no chords is a broken sheet only if most of the `.txt` files are sheets.
-std::set<std::string> stray_extensions(const std::vector<Entry>& files, const std::vector<Opened>& opened) {
+std::set<std::string> stray_extensions(const std::vector<LoadedItem>& files,
+                                       const std::vector<Opened>& opened) {
   std::map<std::string, int> balance;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (has_general_extension(files[i].item.file))
-      balance[extension_of(files[i].item.file)] += opened[i].error.empty() ? 1 : -1;
+    const auto name = files[i].item.location().name();
+    if (has_general_extension(name)) balance[extension_of(name)] += opened[i].error.empty() ? 1 : -1;
   }
   std::set<std::string> strays;
   for (const auto& [extension, lead] : balance) {
@@ -100,44 +104,74 @@ std::set<std::string> stray_extensions(const std::vector<Entry>& files, const st
   return strays;
 }
 
+void note_encodings(const std::vector<LoadedItem>& files, const std::vector<Opened>& opened,
+                    Remarks& remarks) {
+  std::map<std::string, std::vector<std::string>> ids;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!opened[i].pieces.empty() && !opened[i].pieces[0].encoding.empty())
+      ids[opened[i].pieces[0].encoding].push_back(files[i].item.id);
+  }
+  for (const auto& [encoding, named] : ids) {
+    remarks.notes.push_back(fmt::format("Read {} as {}: {}. --encoding names another encoding.",
+                                        counted(named.size(), "file"), encoding, listed(named, 3)));
+  }
+}
+
+// The user's own numbers judge the labels. All else still comes from the files.
+void use_embeddings(Features embeddings, Contents& contents) {
+  contents.features = std::move(embeddings);
+  for (LoadedItem& loaded : contents.items) {
+    Content& content = loaded.content;
+    if (!content.refusal.empty()) continue;
+    if (loaded.upload) throw Error("a new file has no row among the embeddings");
+    content.medium = content.clip ? Medium::audio : Medium::features;
+    content.feature_row = loaded.rows[0] - 1;
+    content.flaw = holes_in(contents.features, content.feature_row);
+  }
+}
+
 }  // namespace
 
-void read_files(std::vector<Entry> files, bool found, const Options& options, Contents& contents) {
-  if (files.empty()) return;
+Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options) {
   std::vector<Opened> opened(files.size());
   parallel_for("Reading", files.size(),
                [&](std::size_t i) { opened[i] = open_item(files[i].item, options); });
 
-  std::vector<std::filesystem::path> recordings;
+  std::vector<Location> recordings;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (opened[i].type == FileType::audio) recordings.push_back(files[i].item.file);
+    if (opened[i].type == FileType::audio) recordings.push_back(files[i].item.location());
   }
   Clips clips = read_clips(recordings, options);
-  if (contents.feature_names.empty()) contents.feature_names = std::move(clips.feature_names);
+  const bool embedded = embeddings.rows.columns > 0;
+  Contents contents{.features = {clips.feature_names,
+                                 Matrix(embedded ? 0 : recordings.size(), clips.feature_names.size())}};
+  note_encodings(files, opened, contents.remarks);
 
   const auto strays = found ? stray_extensions(files, opened) : std::set<std::string>();
   std::vector<std::string> skipped;
-  auto summary = clips.summaries.begin();
-  contents.entries.reserve(contents.entries.size() + files.size());
+  std::size_t clip = 0;
+  contents.items.reserve(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {
-    Entry& file = files[i];
+    LoadedItem& file = files[i];
     if (opened[i].type == FileType::audio) {
-      take_clip(contents.entries.emplace_back(std::move(file)), std::move(*summary++), options);
+      file.content = clip_content(std::move(clips.summaries[clip]), clip, contents.features.rows, options);
+      contents.items.push_back(std::move(file));
+      ++clip;
     } else if (opened[i].error.empty()) {
-      add_pieces(file, opened[i], contents);
-    } else if (!file.upload && strays.contains(extension_of(file.item.file))) {
+      add_pieces(file, opened[i], contents.items);
+    } else if (!file.upload && strays.contains(extension_of(file.item.location().name()))) {
       skipped.push_back(file.item.id);
     } else {
-      file.content = opened[i].content;
-      const char* cause = opened[i].missing                   ? "no-file"
-                          : opened[i].type == FileType::other ? "bad-row"
-                                                              : "notation";
-      contents.entries.emplace_back(std::move(file)).refuse(cause, opened[i].error);
+      file.content = refused(opened[i].refusal, opened[i].error, opened[i].hash);
+      contents.items.push_back(std::move(file));
     }
   }
-  if (!skipped.empty())
-    contents.notes.push_back(fmt::format("Skipped {} with no music: {}.",
-                                         counted(skipped.size(), "text file"), listed(skipped, 3)));
+  if (!skipped.empty()) {
+    contents.remarks.notes.push_back(fmt::format("Skipped {} with no music: {}.",
+                                                 counted(skipped.size(), "text file"), listed(skipped, 3)));
+  }
+  if (embedded) use_embeddings(std::move(embeddings), contents);
+  return contents;
 }
 
 }  // namespace oddnote::scanning

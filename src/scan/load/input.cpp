@@ -51,25 +51,33 @@ Dataset recognise(const std::filesystem::path& input, const Options& options) {
   std::error_code ignored;
   if (std::filesystem::is_directory(input, ignored)) {
     return dataset::read_folder(
-        input, [&](const auto& file) { return type_of(file, options.versions) != FileType::other; });
+        input, [&](const auto& file) { return type_of({file}, options.versions) != FileType::other; });
   }
-  const std::string start = first_bytes(input), extension = extension_of(input);
+  const std::string start = first_bytes({input}), extension = extension_of(input);
   if (start.starts_with(dataset::kNpyMagic)) return dataset::read_matrix(input, options.table);
   if (extension == ".csv" || extension == ".tsv") return dataset::read_table(input, options.table);
   if (notation::has_fasta_extension(extension) || notation::looks_like_fasta(start))
     return fasta_dataset(input);
   if (extension == ".txt" || extension == ".tab") return text_dataset(input, options);
-  return type_of(input, false) == FileType::other ? dataset::read_table(input, options.table)
-                                                  : one_file_dataset(input);
+  return type_of({input}, false) == FileType::other ? dataset::read_table(input, options.table)
+                                                    : one_file_dataset(input);
 }
 
 }  // namespace
 }  // namespace scanning
 
 Dataset parse_table(std::string bytes, const std::filesystem::path& folder, const Options& options) {
-  return dataset::table_dataset(std::move(bytes),
-                                std::filesystem::weakly_canonical(std::filesystem::absolute(folder / "")),
-                                options.table);
+  const auto kept = std::make_shared<const std::string>(bytes);
+  Dataset dataset = dataset::table_dataset(
+      std::move(bytes), std::filesystem::weakly_canonical(std::filesystem::absolute(folder / "")),
+      options.table);
+  dataset.source.table = kept;
+  return dataset;
+}
+
+Dataset read_dataset(std::span<const std::filesystem::path> inputs, const Options& options) {
+  if (inputs.size() != 1) throw Error("name one input");
+  return read_dataset(inputs[0], options);
 }
 
 Dataset read_dataset(const std::filesystem::path& input, const Options& options) {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace oddnote {
+
+/// Where a collection was read from: enough to write it again, cleaned.
+struct Source {
+  std::filesystem::path path;  ///< absolute; empty for data that was handed over in memory
+  std::string table_hash;      ///< of the file's bytes, if it is a table whose rows are the items
+  std::optional<std::size_t> id_column, path_column, label_column, split_column;  ///< from 0
+  std::string label_separator;
+
+  std::vector<std::size_t> indicator_columns;  ///< one for each label, which is its name
+  std::vector<std::size_t> group_columns;
+  bool labels_run_on = false;  ///< the label column is the last, and takes a cell for each label
+  std::string encoding;        ///< as the caller named it
+  std::shared_ptr<const std::string> table;  ///< the bytes of a table in memory; a report does not store them
+
+  std::vector<Source> parts;  ///< the tables, if they were several or were found in a folder
+  std::size_t first_row = 0;  ///< of a part: the rows of the parts before it
+  std::vector<std::filesystem::path> also_read;  ///< other files that were given, and are never overwritten
+};
+
+}  // namespace oddnote

@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+
+#include "core/nearest_word.hpp"
+#include "oddnote/error.hpp"
+#include "oddnote/rule.hpp"
+
+namespace oddnote {
+namespace {
+
+// A bare cause is a near miss of its rule.
+std::string nearest_rule(std::string_view name) {
+  std::vector<std::string> spellings = {"any"}, meanings = {"any"};
+  for (const Rule& rule : rules()) {
+    const std::string kind(kind_name(rule.kind));
+    spellings.insert(spellings.end(), {kind, rule.name(), std::string(rule.cause)});
+    meanings.insert(meanings.end(), {kind, rule.name(), rule.name()});
+  }
+  return meanings[nearest_word(name, spellings)];
+}
+
+}  // namespace
+
+std::string Rule::name() const { return fmt::format("{}/{}", kind_name(kind), cause); }
+
+const Rule& rule_of(Kind kind, std::string_view cause) {
+  const auto of_kind = std::ranges::equal_range(rules(), kind, {}, &Rule::kind);
+  assert(!of_kind.empty());
+  const auto found = std::ranges::find(of_kind, cause, &Rule::cause);
+  return found == of_kind.end() ? of_kind.front() : *found;
+}
+
+std::vector<const Rule*> rules_named(std::span<const std::string> names) {
+  const auto covers = [](const std::string& name, const Rule& rule) {
+    return name == "any" ? rule.counts_for_any()
+                         : name == "all" || name == kind_name(rule.kind) || name == rule.name();
+  };
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(rules(), [&](const Rule& rule) { return covers(name, rule); })) continue;
+    throw Error(fmt::format("unknown rule '{}'; did you mean '{}'? 'oddnote rules' lists them", name,
+                            nearest_rule(name)));
+  }
+  std::vector<const Rule*> named;
+  for (const Rule& rule : rules()) {
+    if (std::ranges::any_of(names, [&](const std::string& name) { return covers(name, rule); }))
+      named.push_back(&rule);
+  }
+  return named;
+}
+
+}  // namespace oddnote

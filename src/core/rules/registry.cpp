@@ -1,0 +1,191 @@
+// A row for each rule: kind, cause, gravity, remedy; then its summary, what it means, when it is wrong and
+// what to do. The rows of a kind stand together, in the order of `Kind`.
+#include <array>
+
+#include "oddnote/rule.hpp"
+
+namespace oddnote {
+namespace {
+
+using enum Gravity;
+using enum Remedy;
+
+constexpr std::string_view kNever = "Hardly ever.";
+constexpr std::string_view kReplace = "Fetch the file again from its source, or drop it.";
+constexpr std::string_view kListen = "Listen at the marked place; then replace, drop or keep it.";
+constexpr std::string_view kRepair =
+    "Export with --repair-splits, or split the collection anew by its groups.";
+constexpr std::string_view kDropCopy = "Drop it, and keep the item that the finding names.";
+constexpr std::string_view kJudgeAgain = "Judge the item again, or take the row out of verdicts.csv.";
+constexpr std::string_view kIfItMatters = "Nothing, unless your use of the collection depends on it.";
+
+// clang-format off
+constexpr auto kRules = std::to_array<Rule>({
+  {Kind::unreadable, "audio", error, drop_item, "No sound could be decoded",
+   "The file is empty, is no audio, or is broken before its first sample. The reason says which.",
+   "The format is one that this build of FFmpeg lacks.", kReplace},
+  {Kind::unreadable, "notation", error, drop_item, "No music could be read",
+   "A score, a tune in a book or a chord sheet cannot be parsed, or holds no notes or chords.",
+   "It is in a dialect that oddnote does not read.", "Mend it at the place that the reason names, or drop it."},
+  {Kind::unreadable, "empty", error, drop_item, "The sequence is empty",
+   "The row or piece has no symbols.", kNever, "Fill it in, or drop it."},
+  {Kind::unreadable, "hole", error, drop_item, "A feature is not a number",
+   "A cell in a numeric column is empty, infinite or text. It is never taken for a zero.",
+   "The column is no feature, but sparse metadata.", "Fill in the cell, or take the column out."},
+  {Kind::unreadable, "bad-row", error, drop_item, "The row is no item",
+   "It has more cells than the header, names no local file, or holds totals.",
+   "A delimiter inside a cell lacks its quotes.", "Mend the row."},
+
+  {Kind::missing, "no-file", error, drop_item, "The file is not there",
+   "A row or a link names a file that does not exist.",
+   "The files lie elsewhere, or only a part of the collection was downloaded.",
+   "Name their folder with --root, or fetch them."},
+
+  {Kind::damage, "cut_short", error, drop_item, "The file ends too early",
+   "It holds less than its header declares.",
+   "It was cut on purpose by a tool that left the header as it was.", kReplace},
+  {Kind::damage, "corrupt", error, drop_item, "Part of the data is corrupt",
+   "Some of it cannot be decoded, fails its checksum or is missing.",
+   "Files were joined end to end, and only the seam is at fault.", kReplace},
+  {Kind::damage, "non_finite", error, drop_item, "A sample is NaN or infinite",
+   "A floating-point file holds values that are no numbers.", kNever, "Make the file again."},
+  {Kind::damage, "over_full_scale", error, drop_item, "The samples are far beyond full scale",
+   "A floating-point file holds the values of an integer one, so it plays as loud distortion.",
+   "Your loader scales every clip by its peak.", "Scale it down, and save it again."},
+  {Kind::damage, "silent", error, drop_item, "There is no sound",
+   "The clip holds only zeros, a constant or dither.", "Silence is one of the classes.", kReplace},
+  {Kind::damage, "anti_phase", error, drop_item, "The channels cancel",
+   "One channel is the negative of the other, so a mono mix is nearly silent.",
+   "It is a stereo effect, and the clip is never mixed to mono.", "Invert one channel."},
+  {Kind::damage, "stuck", error, drop_item, "A short piece repeats",
+   "A fraction of a second comes again and again, as from a skipping disc or a stalled buffer.",
+   "A sampler holds a note by looping it.", kListen},
+  {Kind::damage, "only_noise", error, drop_item, "It is steady noise",
+   "The clip has no notes and no changes, unlike the rest of its label.",
+   "It is a true recording of wind, water or hiss.", kListen},
+  {Kind::damage, "overwritten", error, drop_item, "A burst of full-scale noise",
+   "Other data was written into the middle of the samples.", "The noise is part of the music.", kReplace},
+  {Kind::damage, "dropouts", error, drop_item, "The sound cuts out",
+   "It falls into digital silence in mid-flow and comes back.",
+   "An editor, a noise gate or a speech synthesiser muted it on purpose.", kListen},
+  {Kind::damage, "clipped", error, drop_item, "It is heavily clipped",
+   "Many of its samples lie against a ceiling.", "The distortion is the sound that was wanted.", kListen},
+  {Kind::damage, "stops_dead", error, drop_item, "It stops dead",
+   "The sound cuts into digital silence that fills the rest of the clip.",
+   "A short sound was padded to a fixed length.", kListen},
+  {Kind::damage, "too_short", error, drop_item, "It is far shorter than its peers",
+   "It has a small part of the length that is usual for its label.", "The piece is that short.", kListen},
+
+  {Kind::leak, "repeat", error, repair_splits, "A copy lies in another split",
+   "A model that is tested on this item has been trained on it.",
+   "The repeat is wrong.", kRepair},
+  {Kind::leak, "version", error, repair_splits, "Another version lies in another split",
+   "An arrangement, performance or cover of the same piece is across the split.",
+   "The task is to recognise pieces that were seen in training.", kRepair},
+  {Kind::leak, "artist", error, repair_splits, "Its artist is in another split",
+   "A model can score by recognising the artist.", "The task is to recognise the artist.", kRepair},
+  {Kind::leak, "group", error, repair_splits, "Its album, speaker or source is in another split",
+   "A model can score by recognising the group that the reason names.",
+   "The column is no grouping, or the collection is meant to be split within it.", kRepair},
+  {Kind::leak, "same-row", error, repair_splits, "It is listed in two splits",
+   "Two rows name one item, and give it different splits.",
+   "The table lists the folds of a cross-validation.", kRepair},
+
+  {Kind::repeat, "overlap", error, none, "Part of it is in another clip",
+   "The two share a stretch of one recording, and each has sound that the other lacks.",
+   "Both use one loop or sample.", "Keep both, in one split."},
+  {Kind::repeat, "identical", error, drop_copy, "The same bytes",
+   "Two files are equal byte for byte.", kNever, kDropCopy},
+  {Kind::repeat, "same-file", error, drop_copy, "The same file, named twice",
+   "Two rows lead to one file.", kNever, "Remove the row, and not the file."},
+  {Kind::repeat, "same-sound", error, drop_copy, "The same sound, saved another way",
+   "Two files decode to the same samples.", "The tags of this one matter to you.", kDropCopy},
+  {Kind::repeat, "altered", error, drop_copy, "The same recording, re-encoded or filtered",
+   "The two line up from start to end.", "It is an augmentation that was made on purpose.", kDropCopy},
+  {Kind::repeat, "excerpt", error, drop_copy, "An excerpt of another clip",
+   "All of it lines up with part of the other.", "It was cut out to carry a label of its own.", kDropCopy},
+  {Kind::repeat, "equal", error, drop_copy, "The same numbers or symbols",
+   "Two rows or sequences are equal.", "The features are too few to tell items apart.", kDropCopy},
+  {Kind::repeat, "near-equal", error, drop_copy, "Nearly the same numbers",
+   "Two rows are far closer to each other than to any other.",
+   "They are two takes that the features cannot tell apart.", kDropCopy},
+  {Kind::repeat, "transposed", error, drop_copy, "The same music in another key",
+   "Two pieces are equal after a shift.", "The key matters to you.", kDropCopy},
+
+  {Kind::mislabel, "fits-another", error, relabel, "It fits another label better",
+   "Judged without itself and the items tied to it, it belongs under the suggested label.",
+   "It lies between two labels, or shows a side of its label that few others do.",
+   "Compare it with the examples of both labels; then relabel or keep it."},
+
+  {Kind::outlier, "fits-none", error, drop_label, "It fits no label",
+   "It is unlike the rest of its label, and no other suits it.",
+   "It is a rare but true member.", "Compare it with the examples of its label; then drop or keep it."},
+
+  {Kind::duplicate_id, "different-content", warning, none, "Different items share an id",
+   "The later ones are called ID~2, ID~3 and so on in the report.",
+   "The column is no id.", "Make the ids unique, or name another column with --id-column."},
+  {Kind::duplicate_id, "same-content", warning, drop_row, "One item has several rows",
+   "The rows are judged as one item, with all their labels.",
+   "The table has a row for each label or annotator.", "Remove the rows that add nothing."},
+
+  {Kind::label_spelling, "spelling", warning, none, "Two spellings of a label",
+   "They differ only in case, blanks or punctuation. They are not merged.",
+   "The difference has a meaning in your field.", "Relabel the items of the rarer one."},
+
+  {Kind::label_overlap, "overlap", warning, none, "Two labels may be one",
+   "Their items can hardly be told apart.",
+   "They differ in something that the content does not show, such as the words.", "Merge them, or leave them."},
+
+  {Kind::label_cluster, "cluster", warning, none, "A label holds a separate cluster",
+   "Some of its items are much alike, and unlike the rest.",
+   "It is a true variety of the label.", "Look at a few of its members."},
+
+  {Kind::stale_verdict, "changed", warning, none, "The item has changed",
+   "Its content or label is no longer what was judged.", kNever, kJudgeAgain},
+  {Kind::stale_verdict, "gone", warning, none, "The item is gone",
+   "No item has the id or the content that was judged.", "The id was mistyped, or a spreadsheet changed it.",
+   kJudgeAgain},
+  {Kind::stale_verdict, "ambiguous", warning, none, "It could mean another item",
+   "The item was renamed, and nothing tells it from its copies.", kNever, kJudgeAgain},
+  {Kind::stale_verdict, "last-copy", warning, none, "It would drop the last copy",
+   "The item was dropped while it had copies, and they have gone since.",
+   "You want none of them.", kJudgeAgain},
+
+  {Kind::version, "same-piece", note, none, "Another version of a piece",
+   "It aligns with the other item as an arrangement, performance, transcription or cover does, and their labels "
+   "do not say so.",
+   "Both quote one theme, or follow one stock pattern.", "Keep both, in one split."},
+
+  {Kind::unlisted, "no-row", note, none, "A file has no row",
+   "It lies among the manifest's files, and is of their kind.",
+   "The manifest covers only a part of the folder.", "Add a row, or leave it."},
+
+  {Kind::oddity, "dead_channel", note, none, "One channel is silent",
+   "One of two channels is far below the other.", "The source is panned to one side.", "Keep the live channel."},
+  {Kind::oddity, "open_end", note, none, "The stream has no proper end",
+   "The file stops inside a frame, or lacks its closing page.", "It was cut from a longer stream.", kIfItMatters},
+  {Kind::oddity, "wrong_length", note, none, "Its header declares too little",
+   "The file holds more sound than its header says, and many programs stop early.", kNever, "Save it again."},
+  {Kind::oddity, "some_clipping", note, none, "It is somewhat clipped",
+   "Some of its samples lie against a ceiling.", "It was mastered loud.", kIfItMatters},
+  {Kind::oddity, "quiet", note, none, "It is very quiet",
+   "Its level is far below that of its label and of the collection.", "It is played softly.", kIfItMatters},
+  {Kind::oddity, "narrow_band", note, none, "Its treble is cut",
+   "A filter ends it at about half the bandwidth of its peers.", "The source has no treble.",
+   "Look for a better copy."},
+  {Kind::oddity, "sample_rate", note, none, "It has another sample rate",
+   "Its rate is rare in the collection.", kNever, "Resample it, if your loader does not."},
+  {Kind::oddity, "wrong_extension", note, none, "Its extension is that of another format",
+   "The content was read as what it is.", kNever, "Rename it, if your loader goes by names."},
+  {Kind::oddity, "dc_offset", note, none, "It has a constant offset",
+   "The mean of its samples is far from zero.", "It is one short, lopsided pulse.", "Filter the offset out."},
+  {Kind::oddity, "false_stereo", note, none, "Both channels are the same",
+   "It is mono, saved as stereo.", kNever, kIfItMatters},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Rule> rules() { return kRules; }
+
+}  // namespace oddnote

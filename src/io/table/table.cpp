@@ -1,0 +1,59 @@
+#include "io/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/file.hpp"
+#include "io/formatted_number.hpp"
+#include "io/text.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::io {
+namespace {
+
+constexpr std::size_t kLongestNumber = 64;
+
+}  // namespace
+
+Table::Table(std::string bytes, std::string_view encoding) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw Error("it is a workbook or an archive; save the table as CSV");
+  }
+  const bool ascii = encoding.empty() && std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; });
+  if (!ascii) bytes_ = bytes;
+  decoded_ = ascii ? Decoded{std::move(bytes)} : decode(std::move(bytes), encoding);
+  const std::string_view text = decoded_.text;
+  if (text.size() > kMaxBytes) throw Error("as UTF-8 it is over the limit of 2 GiB");
+  if (decoded_.encoding.empty() && decoded_.mark == 0) std::string().swap(bytes_);
+  if (text.find('\0') != text.npos)
+    throw Error("it holds zero bytes, so it is no text table, or UTF-16 without its byte-order mark");
+  layout_ = starts_as_json(text) ? json_layout(text) : delimited_layout(text);
+}
+
+Table Table::read(const std::filesystem::path& path, std::string_view encoding) {
+  try {
+    return Table(read_file(path, kMaxBytes), encoding);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+std::optional<double> Table::number(std::size_t row, std::size_t column) const {
+  const std::string_view text = cell(row, column);
+  if (const auto value = parse_number(text)) return value;
+  return text.size() > kLongestNumber ? std::nullopt : parse_formatted_number(text, delimiter() == ',');
+}
+
+std::vector<std::size_t> Table::columns_named(std::span<const std::string_view> names) const {
+  std::vector<std::string> keys(names.size());
+  std::transform(names.begin(), names.end(), keys.begin(), spelling_key);
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < header().size(); ++column) {
+    if (std::find(keys.begin(), keys.end(), spelling_key(header()[column])) != keys.end())
+      columns.push_back(column);
+  }
+  return columns;
+}
+
+}  // namespace oddnote::io

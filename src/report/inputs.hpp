@@ -1,0 +1,20 @@
+// Keeps what oddnote writes off what it read.
+#pragma once
+
+#include <filesystem>
+
+#include "oddnote/export.hpp"
+
+namespace oddnote::report {
+
+/// Whether `file` is one of the source's tables or other files, under whatever name.
+bool was_read(const Source& source, const std::filesystem::path& file);
+
+/// Throws `Error` if a report in `folder` would replace one of those.
+void refuse_report_folder(const Source& source, const std::filesystem::path& folder);
+
+/// Throws `Error` if `file` is anything that the scan or the export read, or part of a report.
+void refuse_export_target(const Report& report, const ExportOptions& options,
+                          const std::filesystem::path& file);
+
+}  // namespace oddnote::report

@@ -1,0 +1,38 @@
+#include "scan/analysis.hpp"
+
+#include "core/parallel.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+
+Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uploads) {
+  check_options(options);
+  if (options.table.probabilities && dataset.features.columns == 0)
+    throw Error("probabilities need a table with a numeric column for each label");
+  Options reading = options;
+  reading.play_repeats = true;  // so that repeats compare as equal whether marked or written out
+
+  Contents contents = read_contents(std::move(dataset), reading, std::move(uploads));
+  Collection collection = apply_verdicts(std::move(contents.items), options.verdicts);
+  const std::span<const Entry> entries = collection.entries;
+  Damage damage = find_damage(entries);
+  begin_stage("Looking for repeats");
+  Matches repeats = find_repeats(entries, contents.features, options);
+  Matches versions = find_versions(entries, repeats, options);
+  Groupings groupings = group_entries(entries, repeats, versions);
+  Parts parts = make_parts(entries, contents.features, damage, groupings, options);
+
+  contents.remarks.add(std::move(collection.remarks));
+  contents.remarks.add({damage.findings, std::move(parts.notes)});
+  return {std::move(collection.entries),
+          std::move(collection.verdicts),
+          std::move(contents.vocabulary),
+          std::move(damage),
+          std::move(repeats),
+          std::move(versions),
+          std::move(groupings),
+          std::move(parts.parts),
+          std::move(contents.remarks)};
+}
+
+}  // namespace oddnote::scanning

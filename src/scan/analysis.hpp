@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scan/part.hpp"
+
+namespace oddnote::scanning {
+
+/// All that is known of a collection before its labels are judged. Scans, checks and evaluations start here.
+struct Analysis {
+  std::vector<Entry> entries;
+  std::vector<Verdict> verdicts;
+  std::vector<std::string> vocabulary;
+  Damage damage;
+  Matches repeats;
+  Matches versions;
+  Groupings groupings;
+  std::vector<Part> parts;
+  Remarks remarks;
+};
+
+Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uploads = {});
+
+/// Throws `Error` for an option that no input could make sense of.
+void check_options(const Options& options);
+
+}  // namespace oddnote::scanning

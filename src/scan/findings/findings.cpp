@@ -1,0 +1,44 @@
+#include "scan/findings/findings.hpp"
+
+#include <algorithm>
+
+namespace oddnote::scanning {
+
+std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings) {
+  std::vector<Finding> findings = repeat_findings(analysis, standings);
+  for (const auto rule : {version_findings, leak_findings, spelling_findings})
+    std::ranges::move(rule(analysis), std::back_inserter(findings));
+  return findings;
+}
+
+ItemResults::ItemResults(const Analysis& analysis)
+    : analysis_(analysis),
+      cohorts_(analysis.groupings.cohorts.numbers()),
+      families_(analysis.groupings.families.numbers()) {}
+
+ItemResult ItemResults::operator()(std::size_t entry, const std::string& label) const {
+  const Entry& own = analysis_.entries[entry];
+  const Item& item = own.item;
+  const std::string& unjudged = analysis_.damage.unjudged[entry];
+  return {.id = item.id,
+          .label = label,
+          .note = unjudged.empty() && label.empty() ? "it has no label" : unjudged,
+          .remarks = own.content.remarks,
+          .medium = own.content.medium,
+          .filed = own.labels() == item.labels ? std::nullopt : std::optional(item.labels),
+          .split = item.split,
+          .artist = item.artist,
+          .groups = item.groups,
+          .rows = own.rows,
+          .cohort = cohorts_[entry],
+          .family = families_[entry],
+          .file = item.file,
+          .within = item.within,
+          .title = own.content.title,
+          .content = own.identity,
+          .signature = item.signature,
+          .seconds = own.content.clip ? own.content.clip->info.seconds : 0,
+          .sequence = own.content.has_sequence() ? std::optional(own.content.sequence) : std::nullopt};
+}
+
+}  // namespace oddnote::scanning

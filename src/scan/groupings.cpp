@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <array>
+#include <set>
+#include <unordered_map>
+
+#include "core/disjoint_sets.hpp"
+#include "io/text.hpp"
+#include "scan/ties.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+// A name apart from its spelling; empty if it names nobody. In an id, case and signs count.
+std::string group_key(std::string_view name, bool is_artist) {
+  static constexpr std::array kNobody = {
+      "unknown", "unknownartist", "unknownalbum", "various",   "variousartists", "na",         "nan",
+      "none",    "null",          "anon",         "anonymous", "trad",           "traditional"};
+  if (name.empty()) return {};
+  std::string key = io::spelling_key(name);
+  if (key.empty() || std::ranges::find(kNobody, key) != kNobody.end()) return {};
+  return is_artist || name.find_first_of("0123456789") == name.npos ? key : std::string(name);
+}
+
+Grouping by_name(std::span<const Entry> entries, const std::string& name) {
+  Grouping grouping{name};
+  std::unordered_map<std::string, std::size_t> firsts;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Item& item = entries[i].item;
+    std::string key = entries[i].review.dropped ? "" : group_key(group_of(item, name), name == "artist");
+    // Many artists have a "Greatest Hits".
+    if (!key.empty() && name == "album" && key.find_first_not_of("0123456789") != key.npos)
+      key += '\n' + group_key(item.artist, true);
+    grouping.first.push_back(key.empty() ? i : firsts.try_emplace(std::move(key), i).first->second);
+  }
+  return grouping;
+}
+
+Grouping connected(std::string name, DisjointSets& sets, std::size_t entries, const Matches& matches) {
+  for (const auto& match : matches) sets.join(match.a, match.b);
+  Grouping grouping{std::move(name)};
+  for (std::size_t i = 0; i < entries; ++i) grouping.first.push_back(sets.find(i));
+  return grouping;
+}
+
+}  // namespace
+
+std::string_view group_of(const Item& item, std::string_view grouping) {
+  if (grouping == "artist") return item.artist;
+  const auto found = std::ranges::find(item.groups, grouping, &Membership::grouping);
+  return found == item.groups.end() ? std::string_view() : found->group;
+}
+
+Groupings group_entries(std::span<const Entry> entries, const Matches& repeats, const Matches& versions) {
+  std::set<std::string> names;
+  for (const Entry& entry : entries) {
+    if (!entry.item.artist.empty()) names.insert("artist");
+    for (const Membership& membership : entry.item.groups) names.insert(membership.grouping);
+  }
+  DisjointSets sets(entries.size());
+  Groupings groupings{connected("repeat", sets, entries.size(), repeats),
+                      connected("version", sets, entries.size(), versions)};
+  for (const std::string& name : names) groupings.named.push_back(by_name(entries, name));
+  const std::array all = {groupings.families, joined("", entries.size(), groupings.named)};
+  groupings.cohorts = joined("cohort", entries.size(), all);
+  return groupings;
+}
+
+}  // namespace oddnote::scanning

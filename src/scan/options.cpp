@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "detect/groups/paper/paper.hpp"
+#include "detect/labels/paper/paper.hpp"
+#include "oddnote/error.hpp"
+#include "scan/analysis.hpp"
+#include "scan/load/clip_reader.hpp"
+#include "scan/selection.hpp"
+
+namespace oddnote::scanning {
+
+void check_options(const Options& options) {
+  if (options.method != "auto" && !detect::is_paper_label_method(options.method)) {
+    try {
+      detect::check_paper_method(options.method);
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}; or auto; or for audio and features robust-logit, kmeans, knn or lof",
+                              error.what()));
+    }
+  }
+  feature_set(options);
+  Selection{options};
+  if (options.threads < 0) throw Error("the number of threads cannot be negative");
+  if (options.track && *options.track < 1) throw Error("tracks are counted from 1");
+  if (options.threshold && !std::isfinite(*options.threshold)) throw Error("the threshold must be a number");
+  if (options.threshold && options.method == "auto" && (*options.threshold <= 0 || *options.threshold > 1)) {
+    throw Error("the threshold is a probability: above 0 and at most 1");
+  }
+  if (options.table.probabilities && options.method != "auto")
+    throw Error("probabilities are judged by the method auto alone");
+  if (options.versions && !options.model.empty())
+    throw Error("versions are compared by their chords, so a model has no use");
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,135 @@
+#include "scan/part.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/wording.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+// With probabilities, the labels are the names of the columns.
+void add_claims(Part& part, std::span<const Entry> entries, const Features& features) {
+  std::map<std::string_view, std::size_t> numbers;
+  if (part.probabilities) part.labels = features.names;
+  for (std::size_t column = 0; column < part.labels.size(); ++column)
+    numbers[features.names[column]] = column;
+  for (std::size_t i = 0; i < part.entries.size(); ++i) {
+    const verdicts::Review& review = entries[part.entries[i]].review;
+    for (const auto& label : review.labels) {
+      const auto [number, is_new] = numbers.try_emplace(label, part.labels.size());
+      if (is_new && part.probabilities)
+        throw Error(fmt::format("no column of probabilities is named for the label '{}'", label));
+      if (is_new) part.labels.push_back(label);
+      part.claims.push_back({i, number->second, std::ranges::count(review.confirmed, label) > 0});
+    }
+  }
+}
+
+// Why a column of a user's table says nothing about the items, or nothing. A class number beside the label
+// would vouch for every wrong label.
+std::string_view why_idle(const Part& part, std::span<const Entry> entries, const Matrix& rows,
+                          std::size_t column) {
+  const auto value = [&](std::size_t entry) { return rows(entries[entry].content.feature_row, column); };
+  if (std::ranges::all_of(part.entries, [&](std::size_t i) { return value(i) == value(part.entries[0]); }))
+    return "constant column";
+  std::map<std::vector<std::string>, float> value_of;
+  const auto follows_label = [&](std::size_t i) {
+    return value(i) == std::round(value(i)) &&
+           value_of.try_emplace(entries[i].item.labels, value(i)).first->second == value(i);
+  };
+  const bool numbers_labels =
+      std::ranges::all_of(part.entries, follows_label) && 2 * value_of.size() <= part.entries.size();
+  return numbers_labels ? "label-numbering column" : "";
+}
+
+void add_features(Part& part, std::span<const Entry> entries, const Features& features,
+                  std::vector<std::string>& notes) {
+  const bool from_table = part.medium == Medium::features && !part.probabilities;
+  std::vector<std::size_t> columns;
+  std::map<std::string_view, std::vector<std::string>> aside;
+  for (std::size_t column = 0; column < features.names.size(); ++column) {
+    if (const std::string_view why = from_table ? why_idle(part, entries, features.rows, column) : "";
+        why.empty()) {
+      columns.push_back(column);
+    } else {
+      aside[why].push_back(fmt::format("'{}'", features.names[column]));
+    }
+  }
+  for (const auto& [what, names] : aside)
+    notes.push_back(fmt::format("Set aside {}: {}.", counted(names.size(), what), listed(names)));
+  if (columns.empty()) columns = {0};  // the detector needs a column, and finds nothing in this one
+
+  for (const auto column : columns) part.feature_names.push_back(features.names[column]);
+  part.features = Matrix(part.entries.size(), columns.size());
+  for (std::size_t i = 0; i < part.entries.size(); ++i) {
+    const auto row = features.rows.row(entries[part.entries[i]].content.feature_row);
+    std::ranges::transform(columns, part.features.row(i).begin(),
+                           [&](std::size_t column) { return row[column]; });
+  }
+}
+
+void add_sequences(Part& part, std::span<const Entry> entries) {
+  for (const std::size_t i : part.entries) {
+    part.sequences.push_back(entries[i].content.sequence);
+    if (!entries[i].content.aligned.empty()) part.aligned.push_back(entries[i].content.aligned);
+  }
+  if (part.aligned.size() != part.sequences.size()) part.aligned.clear();
+}
+
+Groupings groupings_among(const Groupings& all, std::span<const std::size_t> items) {
+  Groupings some{all.repeats.among(items), all.families.among(items), {}, all.cohorts.among(items)};
+  for (const Grouping& grouping : all.named) some.named.push_back(grouping.among(items));
+  return some;
+}
+
+}  // namespace
+
+Part Part::among(std::span<const std::size_t> items) const {
+  Part some{.medium = medium,
+            .labels = labels,
+            .groupings = groupings_among(groupings, items),
+            .features = Matrix(features.rows == 0 ? 0 : items.size(), features.columns),
+            .feature_names = feature_names,
+            .probabilities = probabilities};
+  for (const std::size_t item : items) {
+    const std::size_t place = some.entries.size();
+    some.entries.push_back(entries[item]);
+    for (Claim claim : std::ranges::equal_range(claims, item, {}, &Claim::item)) {
+      claim.item = place;
+      some.claims.push_back(claim);
+    }
+    if (features.rows > 0) std::ranges::copy(features.row(item), some.features.row(place).begin());
+    if (!sequences.empty()) some.sequences.push_back(sequences[item]);
+    if (!aligned.empty()) some.aligned.push_back(aligned[item]);
+  }
+  return some;
+}
+
+Parts make_parts(std::span<const Entry> entries, const Features& features, const Damage& damage,
+                 const Groupings& groupings, const Options& options) {
+  std::map<Medium, std::vector<std::size_t>> members;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (damage.unjudged[i].empty()) members[entries[i].content.medium].push_back(i);
+  }
+  Parts made;
+  for (const auto& [medium, chosen] : members) {
+    Part& part = made.parts.emplace_back(Part{.medium = medium,
+                                              .entries = chosen,
+                                              .groupings = groupings_among(groupings, chosen),
+                                              .probabilities = options.table.probabilities});
+    add_claims(part, entries, features);
+    if (part.has_sequences()) {
+      add_sequences(part, entries);
+    } else {
+      add_features(part, entries, features, made.notes);
+    }
+  }
+  return made;
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,120 @@
+#include "scan/peers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+constexpr std::size_t kMostPeers = 1200;  // about as many as the detectors judge in a fifth of a second
+constexpr std::size_t kFewestOfALabel = 30;
+constexpr std::size_t kNearestItems = 10;  // more would crowd the sample with what resembles the upload
+
+// Runs of three moves, which are the same in every key.
+std::unordered_set<std::uint64_t> shingles_of(const Sequence& sequence) {
+  std::unordered_set<std::uint64_t> shingles;
+  std::uint64_t run = 0;
+  for (std::size_t i = 1; i < sequence.symbols.size(); ++i) {
+    const Symbol symbol = sequence.symbols[i];
+    const Symbol move = sequence.alphabet == Alphabet::chords
+                            ? symbol / 12 * 12 + (symbol + 24 - sequence.symbols[i - 1]) % 12
+                            : symbol;
+    run = (run << 21 | (static_cast<std::uint64_t>(move) & 0x1FFFFF)) & ~(std::uint64_t{1} << 63);
+    shingles.insert(run);
+  }
+  return shingles;
+}
+
+// A rough distance from the upload to each member, good enough to say who should be in the sample.
+std::vector<double> rough_distances(const Part& part, std::size_t members, std::size_t upload) {
+  std::vector<double> distances(members);
+  if (part.has_sequences()) {
+    const auto own = shingles_of(part.sequences[upload]);
+    parallel_for(members, [&](std::size_t i) {
+      const auto other = shingles_of(part.sequences[i]);
+      const auto shared =
+          std::ranges::count_if(other, [&](std::uint64_t shingle) { return own.contains(shingle); });
+      distances[i] = -static_cast<double>(shared) / static_cast<double>(own.size() + other.size() + 1);
+    });
+    return distances;
+  }
+  const Matrix& rows = part.features;
+  std::vector<double> spreads(rows.columns, 1e-30);
+  for (std::size_t i = 0; i < members; ++i) {
+    for (std::size_t c = 0; c < rows.columns; ++c) spreads[c] += std::abs(rows(i, c) - rows(upload, c));
+  }
+  parallel_for(members, [&](std::size_t i) {
+    for (std::size_t c = 0; c < rows.columns; ++c)
+      distances[i] += std::abs(rows(i, c) - rows(upload, c)) / spreads[c];
+  });
+  return distances;
+}
+
+std::set<std::size_t> sample_members(const Part& part, std::size_t members, std::size_t upload,
+                                     std::span<const double> distances, Random random) {
+  std::vector<Claim> claims = part.claims;
+  std::erase_if(claims, [&](const Claim& claim) { return claim.item >= members && claim.item != upload; });
+  const auto distance = [&](const Claim& claim) { return claim.item == upload ? -2 : distances[claim.item]; };
+  std::stable_sort(claims.begin(), claims.end(),
+                   [&](const Claim& a, const Claim& b) { return distance(a) < distance(b); });
+
+  std::vector<std::vector<std::size_t>> items_of(part.labels.size());
+  std::vector<std::size_t> by_nearness;
+  for (const Claim& claim : claims) {
+    if (items_of[claim.label].empty()) by_nearness.push_back(claim.label);
+    items_of[claim.label].push_back(claim.item);
+  }
+  std::vector<std::size_t> by_chance = by_nearness;
+  random.shuffle(by_chance);
+
+  // A third of the sample is near; the rest shows the detector what strangers and sound labels are like.
+  std::set<std::size_t> sample, labels;
+  const std::size_t quota = std::max(kFewestOfALabel, kMostPeers / by_nearness.size());
+  const auto draw = [&](const std::vector<std::size_t>& order, std::size_t until) {
+    for (auto label = order.begin(); label != order.end() && sample.size() < until; ++label) {
+      if (!labels.insert(*label).second) continue;
+      for (const std::size_t i : random.sample(items_of[*label].size(), quota))
+        sample.insert(items_of[*label][i]);
+    }
+  };
+  draw(by_nearness, kMostPeers / 3);
+  draw(by_chance, kMostPeers);
+  for (std::size_t i = 0; i < std::min(kNearestItems, claims.size()); ++i) sample.insert(claims[i].item);
+  return sample;
+}
+
+}  // namespace
+
+Part peers_of(const Part& part, std::size_t members, std::size_t upload, std::uint64_t seed) {
+  const bool labelled = std::ranges::binary_search(part.claims, upload, {}, &Claim::item);
+  const auto distances =
+      members > kMostPeers || !labelled ? rough_distances(part, members, upload) : std::vector<double>();
+  std::set<std::size_t> chosen = {upload};
+  if (members > kMostPeers && !part.claims.empty())
+    chosen.merge(sample_members(part, members, upload, distances, Random(seed)));
+  for (std::size_t i = 0; i < members && members <= kMostPeers; ++i) chosen.insert(i);
+  const std::vector<std::size_t> items(chosen.begin(), chosen.end());
+  Part peers = part.among(items);
+  if (!labelled && !peers.claims.empty()) {
+    const auto nearest = std::ranges::min_element(
+        peers.claims, {}, [&](const Claim& claim) { return distances[items[claim.item]]; });
+    peers.claims.push_back({items.size() - 1, nearest->label});
+  }
+
+  std::map<std::size_t, std::size_t> numbers;
+  peers.labels.clear();
+  for (Claim& claim : peers.claims) {
+    const auto [number, is_new] = numbers.try_emplace(claim.label, peers.labels.size());
+    if (is_new) peers.labels.push_back(part.labels[claim.label]);
+    claim.label = number->second;
+  }
+  return peers;
+}
+
+}  // namespace oddnote::scanning

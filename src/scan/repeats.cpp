@@ -1,0 +1,70 @@
+// Hands entries to the finders of repeats.
+#include <algorithm>
+#include <unordered_map>
+
+#include "scan/ties.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+void match_clips(std::span<const Entry> entries, Matches& all) {
+  std::unordered_map<std::string_view, std::size_t> by_bytes;
+  std::vector<std::size_t> chosen;
+  std::vector<const Fingerprint*> prints;
+  std::size_t first_upload = 0;
+  const bool has_uploads = entries.back().upload;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Entry& entry = entries[i];
+    const auto& clip = entry.content.clip;
+    if (!clip || entry.review.dropped || clip->health.silent()) continue;  // silence is damage, not a copy
+    if (const auto [first, is_new] = by_bytes.try_emplace(entry.content.hash, i); !is_new) {
+      all.push_back({.a = i, .b = first->second, .cause = "identical", .overlap = {0, clip->info.seconds}});
+      continue;
+    }
+    chosen.push_back(i);
+    prints.push_back(&clip->fingerprint);
+    if (has_uploads && !entry.upload) first_upload = chosen.size();
+  }
+  if (chosen.size() > 1) add_matches(detect::find_audio_repeats(prints, first_upload), chosen, all);
+}
+
+// Recordings are left out: two versions with the same chords are still two recordings.
+void match_rows(std::span<const Entry> entries, const Matrix& features, Medium medium, Matches& all) {
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Content& content = entries[i].content;
+    if (content.medium == medium && !content.clip && !entries[i].review.dropped) chosen.push_back(i);
+  }
+  if (chosen.size() < 2) return;
+  if (medium == Medium::features) {
+    Matrix rows(chosen.size(), features.columns);
+    for (std::size_t i = 0; i < chosen.size(); ++i)
+      std::ranges::copy(features.row(entries[chosen[i]].content.feature_row), rows.row(i).begin());
+    return add_matches(detect::find_row_repeats(rows), chosen, all);
+  }
+  std::vector<Sequence> sequences(chosen.size());
+  std::ranges::transform(chosen, sequences.begin(),
+                         [&](std::size_t i) { return entries[i].content.sequence; });
+  add_matches(detect::find_sequence_repeats(sequences), chosen, all);
+}
+
+}  // namespace
+
+void add_matches(Matches found, std::span<const std::size_t> chosen, Matches& all) {
+  for (detect::Match& match : found) {
+    match.a = chosen[match.a];
+    match.b = chosen[match.b];
+    all.push_back(std::move(match));
+  }
+}
+
+Matches find_repeats(std::span<const Entry> entries, const Features& features, const Options& options) {
+  Matches matches;
+  match_clips(entries, matches);
+  if (options.table.probabilities) return matches;  // equal predictions say nothing about the items
+  for (const Medium medium : {Medium::features, Medium::melody, Medium::chords, Medium::tokens})
+    match_rows(entries, features.rows, medium, matches);
+  return matches;
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,46 @@
+#include "scan/selection.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+bool holds_rule(const std::vector<const Rule*>& chosen, const Rule* rule) {
+  return std::ranges::count(chosen, rule) > 0;
+}
+
+}  // namespace
+
+Selection::Selection(const Options& options) : failing_(rules_named(options.fail_on)) {
+  const auto wanted = rules_named(options.select), ignored = rules_named(options.ignore);
+  for (const Rule& rule : rules()) {
+    // A rule that is selected by its full name outranks its ignored kind.
+    const bool by_name =
+        std::ranges::count(options.select, rule.name()) > std::ranges::count(options.ignore, rule.name());
+    if (by_name || ((options.select.empty() || holds_rule(wanted, &rule)) && !holds_rule(ignored, &rule)))
+      selected_.push_back(&rule);
+  }
+  if (selected_.empty()) throw Error("--select and --ignore leave no rule");
+}
+
+bool Selection::covers(const Finding& finding) const {
+  const Rule& rule = rule_of(finding.kind, finding.cause);
+  assert(rule.cause == finding.cause && "every cause needs a row in core/rules/registry.cpp");
+  return holds_rule(selected_, &rule);
+}
+
+bool Selection::fails_on(const Finding& finding) const {
+  return holds_rule(failing_, &rule_of(finding.kind, finding.cause));
+}
+
+bool Selection::judges_labels() const {
+  return std::ranges::any_of(selected_, [](const Rule* rule) {
+    return rule->kind == Kind::mislabel || rule->kind == Kind::outlier || rule->kind == Kind::label_overlap ||
+           rule->kind == Kind::label_cluster;
+  });
+}
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "oddnote/options.hpp"
+#include "oddnote/rule.hpp"
+
+namespace oddnote::scanning {
+
+/// The rules that a scan applies, and those that it fails on.
+class Selection {
+ public:
+  /// Throws `Error` for an unknown rule, and if none is left.
+  explicit Selection(const Options& options);
+
+  bool covers(const Finding& finding) const;
+  bool fails_on(const Finding& finding) const;
+  /// Whether any of the rules needs the labels to be judged.
+  bool judges_labels() const;
+
+ private:
+  std::vector<const Rule*> selected_;
+  std::vector<const Rule*> failing_;
+};
+
+}  // namespace oddnote::scanning

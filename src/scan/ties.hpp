@@ -1,0 +1,36 @@
+// What ties entries to each other: being copies, being versions of one piece, or having a group in common.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/grouping.hpp"
+#include "detect/repeats/repeats.hpp"
+#include "scan/collection.hpp"
+
+namespace oddnote::scanning {
+
+using Matches = std::vector<detect::Match>;
+
+/// When there are uploads, audio is searched only for their repeats.
+Matches find_repeats(std::span<const Entry> entries, const Features& features, const Options& options);
+
+/// Links between versions of one piece, strongest first. Whatever they connect is one family.
+Matches find_versions(std::span<const Entry> entries, const Matches& repeats, const Options& options);
+
+/// Adds matches between places in `chosen` to `all`, as matches between entries.
+void add_matches(Matches found, std::span<const std::size_t> chosen, Matches& all);
+
+struct Groupings {
+  Grouping repeats;
+  Grouping families;            ///< versions and their repeats
+  std::vector<Grouping> named;  ///< by the input: artist, album, speaker and so on
+  Grouping cohorts;             ///< all of those together
+};
+
+Groupings group_entries(std::span<const Entry> entries, const Matches& repeats, const Matches& versions);
+
+/// As the input spells it; empty if the item has none.
+std::string_view group_of(const Item& item, std::string_view grouping);
+
+}  // namespace oddnote::scanning

@@ -1,0 +1,41 @@
+// What people's verdicts make of a collection's items. Scans, exports and the page all go by this.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "oddnote/finding.hpp"
+#include "verdicts/subjects.hpp"
+
+namespace oddnote::verdicts {
+
+/// The outcome for one item.
+struct Review {
+  std::vector<std::string> labels;  ///< as they now are, sorted
+  /// What became of labels of the input: another label, or "" if it was removed. The key "" adds one.
+  std::map<std::string, std::string> changes;
+  std::vector<std::string> confirmed;  ///< those of `labels` that a person vouches for
+  std::vector<Kind> accepted;          ///< kinds of finding that they saw, and chose to keep the item with
+  bool dropped = false;
+
+  /// Replaces one of `labels`, or removes it if `replacement` is empty.
+  void change_label(const std::string& label, const std::string& replacement);
+  /// Whether a finding on this item has been dealt with.
+  bool settles(const Finding& finding) const;
+};
+
+struct Reviews {
+  std::vector<Review> items;       ///< one for each subject
+  std::vector<Finding> stale;      ///< for the verdicts that should apply and do not
+  std::vector<std::string> notes;  ///< on disagreements, and on drops that have nothing left to drop
+};
+
+/// Applies the verdicts in order of time. `index` is of `subjects`.
+Reviews review(std::span<const Subject> subjects, const Subjects& index, std::span<const Verdict> verdicts);
+
+/// An item's labels as one text, which is how a finding or a verdict names all of them.
+std::string joined_labels(std::span<const std::string> labels);
+
+}  // namespace oddnote::verdicts

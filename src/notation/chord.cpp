@@ -1,6 +1,7 @@
 #include "notation/chord.hpp"
 
 #include <array>
+#include <string>
 #include <utility>
 
 #include "notation/cursor.hpp"
@@ -25,6 +26,13 @@ int take_accidentals(Cursor& text) {
   }
 }
 
+// `is` sharpens and `es` flattens; after A or E the latter is a bare `s`.
+int take_spoken_accidental(Cursor& text, char letter) {
+  if (text.eat("is")) return 1;
+  const bool vowel = letter == 'a' || letter == 'e';
+  return !text.rest().starts_with("sus") && (text.eat("es") || (vowel && text.eat("s"))) ? -1 : 0;
+}
+
 std::optional<int> take_german_letter(Cursor& text) {
   const char letter = static_cast<char>(text.peek() | 0x20);
   if (!is_letter(text.peek()) || letter > 'h') return std::nullopt;
@@ -33,10 +41,7 @@ std::optional<int> take_german_letter(Cursor& text) {
     text.eat_any({"b", "♭"});  // `Bb` beside `H` is still B flat
     return 10;
   }
-  const int pitch = letter == 'h' ? 11 : letter_pitch(letter);
-  if (text.eat("is")) return pitch + 1;
-  const bool vowel = letter == 'a' || letter == 'e';
-  return !text.rest().starts_with("sus") && text.eat(vowel ? "s" : "es") ? pitch - 1 : pitch;
+  return (letter == 'h' ? 11 : letter_pitch(letter)) + take_spoken_accidental(text, letter);
 }
 
 std::optional<int> take_syllable(Cursor& text) {
@@ -72,7 +77,8 @@ std::optional<int> take_root(Cursor& text, Naming naming, bool any_case) {
   } else if (naming == Naming::solfege) {
     pitch = take_syllable(text);
   } else if (is_note_letter(text.peek()) && (any_case || is_upper(text.peek()))) {
-    pitch = letter_pitch(text.next());
+    const char letter = static_cast<char>(text.next() | 0x20);
+    pitch = letter_pitch(letter) + (naming == Naming::dutch ? take_spoken_accidental(text, letter) : 0);
   }
   if (!pitch) return std::nullopt;
   return pitch_class(*pitch + take_accidentals(text));
@@ -166,6 +172,11 @@ std::string_view without_marks(std::string_view word) {
 
 std::optional<Symbol> parse_chord(std::string_view word, Naming naming) {
   if (word.size() > kMaxChordBytes) return std::nullopt;
+  std::string closed_up;
+  if (contains(word, " ")) {
+    std::erase(closed_up = word, ' ');
+    word = closed_up;
+  }
   word = without_marks(word);
   for (const std::string_view silence : {"N", "X", "NC", "N.C.", "N.C", "N/C", "n.c.", "nc"}) {
     if (word == silence) return kNoChord;
@@ -185,10 +196,11 @@ std::optional<Symbol> parse_chord(std::string_view word, Naming naming) {
 }
 
 std::string_view naming_note(Naming naming) {
-  constexpr std::array<std::string_view, 3> kNotes = {
+  constexpr std::array<std::string_view, 4> kNotes = {
       "chords are read by their English names",
       "chords are read by their German names: H is B, and B is B flat",
-      "chords are read by their solfège names: Do is C"};
+      "chords are read by their solfège names: Do is C",
+      "chords are read by their Dutch names: Fis is F sharp, and B stays B"};
   return kNotes.at(static_cast<std::size_t>(naming));
 }
 

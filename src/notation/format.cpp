@@ -24,7 +24,8 @@ std::optional<Format> format_of_lines(std::string_view text) {
   constexpr int kTimedLinesNeeded = 2;
   bool abc_header = false;
   int timed_lines = 0;
-  for (std::string_view line : io::split_lines(text)) {
+  const std::vector<std::string_view> lines = io::split_lines(text);
+  for (std::string_view line : lines) {
     line = io::trim(line);
     if (line.starts_with("**") && contains(line, "**kern")) return Format::kern;
     if (line.starts_with("{t:") || line.starts_with("{title") || line.starts_with("{start_of_"))
@@ -35,7 +36,7 @@ std::optional<Format> format_of_lines(std::string_view text) {
     if (timed && timed->end && parse_chord(timed->label) && ++timed_lines == kTimedLinesNeeded)
       return Format::lab;
   }
-  return std::nullopt;
+  return is_list_of_onsets(lines) ? std::optional(Format::lab) : std::nullopt;
 }
 
 }  // namespace

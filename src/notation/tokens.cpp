@@ -101,7 +101,7 @@ std::optional<Reading> as_pitch_names(const IndexedWords& index) {
 // Bare letters may as well be notes, sections or codes: it takes a word such as `Am` or `G7` to make chords.
 std::optional<Reading> as_chords(const IndexedWords& index) {
   std::optional<Reading> best;
-  for (const Naming naming : {Naming::english, Naming::german, Naming::solfege}) {
+  for (const Naming naming : {Naming::english, Naming::german, Naming::dutch, Naming::solfege}) {
     const auto parse = [&](std::string_view word) { return parse_chord(word, naming); };
     const Reading reading =
         read_words(index, WordKind::chord, parse, naming == Naming::english ? "" : naming_note(naming));

@@ -79,6 +79,28 @@ def test_abc_and_midi_agree_with_abc2midi(sequences, tmp_path):
     assert sequences(tmp_path / "midi") == expected
 
 
+@pytest.mark.parametrize(
+    ("fields", "music", "written_out"),
+    [
+        ("U:W = !accent!\nU:J = !tenuto!", "WC JD E F|", None),
+        ('U:k = !accent!\nU:s = "^up"', 'kC sD "sus"kE kF', "C D E F"),
+        ("m: ~G3 = GAG", "~G3 c|~G3/2 A/ G,2|", "GAG c|G3/2 A/ G,2|"),
+        ("m: ~n2 = (3o/n/m/ n", "~G2 ~B2|~C,2 ~^f2|", "(3A/G/F/ G (3c/B/A/ B|(3D,/C,/B,,/ C, (3g/^f/e/ f|"),
+        ("m: Q = CQ\nm: Tn = !accent!n/p/", '"Q"Q TA|[m:Q = FE]Q c2|', "C A/c/|FE c2|"),
+    ],
+)
+def test_abc_symbols_and_macros(run, tmp_path, fields, music, written_out):
+    """abc2midi knows the symbols H to W and no macros, so it plays the others written out."""
+    tune = "X:1\nT:Tune\nM:2/4\nL:1/8\n{}K:G\n{}\n"
+    plain = tmp_path / "plain.abc"
+    plain.write_text(tune.format("", written_out) if written_out else tune.format(fields + "\n", music))
+    expected = steps(played_by_abc2midi(plain, 1, tmp_path / "plain.mid"))
+    for text in (tune.format(fields + "\n", music), f"{fields}\n\n" + tune.format("", music)):
+        (tmp_path / "tune.abc").write_text(text)
+        (row,) = csv.DictReader(io.StringIO(run("sequence", tmp_path / "tune.abc").stdout), delimiter="\t")
+        assert row["sequence"].split() == expected
+
+
 def random_part(rng, lowest):
     """Eight bars of notes, chords and rests, some tied over the bar line, and the pitches of its top line."""
     part, top = music21.stream.Part([music21.meter.TimeSignature("3/4")]), []

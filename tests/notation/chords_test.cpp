@@ -97,6 +97,84 @@ TEST(Sheet, ChordPro) {
   EXPECT_EQ(read_notation("{ns}\n" + song + "{new_song}\n" + song, ".cho", {}).size(), 2);
 }
 
+TEST(Sheet, BlanksWithinAChord) {
+  EXPECT_EQ(sheet("[G]a [B min]b [D sus4]c [F# m7 b5]d"), "G:maj B:min D:maj F#:min");
+  EXPECT_EQ(sheet("| G   B minor | D add9,  E m7/D | C / E\nA minor thing\nA mi me\n"),
+            "G:maj B:min D:maj E:min C:maj E:maj");
+  EXPECT_EQ(symbols_in("0 1 C major\n1 2 A min 0.9\n2 3 F 0.8\n", ".lab"), "C:maj A:min F:maj");
+  EXPECT_EQ(symbols_in("0,1.5,D min\n1.5,2,G\n", ".lab"), "D:min G:maj");
+}
+
+TEST(Sheet, DutchNamesLeaveBAlone) {
+  const Piece piece = piece_in("[Es]a [B]b [As]c [Asus4]d [Cism/Gis]e\n", ".cho");
+  EXPECT_EQ(spelt(piece.sequence), "D#:maj B:maj G#:maj A:maj C#:min");
+  EXPECT_THAT(piece.notes, has_note("Dutch"));
+  EXPECT_EQ(sheet("F Bes B7\n"), "F:maj A#:maj B:maj");
+  EXPECT_EQ(sheet("E B Cism\n"), "E:maj B:maj C#:min");
+  EXPECT_EQ(sheet("Es B Gm\n"), "D#:maj A#:maj G:min");
+  EXPECT_EQ(sheet("[Fis]a [H]b [B]c\n"), "F#:maj B:maj A#:maj");
+}
+
+TEST(Sheet, GridsHaveMarginsAndRepeats) {
+  const std::string grid = "{sog}\nB |: C . G . | % . |1 Am~F . :|2 D . |. E is next\nF\n|S dn up |\n{eog}\n";
+  EXPECT_EQ(symbols_in(grid, ".cho"), "C:maj G:maj C:maj G:maj A:min F:maj D:maj");
+  EXPECT_EQ(symbols_in(grid, ".cho", kPlayed),
+            "C:maj G:maj C:maj G:maj A:min F:maj C:maj G:maj C:maj G:maj D:maj");
+  EXPECT_EQ(
+      symbols_in("{start_of_grid 4x2}\n| C . | D G |\n| %% . | . . | % . |\n{end_of_grid}\nA E\n", ".cho"),
+      "C:maj D:maj G:maj C:maj D:maj G:maj D:maj G:maj A:maj E:maj");
+  EXPECT_THAT(refusal("{sog}\n| C G |" + times(40, " % % % |"), ".cho"), HasSubstr("over the limit"));
+}
+
+TEST(Sheet, OtherEnvironmentsAndMarkupHoldNoChords) {
+  for (const std::string name : {"textblock", "svg", "ly", "abc", "tab-guitar"}) {
+    EXPECT_EQ(symbols_in("{start_of_" + name + "}\n[F] G\n{end_of_" + name +
+                             "}\n[<span color=\"red\">Dm</span>]a [C]b\n",
+                         ".cho"),
+              "D:min C:maj");
+  }
+}
+
+TEST(Sheet, TransposingWithinASongModulates) {
+  EXPECT_EQ(
+      symbols_in("{transpose: 5}\n[C]a\n{transpose: 2}\n[C]a\n{transpose -3}\n[Cm]a\n{transpose}\n[C]a\n",
+                 ".cho"),
+      "C:maj D:maj B:min D:maj");
+  EXPECT_EQ(symbols_in("{soc}\n[C]a [Am]b\n{eoc}\n{transpose: +1}\n{chorus}\n", ".cho", kPlayed),
+            "C:maj A:min C#:maj A#:min");
+}
+
+TEST(Lab, OnsetsAreToldByContent) {
+  for (const char* text :
+       {"0.000000 N\n0.512345 C\n2.25 Am\n", "0.512345: C\n2.25: Am\n", "0.512345,\"C\"\n2.25,\"Am\"\n"}) {
+    const Sequence chords = piece_in(text, ".txt").sequence;
+    EXPECT_EQ(spelt(chords), "C:maj A:min");
+    EXPECT_THAT(chords.places, ElementsAre(0.512345F, 2.25F));
+  }
+  EXPECT_EQ(sheet("1.1 C G\n1.2 Am F\n"), "C:maj G:maj A:min F:maj");
+  EXPECT_FALSE(looks_like_notation("id,label\n1,A\n2,B\n3,C\n4,A\n"));
+}
+
+TEST(Jams, NumbersThatOnlyPythonWrites) {
+  const Piece piece = piece_in(R"({"file_metadata": {"title": "NaN", "duration": Infinity}, "annotations": [
+      {"namespace": "chord", "data": [{"time": 0, "duration": NaN, "value": "C", "confidence": -Infinity},
+                                      {"time": NaN, "value": "D"}, {"time": 2, "value": "G"}]}]})",
+                               ".jams");
+  EXPECT_EQ(spelt(piece.sequence), "C:maj G:maj");
+  EXPECT_EQ(piece.title, "NaN");
+  EXPECT_THAT(piece.notes, has_note("number 2"));
+}
+
+TEST(Jams, TheLayoutBeforeNamespaces) {
+  const Piece piece = piece_in(R"({"beat": [{"data": [{"time": {"value": 1}}]}], "chord": [{"data": [
+      {"start": {"value": 0}, "end": {"value": 1.5}, "label": {"value": "E:min", "confidence": 1}},
+      {"start": {"value": 1.5}, "end": {"value": 4}, "label": {"value": "A"}}]}], "file_metadata": {"artist": "X"}})",
+                               "");
+  EXPECT_EQ(spelt(piece.sequence), "E:min A:maj");
+  EXPECT_THAT(piece.sequence.durations, ElementsAre(1.5, 2.5));
+  EXPECT_EQ(piece.tags, (Tags{{"artist", "X"}}));
+}
+
 TEST(Sheet, ACapoIsNotedAndTheChordsStayAsWritten) {
   const Piece piece = piece_in("Capo on 2nd fret\nG C D\n", ".txt");
   EXPECT_EQ(spelt(piece.sequence), "G:maj C:maj D:maj");

@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <span>
 
 #include "io/text.hpp"
+#include "notation/abc/macros.hpp"
 #include "notation/abc/tune.hpp"
 #include "notation/header.hpp"
 #include "notation/readers.hpp"
@@ -96,13 +98,20 @@ Tags tune_tags(std::span<const AbcLine> lines, const Tags& defaults) {
   return tags;
 }
 
-Piece read_tune(std::span<const AbcLine> lines, const AbcSettings& defaults, const ReadOptions& options) {
+Piece read_tune(std::span<const AbcLine> lines, const AbcSettings& defaults, AbcMacros macros,
+                const ReadOptions& options) {
+  std::deque<std::string> expanded;  // the tune keeps views of its lines
   AbcTune tune(defaults);
   std::size_t number = 0;  // of the line to blame
   try {
     for (const AbcLine& line : without_free_text(lines)) {
       number = line.number;
-      if (!line.text.empty()) {
+      const auto field = parse_abc_field(line.text);
+      if (field && !macros.define(field->name, field->value)) {
+        tune.remarks().add("malformed fields were ignored", line.text, number);
+      } else if (!field && !line.text.empty() && macros.concerns(line.text)) {
+        tune.read_line(expanded.emplace_back(macros.expand(line.text)), number);
+      } else if (!line.text.empty()) {
         tune.read_line(line.text, number);
       } else if (tune.has_music()) {
         tune.remarks().add("the tune goes on after a blank line", fmt::format("line {}", number));
@@ -122,15 +131,17 @@ std::vector<Piece> read_abc(std::string_view text, const ReadOptions& options) {
   const std::span<const AbcLine> lines = all_lines;
   const std::vector<std::size_t> starts = tune_starts(lines);
   AbcSettings defaults;
+  AbcMacros macros;
   for (const AbcLine& line : lines.first(starts.front())) {
-    if (const auto field = parse_abc_field(line.text)) defaults.apply(field->name, field->value);
+    const auto field = parse_abc_field(line.text);
+    if (field && macros.define(field->name, field->value)) defaults.apply(field->name, field->value);
   }
   Tags file_tags;
   add_header_fields(lines.first(starts.front()), file_tags);
   return read_each(starts.size(), [&](std::size_t index) {
     const std::size_t end = index + 1 < starts.size() ? starts[index + 1] : lines.size();
     const auto tune = lines.subspan(starts[index], end - starts[index]);
-    return with_header(read_tune(tune, defaults, options), tune_tags(tune, file_tags), {"T"});
+    return with_header(read_tune(tune, defaults, macros, options), tune_tags(tune, file_tags), {"T"});
   });
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "notation/chords/timed.hpp"
+#include "notation/header.hpp"
 #include "notation/limits.hpp"
 #include "notation/readers.hpp"
 #include "oddnote/error.hpp"
@@ -12,7 +13,10 @@ namespace {
 
 using Json = nlohmann::json;
 
-void check_json_limits(std::string_view text) {
+// Checks the limits. Python writes NaN and Infinity, which JSON lacks: they become empty lists of the same
+// length, so that they are no numbers and an error still names the right byte.
+std::string strict_json(std::string_view original) {
+  std::string text(original);
   std::size_t values = 0;
   std::size_t depth = 0;
   bool in_string = false;
@@ -21,16 +25,21 @@ void check_json_limits(std::string_view text) {
     if (c == '\\') ++at;
     if (c == '"') in_string = !in_string;
     if (in_string) continue;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (c != word[0] || !original.substr(at).starts_with(word)) continue;
+      text.replace(at, word.size(), fmt::format("{:{}}", "[]", word.size()));
+      at += word.size() - 1;
+    }
     if (c == ',' || c == '[' || c == '{') check_limit(++values, kMaxNodes, "JSON values");
     if (c == '[' || c == '{') check_limit(++depth, kMaxNesting, "levels of JSON values");
     if ((c == ']' || c == '}') && depth > 0) --depth;
   }
+  return text;
 }
 
 Json parse_json(std::string_view text) {
-  check_json_limits(text);
   try {
-    return Json::parse(text);
+    return Json::parse(strict_json(text));
   } catch (const Json::parse_error& error) {
     throw Error(fmt::format("byte {}: malformed JSON", error.byte));
   } catch (const Json::out_of_range&) {
@@ -52,21 +61,39 @@ const Json& observed(const Json& data, std::size_t index, const char* name) {
   return list.is_array() && index < list.size() ? list[index] : list;
 }
 
+// Before version 0.2, each of `start`, `end` and `label` was an object with a value and a confidence.
+const Json& observed_before_0_2(const Json& data, std::size_t index, const char* name) {
+  const Json& field = observed(data, index, name);
+  return field.is_object() ? member(field, "value") : field;
+}
+
+Tags jams_tags(const Json& jams) {
+  Tags tags;
+  for (const char* const name : {"title", "artist", "release"}) {
+    const Json& value = member(member(jams, "file_metadata"), name);
+    if (value.is_string()) add_tag(tags, name, value.get_ref<const std::string&>());
+  }
+  return tags;
+}
+
 Piece read_annotation(const Json& data) {
   std::vector<TimedLabel> labels;
   Remarks remarks;
   const std::size_t count = data.is_array() ? data.size() : member(data, "value").size();
   for (std::size_t index = 0; index < count; ++index) {
-    const Json& time = observed(data, index, "time");
+    const bool old = !observed(data, index, "label").is_null();
+    const Json& time = old ? observed_before_0_2(data, index, "start") : observed(data, index, "time");
+    const Json& end = observed_before_0_2(data, index, "end");
     const Json& duration = observed(data, index, "duration");
-    const Json& value = observed(data, index, "value");
+    const Json& value = old ? observed_before_0_2(data, index, "label") : observed(data, index, "value");
     if (!time.is_number() || !value.is_string()) {
       remarks.add("observations with no time or chord were skipped", fmt::format("number {}", index + 1));
       continue;
     }
     const auto start = time.get<double>();
-    labels.push_back({start, start + (duration.is_number() ? duration.get<double>() : 0),
-                      value.get_ref<const std::string&>()});
+    const double length = duration.is_number() ? duration.get<double>() : 0;
+    labels.push_back(
+        {start, end.is_number() ? end.get<double>() : start + length, value.get_ref<const std::string&>()});
   }
   return timed_chords(std::move(labels), std::move(remarks));
 }
@@ -80,8 +107,14 @@ std::vector<Piece> read_jams(std::string_view text, const ReadOptions& /*options
     const Json& space = member(annotation, "namespace");
     if (space == "chord" || space == "chord_harte") chord_data.push_back(&member(annotation, "data"));
   }
+  for (const char* const task : {"chord", "chords"}) {  // before version 0.2, each task had a list of its own
+    for (const Json& annotation : member(jams, task)) chord_data.push_back(&member(annotation, "data"));
+  }
   if (chord_data.empty()) throw Error("there is no annotation in the namespace chord or chord_harte");
-  return read_each(chord_data.size(), [&](std::size_t index) { return read_annotation(*chord_data[index]); });
+  const Tags tags = jams_tags(jams);
+  return read_each(chord_data.size(), [&](std::size_t index) {
+    return with_header(read_annotation(*chord_data[index]), tags, {"title"});
+  });
 }
 
 }  // namespace oddnote::notation

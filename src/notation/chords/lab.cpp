@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/text.hpp"
+#include "notation/chords/sheet_words.hpp"
 #include "notation/chords/timed.hpp"
 #include "notation/cursor.hpp"
 #include "notation/limits.hpp"
@@ -17,6 +19,7 @@ std::optional<double> take_time(Cursor& text, std::string_view separators) {
   Cursor ahead = text;
   ahead.eat("\"");
   std::string field(ahead.take(ahead.rest().find_first_of(separators)));
+  if (field.ends_with(':')) field.pop_back();  // as Vamp's hosts print it
   std::ranges::replace(field, ',', '.');
   if (const std::size_t first = field.find('.'); first != field.rfind('.')) field.erase(first, 1);  // 1,200.5
   const auto time = io::parse_number(field);
@@ -25,19 +28,50 @@ std::optional<double> take_time(Cursor& text, std::string_view separators) {
   return time;
 }
 
+// The words that make one chord, as in `A min 0.9`, or else the first.
+std::string_view chord_with_blanks(std::string_view label) {
+  const std::vector<std::string_view> words = sheet_words(label, Naming::english);
+  return words.empty() ? label : words.front();
+}
+
+// As in `0,1.5,A min`, where the first blank lies within the label.
+bool has_label_after_comma(std::string_view start) {
+  const std::size_t comma = start.rfind(',', start.find_first_of("ABCDEFG"));
+  return comma != std::string_view::npos && !is_digit(Cursor(start).peek(comma + 1));
+}
+
 }  // namespace
 
 std::optional<TimedLabel> parse_lab_line(std::string_view line) {
   const std::size_t gap = line.find_first_of(" \t;");
-  const bool commas = gap == std::string_view::npos || (gap > 0 && line[gap - 1] == ',');
+  const bool commas = gap == std::string_view::npos || (gap > 0 && line[gap - 1] == ',') ||
+                      has_label_after_comma(line.substr(0, gap));
   const std::string_view separators = commas ? ", \t\"" : "; \t\"";
   Cursor text(line);
   const auto start = take_time(text, separators);
   if (!start) return std::nullopt;
   const auto end = take_time(text, separators);
-  std::string_view label = text.take(text.rest().find_first_of("; \t\""));
+  std::string_view label = io::trim(text.take(text.rest().find_first_of(";\t\"")));
+  if (contains(label, " ")) label = chord_with_blanks(label);
   while (label.ends_with(',')) label.remove_suffix(1);
   return label.empty() ? std::nullopt : std::optional(TimedLabel{*start, end, label});
+}
+
+bool is_list_of_onsets(std::span<const std::string_view> lines) {
+  constexpr std::size_t kOtherOneIn = 4;  // a header, a slip, or the line that the head of a file cuts short
+  std::size_t onsets = 0;
+  std::size_t others = 0;
+  bool fractions = false;  // whole numbers may be those of lines, or the ids of a table
+  for (std::string_view line : lines) {
+    line = io::trim(line);
+    if (line.empty() || line.starts_with('#')) continue;
+    const auto timed = parse_lab_line(line);
+    const bool onset = timed && parse_chord(timed->label) && line.end() - timed->label.end() <= 1;
+    ++(onset ? onsets : others);
+    fractions = fractions || (onset && timed->start != std::floor(timed->start));
+    if (others > lines.size() / kOtherOneIn) return false;
+  }
+  return fractions && onsets >= 2 && others * kOtherOneIn <= onsets + others;
 }
 
 std::vector<Piece> read_lab(std::string_view text, const ReadOptions& /*options*/) {

@@ -6,10 +6,13 @@
 #include <span>
 
 #include "io/text.hpp"
+#include "notation/chords/chordpro.hpp"
+#include "notation/chords/grid.hpp"
 #include "notation/chords/sheet_line.hpp"
 #include "notation/cursor.hpp"
 #include "notation/header.hpp"
 #include "notation/limits.hpp"
+#include "notation/pitch.hpp"
 #include "notation/readers.hpp"
 #include "notation/remarks.hpp"
 #include "oddnote/error.hpp"
@@ -31,6 +34,22 @@ std::optional<char> take_lookalike(Cursor& text, std::string_view before) {
   return std::nullopt;
 }
 
+// A tag that is pasted from a web page, or one of ChordPro's markup, such as `<span color="red">`.
+bool take_markup_tag(Cursor& text) {
+  constexpr std::size_t kLongestTag = 256;
+  constexpr std::array<std::string_view, 12> kTags = {"b",    "i",   "u",   "s",  "br",  "pre",
+                                                      "span", "sub", "sup", "tt", "big", "small"};
+  Cursor tag(text.rest().substr(0, kLongestTag));
+  if (!tag.eat("<")) return false;
+  tag.eat("/");
+  const std::string_view name = tag.take(tag.rest().find_first_of(" />"));
+  const std::size_t end = tag.rest().find_first_of(">\n");
+  if (std::ranges::count(kTags, name) == 0 || end == std::string_view::npos || tag.peek(end) != '>')
+    return false;
+  text.take(static_cast<std::size_t>(tag.rest().data() - text.rest().data()) + end + 1);
+  return true;
+}
+
 // Without the markup of chord sites, and with plain blanks.
 std::string without_markup(std::string_view text) {
   std::string plain;
@@ -45,37 +64,12 @@ std::string without_markup(std::string_view text) {
       plain += ' ';
     } else if (const auto latin = take_lookalike(rest, plain)) {
       plain += *latin;
-    } else if (!rest.eat_any({"[tab]", "[/tab]", "<b>", "</b>", "<i>", "</i>", "<u>", "</u>", "<br>", "<pre>",
-                              "</pre>"})) {
+    } else if (!rest.eat_any({"[tab]", "[/tab]"}) && !take_markup_tag(rest)) {
       plain += rest.take(1);
     }
   }
   std::ranges::replace(plain, '\0', ' ');
   return plain;
-}
-
-// The name in a line such as `{title: Help}`, in lower case; empty for other lines.
-std::string directive_of(std::string_view line) {
-  if (!line.starts_with('{') || !line.ends_with('}')) return {};
-  line = io::trim(line.substr(1));
-  return io::lower(line.substr(0, line.find_first_of(": }")));
-}
-
-// Blanks out comments, and the environments that hold tablature or other notation.
-void hide_other_text(std::span<std::string_view> lines) {
-  bool hidden = false;
-  for (std::string_view& line : lines) {
-    line = io::trim(line);
-    const std::string directive = directive_of(line);
-    if (!directive.empty()) {
-      hidden = directive == "sot" || directive == "start_of_tab" || directive == "start_of_abc" ||
-               directive == "start_of_ly" ||
-               (hidden && directive != "eot" && !directive.starts_with("end_of_") &&
-                !directive.starts_with("start_of_"));
-    } else if (hidden || line.starts_with('#')) {
-      line = {};
-    }
-  }
 }
 
 // The fret in `Capo 2`, `Capo on 3rd fret` or `{capo: 2}`.
@@ -99,9 +93,9 @@ class Song {
   void read_line(std::string_view text, std::size_t number) {
     if (const auto fret = capo_fret(text))
       remarks_.add("chords are as written, under a capo", fmt::format("fret {}", *fret));
-    if (const std::string directive = directive_of(text); !directive.empty())
+    if (const Directive directive = directive_of(text); !directive.name.empty())
       return read_directive(directive, number);
-    const SheetLine line = read_sheet_line(text, style_);
+    const SheetLine line = grid_ ? grid_->read_line(text) : read_sheet_line(text, style_);
     for (const std::string_view word : line.unknown)
       remarks_.add("unknown chords were skipped", word, number);
     written_ += line.chords.size();
@@ -116,22 +110,42 @@ class Song {
   }
 
  private:
-  void read_directive(std::string_view name, std::size_t number) {
-    if (name == "soc" || name == "start_of_chorus") {
+  void read_directive(const Directive& directive, std::size_t number) {
+    const std::string& name = directive.name;
+    if (name == "start_of_chorus") {
       chorus_.clear();
-      in_chorus_ = true;
+      chorus_shift_ = shifts_.back();
     }
-    if (name == "eoc" || name == "end_of_chorus") in_chorus_ = false;
-    if (name == "transpose") remarks_.add("chords are as written, before {transpose}");
-    if (name != "chorus" || !play_repeats_ || in_chorus_) return;
+    if (name == "end_of_chorus") chorus_shift_.reset();
+    if (name.starts_with("start_of_") || name.starts_with("end_of_")) grid_.reset();
+    if (name == "start_of_grid") grid_.emplace(style_.naming, play_repeats_);
+    if (name == "transpose") transpose(directive.value);
+    if (name != "chorus" || !play_repeats_ || chorus_shift_) return;
     for (const Symbol symbol : chorus_) add(symbol, number);
   }
 
-  void add(Symbol symbol, std::size_t number) {
+  // Transpositions add up, and one with no value undoes the last.
+  void transpose(std::string_view value) {
+    if (const auto semitones = Cursor(value.substr(value.starts_with('"') ? 1 : 0)).signed_number()) {
+      shifts_.push_back(pitch_class(shifts_.back() + *semitones));
+    } else if (shifts_.size() > 1) {
+      shifts_.pop_back();
+    }
+    remarks_.add(first_shift_ ? "{transpose} within the song is followed"
+                              : "chords are as written, before {transpose}");
+  }
+
+  void add(Symbol written, std::size_t number) {
     check_limit(++played_, kMaxEvents, "chords");
     check_limit(played_ / written_, kMaxExpansion, "times the written length, with repeats played");
-    if (in_chorus_) chorus_.push_back(symbol);
-    if (symbol == kNoChord || (!sequence_.symbols.empty() && sequence_.symbols.back() == symbol)) return;
+    if (written == kNoChord) return;
+    const auto moved_from = [&](int shift) {
+      return written / kOctave * kOctave + pitch_class(written + shifts_.back() - shift);
+    };
+    if (chorus_shift_) chorus_.push_back(moved_from(*chorus_shift_));
+    if (!first_shift_) first_shift_ = shifts_.back();
+    const Symbol symbol = moved_from(*first_shift_);
+    if (!sequence_.symbols.empty() && sequence_.symbols.back() == symbol) return;
     sequence_.symbols.push_back(symbol);
     sequence_.places.push_back(static_cast<float>(number));
   }
@@ -141,48 +155,13 @@ class Song {
   Sequence sequence_{.alphabet = Alphabet::chords, .place_unit = PlaceUnit::line};
   Remarks remarks_;
   std::vector<Symbol> chorus_;
-  bool in_chorus_ = false;
+  std::optional<int> chorus_shift_;  // while within a chorus: the shift at its start
+  std::vector<int> shifts_ = {0};    // the transposition in force, after those that it may give way to
+  std::optional<int> first_shift_;   // at the first chord, which stays as it is written
+  std::optional<ChordGrid> grid_;
   std::size_t written_ = 0;
   std::size_t played_ = 0;
 };
-
-// ChordPro's directives of metadata. `{meta: name value}` makes any other.
-Tags sheet_tags(std::span<const std::string_view> lines) {
-  constexpr std::array<std::string_view, 15> kNames = {
-      "title", "sorttitle", "subtitle", "artist", "composer", "lyricist", "arranger", "copyright",
-      "album", "year",      "key",      "time",   "tempo",    "duration", "tag"};
-  Tags tags;
-  for (const std::string_view line : lines) {
-    const std::string directive = directive_of(line);
-    if (directive.empty()) continue;
-    Cursor value(io::trim(line.substr(1, line.size() - 2)).substr(directive.size()));
-    value.take_all(": \t");
-    const std::string name = directive == "t" ? "title" : directive == "st" ? "subtitle" : directive;
-    if (std::ranges::find(kNames, name) != kNames.end()) add_tag(tags, name, value.rest());
-    if (name != "meta") continue;
-    const std::string_view own_name = value.take_through(' ');
-    add_tag(tags, own_name, value.rest());
-  }
-  return tags;
-}
-
-// The line at which each song starts. A {new_song} before any music starts none.
-std::vector<std::size_t> song_starts(std::span<const std::string_view> lines) {
-  std::vector<std::size_t> starts;
-  bool open = false;
-  std::size_t start = 0;
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    const std::string directive = directive_of(lines[at]);
-    if (directive == "new_song" || directive == "ns") {
-      open = false;
-      start = at;
-    } else if (!open && directive.empty() && !lines[at].empty()) {
-      open = true;
-      starts.push_back(start);
-    }
-  }
-  return starts;
-}
 
 }  // namespace
 

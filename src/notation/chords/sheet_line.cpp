@@ -39,7 +39,7 @@ class WordTally {
  public:
   WordTally(std::string_view text, const SheetStyle& style)
       : spaced_(contains(text, "  ") || contains(text, "\t")) {
-    for (const std::string_view word : io::split_words(text)) add(word, style);
+    for (const std::string_view word : sheet_words(text, style.naming)) add(word, style);
   }
 
   /// Whether the line is one of chords, and not lyrics that begin with "A" or "Am".

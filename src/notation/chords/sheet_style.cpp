@@ -15,8 +15,12 @@ constexpr std::size_t kLinesToJudgeBy = 1000;
 struct Yield {
   std::size_t lines = 0;
   std::size_t chords = 0;
-  std::size_t spelt_minor = 0;    // chords with an `m`
-  std::size_t german_roots = 0;   // `H7`, `Fis`
+  std::size_t spelt_minor = 0;  // chords with an `m`
+  std::size_t bracketed = 0;
+  std::size_t roots_on_h = 0;     // `H7`
+  std::size_t altered_bs = 0;     // `Bes`
+  std::size_t spoken_sharps = 0;  // `Fis`
+  std::size_t spoken_flats = 0;   // `Es`
   std::size_t small_letters = 0;  // `a` for A minor
   std::set<int> roots;
 };
@@ -33,18 +37,43 @@ Yield yield_of(const std::vector<std::string_view>& lines, const SheetStyle& sty
       yield.spelt_minor += symbol >= kOctave && contains(word, "m") && !contains(word, "dim") ? 1 : 0;
       const bool sure = line.unknown.empty() &&
                         (line.chords.size() > 1 || !is_also_a_word(word) || contains(lines[at], "["));
-      if (style.naming != Naming::german || !sure || parse_chord(word)) continue;
-      ++(is_lower(word.front()) ? yield.small_letters : yield.german_roots);
+      yield.bracketed += word.data() > lines[at].data() && *(word.data() - 1) == '[' ? 1 : 0;
+      if (style.naming == Naming::english || !sure || parse_chord(word)) continue;
+      if (is_lower(word.front())) {
+        ++yield.small_letters;
+      } else if (word.front() == 'H' || contains(word, "/H") || contains(word, "/h")) {
+        ++yield.roots_on_h;
+      } else if (contains(word, "Bes") || contains(word, "Bis")) {
+        ++yield.altered_bs;
+      } else {
+        ++(contains(word, "is") ? yield.spoken_sharps : yield.spoken_flats);
+      }
     }
   }
   return yield;
 }
 
+// German and Dutch both write `Fis` and `Es`, and differ on B.
+Naming naming_of_letters(const std::vector<std::string_view>& lines, bool round_brackets) {
+  constexpr std::size_t kSmallLetterOneIn = 8;  // fewer are slips, or the names of strings
+  const Yield german = yield_of(lines, {.naming = Naming::german, .round_brackets = round_brackets});
+  if (german.roots_on_h > 0 || german.small_letters * kSmallLetterOneIn > german.chords)
+    return Naming::german;
+  const auto names_b = [](std::string_view line) { return contains(line, "Bes") || contains(line, "Bis"); };
+  if (std::ranges::any_of(lines, names_b) &&
+      yield_of(lines, {.naming = Naming::dutch, .round_brackets = round_brackets}).altered_bs > 0) {
+    return Naming::dutch;
+  }
+  if (german.spoken_sharps + german.spoken_flats == 0) return Naming::english;
+  // ChordPro's names are Dutch. Elsewhere, a B among sharps is natural, and a German would have written H.
+  const bool chordpro = 2 * german.bracketed > german.chords;
+  return chordpro || german.spoken_sharps > german.spoken_flats ? Naming::dutch : Naming::german;
+}
+
 }  // namespace
 
 SheetStyle guess_sheet_style(const std::vector<std::string_view>& lines) {
-  constexpr std::size_t kSmallLetterOneIn = 8;  // fewer are slips, or the names of strings
-  constexpr std::size_t kFewestRoots = 2;       // "La La La" is not a song in solfège
+  constexpr std::size_t kFewestRoots = 2;  // "La La La" is not a song in solfège
   SheetStyle style;
   Yield yield = yield_of(lines, style);
   const auto adopt_if_better = [&](const SheetStyle& other) {
@@ -57,11 +86,7 @@ SheetStyle guess_sheet_style(const std::vector<std::string_view>& lines) {
   };
   adopt_if_better({.round_brackets = true});
   adopt_if_better({.naming = Naming::solfege});
-  if (style.naming == Naming::english) {
-    const Yield german = yield_of(lines, {.naming = Naming::german, .round_brackets = style.round_brackets});
-    if (german.german_roots > 0 || german.small_letters * kSmallLetterOneIn > german.chords)
-      style.naming = Naming::german;
-  }
+  if (style.naming == Naming::english) style.naming = naming_of_letters(lines, style.round_brackets);
   style.dash_is_minor = yield.spelt_minor == 0;
   return style;
 }

@@ -33,6 +33,11 @@ bool at_boundary(std::string_view rest) {
   return text.done() || (text.peek() != '\'' && !rest.starts_with("’") && take_sheet_filler(text));
 }
 
+// `b5`, which by itself would be a German B flat minor.
+bool is_flat_degree(std::string_view word) {
+  return word.size() > 1 && word[0] == 'b' && is_one_of(word[1], "159");
+}
+
 // The longest chord that comes next and stops at punctuation.
 std::optional<SheetChord> take_sheet_chord(Cursor& text, Naming naming, bool dash_is_minor) {
   constexpr std::size_t kLongestChord = 24;
@@ -61,7 +66,8 @@ bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
       text.take_through(')');  // advice, as in C(hold)
     } else if (chords.size() > before && repeat_count(text.rest())) {
       break;
-    } else if (!take_sheet_filler(text)) {
+    } else if (const bool lyrics = text.peek() == ']' && is_lower(text.peek(1));
+               lyrics || !take_sheet_filler(text)) {
       chords.resize(before);
       return false;
     }
@@ -69,10 +75,38 @@ bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
   return true;
 }
 
+std::vector<std::string_view> sheet_words(std::string_view line, Naming naming) {
+  constexpr std::size_t kLongestSplitChord = 32;
+  std::vector<std::string_view> words;
+  std::vector<SheetChord> chords;
+  const auto holds_chords = [&](std::string_view text) {
+    chords.clear();
+    return add_word_chords(text, naming, false, chords) && !chords.empty();
+  };
+  for (const std::string_view word : io::split_words(line)) {
+    // Slashes and dashes between chords mark beats, and a lone `b` is a string of the guitar.
+    const bool may_go_on =
+        !words.empty() && word != "b" && (is_one_of(word[0], "abdmMsSAD#(") || (word[0] & 0x80) != 0);
+    const auto spans_blank = [&](const SheetChord& chord) {
+      return chord.word.begin() < word.begin() && chord.word.end() > word.begin();
+    };
+    const std::string_view both = may_go_on ? std::string_view(words.back().begin(), word.end()) : "";
+    if (may_go_on && both.size() == words.back().size() + 1 + word.size() &&
+        both.size() <= kLongestSplitChord && (is_flat_degree(word) || !holds_chords(word)) &&
+        holds_chords(both) && std::ranges::any_of(chords, spans_blank)) {
+      words.back() = both;
+    } else {
+      words.push_back(word);
+    }
+  }
+  return words;
+}
+
 bool is_also_a_word(std::string_view chord) {
   return (is_lower(chord.front()) && std::ranges::all_of(chord, is_letter)) ||
-         is_among(chord, {"A",  "Am", "AM",  "Ami", "E",  "Em", "Go", "Do", "Ao", "Bo", "Ab",
-                          "As", "Es", "Des", "Hm",  "Ho", "La", "Mi", "Si", "N",  "X"});
+         is_among(chord, {"A",  "Am", "AM", "Ami",  "E",    "Em",      "Go",     "Do", "Ao",
+                          "Bo", "Ab", "As", "Es",   "Des",  "Hm",      "Ho",     "La", "Mi",
+                          "Si", "N",  "X",  "A mi", "A ma", "A major", "A minor"});
 }
 
 std::optional<int> repeat_count(std::string_view word) {

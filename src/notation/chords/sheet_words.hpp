@@ -20,6 +20,9 @@ struct SheetChord {
 bool add_word_chords(std::string_view word, Naming naming, bool dash_is_minor,
                      std::vector<SheetChord>& chords);
 
+/// The words of a line. A chord with a blank in it, such as `A min` or `B m7 b5`, is one.
+std::vector<std::string_view> sheet_words(std::string_view line, Naming naming);
+
 /// Whether a chord is also a common word of lyrics: `A`, `Am`, `Go`, `La`.
 bool is_also_a_word(std::string_view chord);
 

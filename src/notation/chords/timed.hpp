@@ -21,6 +21,9 @@ struct TimedLabel {
 /// `start end label` or `start label`, between blanks, commas or semicolons.
 std::optional<TimedLabel> parse_lab_line(std::string_view line);
 
+/// Whether nearly all lines are `start chord`, which a single line of a sheet may be as well.
+bool is_list_of_onsets(std::span<const std::string_view> lines);
+
 /// The chords among the labels, in order of time. Throws `Error` if most labels are not chords.
 Piece timed_chords(std::vector<TimedLabel> labels, Remarks remarks);
 

@@ -13,28 +13,17 @@ from typing import Any
 import numpy as np
 import onnx
 from huggingface_hub import hf_hub_download
-from onnx import TensorProto, helper, numpy_helper
+from onnx_graph import Graph
 from safetensors.numpy import load_file
 
 
-class Encoder:
-    """Builds the graph. Each method adds nodes and returns the name of their result."""
+class Encoder(Graph):
+    """Each method adds nodes and returns the name of their result."""
 
     def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
+        super().__init__()
         self.weights = weights
         self.config = config
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        names = [self.constant(value) if isinstance(value, np.ndarray) else value for value in inputs]
-        result = f"node{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [result], **attributes))
-        return result
-
-    def constant(self, value: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(value, f"constant{len(self.constants)}"))
-        return str(self.constants[-1].name)
 
     def parameters(self, name: str) -> list[np.ndarray]:
         """The weight, and the bias if there is one."""
@@ -86,10 +75,7 @@ class Encoder:
             x = self.layer(x, f"layers.{index}")
         x = self.norm(x, "layer_norm")
         bands, width = self.config["num_mel_bins"], self.config["d_model"]
-        source = helper.make_tensor_value_info("input_features", TensorProto.FLOAT, [1, bands, "frames"])
-        result = helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, "steps", width])
-        graph = helper.make_graph(self.nodes, "encoder", [source], [result], self.constants)
-        return helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 20)])
+        return self.finish("input_features", [1, bands, "frames"], x, [1, "steps", width], opset=20)
 
 
 def main() -> None:

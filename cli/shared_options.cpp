@@ -27,10 +27,12 @@ void Command::add_reading_options(Options& options) {
        {"--labels", "FILE", "The labels of a .npy matrix: a table, or one to a line", &options.table.labels},
        {"--probabilities", "", "The numbers are out-of-sample probabilities, a column per label",
         &options.table.probabilities}});
-  add("Audio",
-      {{"--features", "SET", "rich (default), or the paper's: paper, mfcc", &options.features},
-       {"--model", "NAME_OR_FILE", "Add the embedding of a pretrained ONNX network", &options.model},
-       {"--versions", "", "Each label is one song: compare recordings by their chords", &options.versions}});
+  add("Audio", {{"--features", "SET", "rich (default), or the paper's: paper, mfcc", &options.features},
+                {"--model", "NAME_OR_FILE", "Add the embedding of a pretrained ONNX network, or its folder",
+                 &options.model},
+                {"--versions", "", "Find covers; a label, if there are any, is one song", &options.versions},
+                {"--versions-by", "WHAT", "Compare them by chroma (default), or by chords as the paper does",
+                 &options.versions_by}});
   add("Scores",
       {{"--play-repeats", "", "Play repeat signs out, as a scan always does", &options.play_repeats},
        {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track}});

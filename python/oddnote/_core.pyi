@@ -27,6 +27,7 @@ class Options:
     features: str
     model: str
     versions: bool
+    versions_by: str
     play_repeats: bool
     track: int | None
     root: _Path

@@ -25,6 +25,7 @@ class Options(TypedDict, total=False):
     features: str
     model: StrPath
     versions: bool
+    versions_by: str
     play_repeats: bool
     track: int | None
     root: StrPath

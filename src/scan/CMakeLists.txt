@@ -1,4 +1,4 @@
-oddnote_module(scan USES dataset verdicts notation cache align audio labels groups repeats damage)
+oddnote_module(scan USES dataset verdicts notation cache align audio labels groups repeats damage covers)
 
 # Cached summaries are keyed by the code that made them, so that no change to it can meet stale ones.
 file(GLOB_RECURSE extractor CONFIGURE_DEPENDS ../audio/*pp ../dsp/*pp ../core/*.hpp load/clip_reader.cpp)

@@ -1,6 +1,7 @@
 // Hands a part to its detector.
 #include <fmt/core.h>
 
+#include "detect/covers/covers.hpp"
 #include "detect/groups/groups.hpp"
 #include "detect/groups/paper/paper.hpp"
 #include "detect/labels/labels.hpp"
@@ -21,6 +22,10 @@ Judgements judge_part(const Part& part, const JudgeOptions& options) {
                             part.has_sequences() ? "sequences" : medium_name(part.medium)));
   }
   if (part.claims.empty()) return {};
+  if (part.covers && options.method == "auto") {
+    return detect::judge_covers(
+        {*part.covers, part.entries, part.claims, part.labels.size(), part.last_claim_is_guess}, options);
+  }
   if (!part.aligned.empty() && options.method != "auto") {
     return detect::judge_groups_by_paper({part.sequences, part.claims, part.labels.size()}, options,
                                          part.aligned);

@@ -32,7 +32,11 @@ void check_options(const Options& options) {
   if (options.table.probabilities && options.method != "auto")
     throw Error("probabilities are judged by the method auto alone");
   if (options.versions && !options.model.empty())
-    throw Error("versions are compared by their chords, so a model has no use");
+    throw Error("versions are compared by their harmony, so a model has no use");
+  if (!options.versions_by.empty() && options.versions_by != "chroma" && options.versions_by != "chords")
+    throw Error(
+        fmt::format("versions are compared by chroma or by chords, not by '{}'", options.versions_by));
+  if (!options.versions_by.empty() && !options.versions) throw Error("--versions-by needs --versions");
 }
 
 }  // namespace oddnote::scanning

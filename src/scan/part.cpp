@@ -81,6 +81,16 @@ void add_sequences(Part& part, std::span<const Entry> entries) {
   if (part.aligned.size() != part.sequences.size()) part.aligned.clear();
 }
 
+void add_covers(Part& part, std::span<const Entry> entries, const Covers& covers,
+                std::vector<std::string>& notes) {
+  if (std::ranges::all_of(part.entries,
+                          [&](std::size_t i) { return entries[i].content.chromagram != nullptr; })) {
+    part.covers = covers;
+  } else {
+    notes.emplace_back("There are chord sheets among the recordings, so all labels are judged by chords.");
+  }
+}
+
 Groupings groupings_among(const Groupings& all, std::span<const std::size_t> items) {
   Groupings some{all.repeats.among(items), all.families.among(items), {}, all.cohorts.among(items)};
   for (const Grouping& grouping : all.named) some.named.push_back(grouping.among(items));
@@ -95,7 +105,8 @@ Part Part::among(std::span<const std::size_t> items) const {
             .groupings = groupings_among(groupings, items),
             .features = Matrix(features.rows == 0 ? 0 : items.size(), features.columns),
             .feature_names = feature_names,
-            .probabilities = probabilities};
+            .probabilities = probabilities,
+            .covers = covers};
   for (const std::size_t item : items) {
     const std::size_t place = some.entries.size();
     some.entries.push_back(entries[item]);
@@ -111,7 +122,7 @@ Part Part::among(std::span<const std::size_t> items) const {
 }
 
 Parts make_parts(std::span<const Entry> entries, const Features& features, const Damage& damage,
-                 const Groupings& groupings, const Options& options) {
+                 const Groupings& groupings, const Covers& covers, const Options& options) {
   std::map<Medium, std::vector<std::size_t>> members;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (damage.unjudged[i].empty()) members[entries[i].content.medium].push_back(i);
@@ -125,6 +136,7 @@ Parts make_parts(std::span<const Entry> entries, const Features& features, const
     add_claims(part, entries, features);
     if (part.has_sequences()) {
       add_sequences(part, entries);
+      if (covers && medium == Medium::chords) add_covers(part, entries, covers, made.notes);
     } else {
       add_features(part, entries, features, made.notes);
     }

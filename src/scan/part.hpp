@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/judgement.hpp"
+#include "scan/covers.hpp"
 #include "scan/damage.hpp"
 #include "scan/ties.hpp"
 
@@ -25,6 +26,8 @@ struct Part {
 
   std::vector<Sequence> sequences;           ///< of the other media
   std::vector<std::vector<Symbol>> aligned;  ///< the same with their gaps, if the input was an alignment
+  Covers covers;  ///< if all items are recordings of versions, which are then compared by their chroma
+  bool last_claim_is_guess = false;  ///< it tries an upload that has no label under the likeliest
 
   bool has_sequences() const { return medium != Medium::audio && medium != Medium::features; }
   /// The same with only these of its items, which are in order. The labels keep their numbers.
@@ -37,7 +40,7 @@ struct Parts {
 };
 
 Parts make_parts(std::span<const Entry> entries, const Features& features, const Damage& damage,
-                 const Groupings& groupings, const Options& options);
+                 const Groupings& groupings, const Covers& covers, const Options& options);
 
 /// Calls the detector that suits the part. Throws `Error` if the method is for another medium.
 Judgements judge_part(const Part& part, const JudgeOptions& options);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "scan/covers.hpp"
 #include "scan/ties.hpp"
 
 namespace oddnote::scanning {
@@ -64,6 +65,7 @@ Matches find_repeats(std::span<const Entry> entries, const Features& features, c
   if (options.table.probabilities) return matches;  // equal predictions say nothing about the items
   for (const Medium medium : {Medium::features, Medium::melody, Medium::chords, Medium::tokens})
     match_rows(entries, features.rows, medium, matches);
+  std::erase_if(matches, [&](const detect::Match& match) { return joins_two_takes(entries, match); });
   return matches;
 }
 

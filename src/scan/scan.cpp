@@ -16,6 +16,7 @@ std::vector<std::pair<std::string, std::string>> options_in_words(const Options&
       {"features", options.features},
       {"model", options.model},
       {"versions", options.versions ? "true" : ""},
+      {"versions-by", options.versions_by},
       {"track", options.track ? std::to_string(*options.track) : ""},
       {"root", options.table.root},
       {"path-column", options.table.path_column},

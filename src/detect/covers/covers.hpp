@@ -19,6 +19,7 @@ struct LabelledCovers {
   std::span<const std::size_t> recordings;  ///< item i is this recording of `search`
   std::span<const Claim> claims;
   std::size_t label_count = 0;
+  bool last_claim_is_guess = false;  ///< nobody filed it, so its label is no likelier than any other
 };
 
 /// Judges each claim, where a label is one song. The score is the probability that the claim is wrong.

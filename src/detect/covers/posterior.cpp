@@ -89,6 +89,7 @@ class CoverModel {
  public:
   CoverModel(const LabelledCovers& data, const SongMembers& members, std::span<const CoverEvidence> evidence)
       : claims_(data.claims),
+        guess_(data.claims.size() - (data.last_claim_is_guess ? 1 : 0)),
         evidence_(evidence),
         ratio_(evidence, members.size()),
         sizes_(members),
@@ -102,7 +103,6 @@ class CoverModel {
         rivals_[c].push_back({label, odds_for(c, label, affinity)});
         rival_sums_[c] += rivals_[c].back().probability;
       }
-      std::ranges::stable_sort(rivals_[c], std::greater(), &LabelShare::probability);
     }
   }
 
@@ -113,7 +113,7 @@ class CoverModel {
       double mislabels = kWrongPriorClaims * kUsualWrongShare;
       double outliers = mislabels;
       for (std::size_t c = 0; c < posteriors.size(); ++c) {
-        if (evidence_[c].mates.empty()) continue;
+        if (evidence_[c].mates.empty() || c == guess_) continue;
         ++judged;
         if (claims_[c].confirmed) continue;
         posteriors[c] = posterior(c);
@@ -123,6 +123,7 @@ class CoverModel {
       mislabel_share_ = std::max(kUsualWrongShare / 2, mislabels / judged);
       outlier_share_ = std::max(kUsualWrongShare / 2, outliers / judged);
     }
+    if (guess_ < posteriors.size()) posteriors[guess_] = posterior_of_guess();
     return posteriors;
   }
 
@@ -158,15 +159,30 @@ class CoverModel {
         evidence_[c].mates, [&](const ClaimLink& mate) { return own_[mate.claim] >= kVouchingRatio; });
     const double right =
         (1 - mislabel_share_ - outlier_share_) * own_ratio(c) * (1 + odds_of_others_joining(c));
-    const double mislabel = mislabel_share_ * rival_sums_[c];
     const double outlier = outlier_share_ * (odd_one_out ? sizes_.odds_of_leaving(claims_[c].label) : 1);
+    return normalised(right, rivals_[c], mislabel_share_, outlier);
+  }
+
+  // It is as likely to be a new song as one of the collection.
+  CoverPosterior posterior_of_guess() const {
+    std::vector<LabelShare> rivals;
+    for (const auto& [label, affinity] : evidence_[guess_].rivals)
+      rivals.push_back({label, ratio_(affinity)});
+    return normalised(per_label_ * own_[guess_], std::move(rivals), per_label_, 1);
+  }
+
+  static CoverPosterior normalised(double right, std::vector<LabelShare> rivals, double rival_weight,
+                                   double outlier) {
+    double mislabel = 0;
+    for (const LabelShare& rival : rivals) mislabel += rival_weight * rival.probability;
     const double total = right + mislabel + outlier;
-    CoverPosterior result{mislabel / total, outlier / total, rivals_[c]};
-    for (LabelShare& rival : result.rivals) rival.probability *= mislabel_share_ / total;
-    return result;
+    for (LabelShare& rival : rivals) rival.probability *= rival_weight / total;
+    std::ranges::stable_sort(rivals, std::greater(), &LabelShare::probability);
+    return {mislabel / total, outlier / total, std::move(rivals)};
   }
 
   std::span<const Claim> claims_;
+  std::size_t guess_;  // past the end if there is none
   std::span<const CoverEvidence> evidence_;
   CoverRatio ratio_;
   SongSizes sizes_;

@@ -23,6 +23,7 @@ struct Content {
   Sequence sequence;
   std::vector<Symbol> aligned;  ///< the sequence with its gaps, if it came aligned
   std::shared_ptr<const audio::ClipSummary> clip;
+  std::shared_ptr<const Chromagram> chromagram;  ///< of a recording or a chroma table, among versions
 
   bool has_features() const { return medium == Medium::audio || medium == Medium::features; }
   bool has_sequence() const { return !sequence.symbols.empty(); }

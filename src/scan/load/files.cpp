@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "audio/chroma.hpp"
 #include "audio/chroma_chords.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
@@ -27,6 +28,7 @@ struct Opened {
   std::string error;
   std::string hash;
   std::vector<notation::Piece> pieces;
+  std::shared_ptr<const Chromagram> chromagram;
 };
 
 Opened read_pieces(const Location& location, FileType type, const Options& options) {
@@ -36,6 +38,8 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
     opened.hash = io::hash_bytes(bytes).hex();
     if (type == FileType::chroma) {
       const dataset::Chroma chroma = dataset::parse_chroma(std::move(bytes));
+      opened.chromagram =
+          std::make_shared<const Chromagram>(audio::chromagram_from_chroma(chroma.frames, chroma.seconds));
       opened.pieces = {{audio::chords_from_chroma(chroma.frames, chroma.seconds)}};
       return opened;
     }
@@ -67,12 +71,15 @@ Opened open_item(const Item& item, const Options& options) {
 Content clip_content(audio::ClipSummary summary, std::size_t row, Matrix& features, const Options& options) {
   if (!summary.error.empty()) return refused("audio", std::move(summary.error), std::move(summary.content));
   if (row < features.rows) std::ranges::copy(std::exchange(summary.features, {}), features.row(row).begin());
+  auto chromagram =
+      options.versions ? std::make_shared<const Chromagram>(std::move(summary.chromagram)) : nullptr;
   return {.medium = options.versions ? Medium::chords : Medium::audio,
           .hash = std::move(summary.content),
           .flaw = options.versions && summary.chords.symbols.empty() ? "no chords were heard in it" : "",
           .feature_row = row,
           .sequence = std::move(summary.chords),
-          .clip = std::make_shared<const audio::ClipSummary>(std::move(summary))};
+          .clip = std::make_shared<const audio::ClipSummary>(std::move(summary)),
+          .chromagram = std::move(chromagram)};
 }
 
 void add_pieces(const LoadedItem& file, Opened& opened, std::vector<LoadedItem>& items) {
@@ -86,6 +93,7 @@ void add_pieces(const LoadedItem& file, Opened& opened, std::vector<LoadedItem>&
     }
     items.push_back({std::move(item), file.rows, file.upload,
                      piece_content(std::move(opened.pieces[i]), several ? "" : opened.hash, {})});
+    items.back().content.chromagram = opened.chromagram;
   }
 }
 

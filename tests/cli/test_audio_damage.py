@@ -165,3 +165,11 @@ def test_sound_that_a_wav_or_aiff_header_hides_is_read(scan, tmp_path):
     result = scan(folder)
     assert causes(result, "unreadable", "damage", "oddity") == {"stale.aiff": ["wrong_length"]}
     assert [round(item["seconds"], 1) for item in result.report["items"]] == [4, 4]
+
+
+def test_the_stops_of_synthetic_speech_are_not_dropouts(scan, tmp_path):
+    folder = album(tmp_path / "clips")
+    muted = song(1) * (TIME % 0.9 < 0.86)
+    save(folder / "spoken.wav", muted * np.clip(10 * (3.5 - TIME), 0, 1))
+    save(folder / "broken.wav", song(2) * (TIME % 0.9 < 0.86))
+    assert causes(scan(tmp_path), "damage") == {"broken.wav": ["dropouts"]}

@@ -122,11 +122,22 @@ const Events& dropouts_of(Clip clip) {
   return smeared ? health.smeared_dropouts : health.dropouts;
 }
 
+// A speech synthesiser mutes the voice outright for each stop consonant, and ends an utterance in zeros.
+bool has_synthetic_stops(Clip clip) {
+  constexpr double kShortestStop = 0.008;
+  constexpr double kLongestStop = 0.06;
+  constexpr double kLongestUtterance = 60;
+  const Events& gaps = dropouts_of(clip);
+  const double mean = gaps.seconds / double(gaps.count);
+  return mean > kShortestStop && mean < kLongestStop && clip.info.seconds < kLongestUtterance &&
+         length_of(clip.health.silent_tail) > kLongestStop;
+}
+
 // Where most pauses are rests, or they fill much of the clip, the abrupt ones are the music's own gating.
 bool has_dropouts(Clip clip) {
   const Events& gaps = dropouts_of(clip);
   return gaps.count > 0 && 2 * gaps.count >= clip.health.pauses.count &&
-         (gaps.count == 1 || gaps.seconds < clip.info.seconds / 5);
+         (gaps.count == 1 || gaps.seconds < clip.info.seconds / 5) && !has_synthetic_stops(clip);
 }
 
 Description describe_dropouts(Clip clip) {

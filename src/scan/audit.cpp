@@ -117,7 +117,7 @@ Report audit(const Analysis& analysis, const Options& options) {
       if (note.empty()) note = "no rule on labels was selected";
     }
   }
-  std::ranges::move(collection_findings(analysis, standings), std::back_inserter(report.findings));
+  std::ranges::move(collection_findings(analysis, standings, options), std::back_inserter(report.findings));
 
   report.findings = open_findings(std::move(report.findings), analysis, options);
   report.failed = std::ranges::any_of(report.findings,

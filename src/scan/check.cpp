@@ -98,7 +98,7 @@ Checked judge_upload(const Analysis& analysis, std::size_t entry, const ItemResu
 
 std::vector<Checked> check_uploads(const Analysis& analysis, const Options& options) {
   std::vector<Finding> findings =
-      collection_findings(analysis, std::vector<Standing>(analysis.entries.size()));
+      collection_findings(analysis, std::vector<Standing>(analysis.entries.size()), options);
   findings.insert(findings.end(), analysis.remarks.findings.begin(), analysis.remarks.findings.end());
   std::ranges::sort(findings, {}, &Finding::id);
   const ItemResults results(analysis);

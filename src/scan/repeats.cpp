@@ -2,13 +2,14 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "scan/clip_comparer.hpp"
 #include "scan/covers.hpp"
 #include "scan/ties.hpp"
 
 namespace oddnote::scanning {
 namespace {
 
-void match_clips(std::span<const Entry> entries, Matches& all) {
+void match_clips(std::span<const Entry> entries, const Options& options, Matches& all) {
   std::unordered_map<std::string_view, std::size_t> by_bytes;
   std::vector<std::size_t> chosen;
   std::vector<const Fingerprint*> prints;
@@ -19,14 +20,22 @@ void match_clips(std::span<const Entry> entries, Matches& all) {
     const auto& clip = entry.content.clip;
     if (!clip || entry.review.dropped || clip->health.silent()) continue;  // silence is damage, not a copy
     if (const auto [first, is_new] = by_bytes.try_emplace(entry.content.hash, i); !is_new) {
-      all.push_back({.a = i, .b = first->second, .cause = "identical", .overlap = {0, clip->info.seconds}});
+      all.push_back({.a = i,
+                     .b = first->second,
+                     .cause = detect::repeat_cause::kIdentical,
+                     .overlap = {0, clip->info.seconds}});
       continue;
     }
     chosen.push_back(i);
     prints.push_back(&clip->fingerprint);
     if (has_uploads && !entry.upload) first_upload = chosen.size();
   }
-  if (chosen.size() > 1) add_matches(detect::find_audio_repeats(prints, first_upload), chosen, all);
+  if (chosen.size() < 2) return;
+  ClipComparer compare(options.cache);
+  const auto confirm = [&](const detect::Match& guess) {
+    return compare(entries[chosen[guess.a]], entries[chosen[guess.b]], guess);
+  };
+  add_matches(detect::find_audio_repeats(prints, confirm, first_upload), chosen, all);
 }
 
 // Recordings are left out: two versions with the same chords are still two recordings.
@@ -61,7 +70,7 @@ void add_matches(Matches found, std::span<const std::size_t> chosen, Matches& al
 
 Matches find_repeats(std::span<const Entry> entries, const Features& features, const Options& options) {
   Matches matches;
-  match_clips(entries, matches);
+  match_clips(entries, options, matches);
   if (options.table.probabilities) return matches;  // equal predictions say nothing about the items
   for (const Medium medium : {Medium::features, Medium::melody, Medium::chords, Medium::tokens})
     match_rows(entries, features.rows, medium, matches);

@@ -115,10 +115,10 @@ def test_other_notes_in_one_rhythm_on_one_plain_instrument_are_not_repeats(scan,
 
 
 def test_a_hit_is_found_inside_any_amount_of_silence(scan, tmp_path):
-    for seed, (before, after) in enumerate([(0, 9), (9, 0)]):
+    for seed, (before, after) in enumerate([(0, 9), (9, 0), (7, 7)]):
         write(tmp_path / f"a/{seed}.wav", hit(seed))
         write(tmp_path / f"a/padded{seed}.wav", np.pad(hit(seed), (before * RATE, after * RATE)))
-    assert pairs(scan(tmp_path)) == {frozenset((f"a/{n}.wav", f"a/padded{n}.wav")) for n in range(2)}
+    assert pairs(scan(tmp_path)) == {frozenset((f"a/{n}.wav", f"a/padded{n}.wav")) for n in range(3)}
 
 
 def test_copies_of_an_exact_loop_are_found(scan, tmp_path):

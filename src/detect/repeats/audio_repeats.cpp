@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <set>
 #include <tuple>
@@ -140,31 +141,58 @@ std::vector<std::size_t> distinct_sounds(std::span<const Fingerprint* const> cli
   return distinct;
 }
 
-/// Adds the closest matches that join whole copies into sets, then one match for each pair of sets.
-void add_spanning(std::span<const std::vector<Match>> found, std::size_t items, std::vector<Match>& matches) {
-  std::vector<const Match*> closest;
-  for (const std::vector<Match>& some : found) {
-    for (const Match& match : some) closest.push_back(&match);
-  }
-  std::ranges::stable_sort(closest, std::greater{}, &Match::similarity);
+struct Candidate {
+  std::optional<Match> match;  ///< nothing once it is refuted
+  bool confirmed = false;
+};
+
+bool is_partial(const Match& match) {
+  return match.cause == repeat_cause::kExcerpt || match.cause == repeat_cause::kOverlap;
+}
+
+/// The closest candidates that join copies and variants into sets, then one for each pair of sets.
+std::vector<Candidate*> spanning(std::span<Candidate> closest_first, std::size_t items) {
+  std::vector<Candidate*> chosen;
   DisjointSets sets(items);
-  for (const Match* match : closest) {
-    if (match->cause == repeat_cause::kAltered && sets.join(match->a, match->b)) matches.push_back(*match);
+  for (Candidate& candidate : closest_first) {
+    const std::optional<Match>& match = candidate.match;
+    if (match && !is_partial(*match) && sets.join(match->a, match->b)) chosen.push_back(&candidate);
   }
   std::set<std::pair<std::size_t, std::size_t>> linked;
   for (const char* cause : {repeat_cause::kExcerpt, repeat_cause::kOverlap}) {
-    for (const Match* match : closest) {
-      const std::size_t a = sets.find(match->a);
-      const std::size_t b = sets.find(match->b);
-      if (match->cause == cause && a != b && linked.insert(std::minmax(a, b)).second)
-        matches.push_back(*match);
+    for (Candidate& candidate : closest_first) {
+      if (!candidate.match || candidate.match->cause != cause) continue;
+      const std::size_t a = sets.find(candidate.match->a);
+      const std::size_t b = sets.find(candidate.match->b);
+      if (a != b && linked.insert(std::minmax(a, b)).second) chosen.push_back(&candidate);
     }
+  }
+  return chosen;
+}
+
+/// Confirming costs far more than finding, so it is spent only on candidates that are needed as links.
+void add_confirmed(std::vector<Match> found, std::size_t items, const Confirm& confirm,
+                   std::vector<Match>& matches) {
+  std::ranges::stable_sort(found, std::greater{}, &Match::similarity);
+  std::vector<Candidate> candidates(found.size());
+  for (std::size_t i = 0; i < found.size(); ++i) candidates[i].match = std::move(found[i]);
+  for (;;) {
+    std::vector<Candidate*> links = spanning(candidates, items);
+    if (std::ranges::all_of(links, &Candidate::confirmed)) {
+      for (Candidate* link : links) matches.push_back(std::move(*link->match));
+      return;
+    }
+    std::erase_if(links, [](const Candidate* link) { return link->confirmed; });
+    parallel_for("Comparing", links.size(), [&](std::size_t i) {
+      *links[i] = {confirm(*links[i]->match), true};
+    });
   }
 }
 
 }  // namespace
 
-std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, std::size_t first_query) {
+std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, const Confirm& confirm,
+                                      std::size_t first_query) {
   std::vector<Match> matches;
   std::vector<std::size_t> order = distinct_sounds(clips, first_query, matches);
   const auto queries_end =
@@ -175,7 +203,9 @@ std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips,
   std::vector<std::vector<Match>> found(order.size());
   parallel_for("finding repeats", order.size(),
                [&](std::size_t rank) { found[rank] = search.matches_of(rank); });
-  add_spanning(found, clips.size(), matches);
+  std::vector<Match> candidates;
+  for (std::vector<Match>& some : found) std::ranges::move(some, std::back_inserter(candidates));
+  add_confirmed(std::move(candidates), clips.size(), confirm, matches);
   return matches;
 }
 

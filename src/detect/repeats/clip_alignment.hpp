@@ -16,6 +16,7 @@ struct ClipAlignment {
   double offset = 0;
   double speed = 1;
   double similarity = 0;  ///< from 0 (chance) to 1
+  bool partial = false;   ///< they seem to share only a layer, or only part of their time
 };
 
 /// A guess that two words, by their numbers, describe the same moment.
@@ -27,8 +28,9 @@ struct WordSeed {
 /// A quick test of the second around a seed, which few unrelated clips pass.
 bool is_promising(const Fingerprint& a, const Fingerprint& b, WordSeed seed);
 
-/// Grows an alignment from a seed. It is returned only if the words agree far beyond chance throughout the
-/// time that the two clips then have in common, which must hold at least 1.5 s of sound.
+/// Grows an alignment from a seed. It is returned if the words agree far beyond chance throughout the time
+/// that the two clips then have in common, which must hold at least 1.5 s of sound. It is `partial` if, at
+/// one speed, they agree somewhat beyond chance for 3 s and half of that time.
 std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint& b, WordSeed seed);
 
 /// Whether the words of two clips, aligned in this way, show them to differ however alike their attacks are.

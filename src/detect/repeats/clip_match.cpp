@@ -2,18 +2,48 @@
 
 #include <algorithm>
 
+#include "core/span_length.hpp"
+
 namespace oddnote::detect {
 namespace {
 
-constexpr int kSoundingRange =
-    40;  // decibels under the peak; leading and trailing words below it are padding
-// A clip is covered if no more than this share of its sound is missing, within these bounds in seconds.
-constexpr double kMissingShare = 0.05;
+// Decibels under the peak. Leading and trailing words below it are padding.
+constexpr int kSoundingRange = 40;
+// Levels are smoothed over about this many seconds, so less cannot be missed by them.
 constexpr double kLeastMissing = 0.15;
-constexpr double kMostMissing = 2;
-// Less than this may be a jingle that ends one clip and opens another.
+// Less than this may be a jingle that ends one clip and opens another, unless it is nearly all of one.
 constexpr double kLeastOverlapSeconds = 3;
 constexpr double kLeastOverlapShare = 1.0 / 3;
+constexpr double kNearlyAll = 0.95;
+
+/// At the end where there are more.
+double seconds_outside(const Fingerprint& clip, Span overlap) {
+  const Span sound = sounding_span(clip);
+  return std::max(overlap.start - sound.start, sound.end - overlap.end);
+}
+
+bool is_nearly_inside(const Fingerprint& clip, Span overlap) {
+  return seconds_outside(clip, overlap) <=
+         std::max((1 - kNearlyAll) * length_of(sounding_span(clip)), kLeastMissing);
+}
+
+/// Nothing if the alignment covers too little of both clips.
+std::optional<Match> covering_match(std::span<const Fingerprint* const> clips, std::size_t first,
+                                    std::size_t second, const ClipAlignment& alignment) {
+  const Fingerprint& a = *clips[first];
+  const Fingerprint& b = *clips[second];
+  Match match = aligned_match(a, b, alignment);
+  match.a = first;
+  match.b = second;
+  const Span in_b = reversed(match).overlap;
+  const double least = std::max(kLeastOverlapSeconds, kLeastOverlapShare * std::min(a.seconds, b.seconds));
+  if (length_of(match.overlap) < least && !is_nearly_inside(a, match.overlap) && !is_nearly_inside(b, in_b))
+    return std::nullopt;
+  if (alignment.partial) return as_variant(match, {});
+  return named_by_coverage(match, is_inside(a, match.overlap), is_inside(b, in_b));
+}
+
+}  // namespace
 
 Span sounding_span(const Fingerprint& clip) {
   const auto sounds = [floor = std::ranges::max(clip.levels) - kSoundingRange](int level) {
@@ -25,37 +55,24 @@ Span sounding_span(const Fingerprint& clip) {
           std::min(clip.seconds, static_cast<double>(end) * Fingerprint::kStep)};
 }
 
-bool is_covered(const Fingerprint& clip, Span overlap) {
-  const Span sound = sounding_span(clip);
-  const double missing = std::max(0.0, overlap.start - sound.start) + std::max(0.0, sound.end - overlap.end);
-  return missing <= std::clamp(kMissingShare * (sound.end - sound.start), kLeastMissing, kMostMissing);
+bool is_inside(const Fingerprint& clip, Span overlap) {
+  return seconds_outside(clip, overlap) <= kLeastMissing;
 }
 
-Match aligned_match(std::span<const Fingerprint* const> clips, std::size_t a, std::size_t b,
-                    const ClipAlignment& alignment) {
-  const Span overlap{std::max(0.0, -alignment.offset / alignment.speed),
-                     std::min(clips[a]->seconds, (clips[b]->seconds - alignment.offset) / alignment.speed)};
-  return {a, b, repeat_cause::kAltered, alignment.similarity, alignment.offset, overlap, alignment.speed};
+Match aligned_match(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment) {
+  return {.cause = repeat_cause::kAltered,
+          .similarity = alignment.similarity,
+          .offset = alignment.offset,
+          .overlap = {std::max(0.0, -alignment.offset / alignment.speed),
+                      std::min(a.seconds, (b.seconds - alignment.offset) / alignment.speed)},
+          .speed = alignment.speed};
 }
 
-/// Names the cause by how much of each clip the match covers; nothing if that is too little of both.
-std::optional<Match> by_coverage(std::span<const Fingerprint* const> clips, Match match) {
-  const Fingerprint& a = *clips[match.a];
-  const Fingerprint& b = *clips[match.b];
-  const bool a_covered = is_covered(a, match.overlap);
-  const bool b_covered = is_covered(b, reversed(match).overlap);
-  if (a_covered && b_covered) return match;
-  if (a_covered || b_covered) {
-    match.cause = repeat_cause::kExcerpt;
-    return a_covered ? match : reversed(match);
-  }
-  const double least = std::max(kLeastOverlapSeconds, kLeastOverlapShare * std::min(a.seconds, b.seconds));
-  if (match.overlap.end - match.overlap.start < least) return std::nullopt;
-  match.cause = repeat_cause::kOverlap;
-  return match;
+Match named_by_coverage(Match match, bool a_inside, bool b_inside) {
+  if (a_inside && b_inside) return match;
+  match.cause = a_inside || b_inside ? repeat_cause::kExcerpt : repeat_cause::kOverlap;
+  return b_inside ? reversed(match) : match;
 }
-
-}  // namespace
 
 std::optional<Match> match_clips(std::span<const Fingerprint* const> clips, std::size_t a, std::size_t b,
                                  std::span<const WordSeed> seeds) {
@@ -64,18 +81,15 @@ std::optional<Match> match_clips(std::span<const Fingerprint* const> clips, std:
   double most_agreement = 0;
   for (const WordSeed seed : seeds) {
     const std::optional<ClipAlignment> alignment = align_words(*clips[a], *clips[b], seed);
-    if (!alignment) continue;
-    const Match match = aligned_match(clips, a, b, *alignment);
-    const double agreement = match.similarity * (match.overlap.end - match.overlap.start);
-    if (agreement <= most_agreement) continue;
-    most_agreement = agreement;
-    best = by_coverage(clips, match);
-    if (best && best->cause == repeat_cause::kAltered) break;
+    std::optional<Match> match = alignment ? covering_match(clips, a, b, *alignment) : std::nullopt;
+    if (!match || match->similarity * length_of(match->overlap) <= most_agreement) continue;
+    most_agreement = match->similarity * length_of(match->overlap);
+    best = std::move(match);
+    if (best->cause == repeat_cause::kAltered) break;
   }
-  if (best) return best;
+  if (best && best->cause != repeat_cause::kVariant) return best;
   const std::optional<ClipAlignment> alignment = align_attacks(*clips[a], *clips[b]);
-  if (!alignment) return std::nullopt;
-  return by_coverage(clips, aligned_match(clips, a, b, *alignment));
+  return alignment ? covering_match(clips, a, b, *alignment) : best;
 }
 
 }  // namespace oddnote::detect

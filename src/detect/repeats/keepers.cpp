@@ -1,123 +1,185 @@
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <numeric>
 #include <optional>
 
+#include "core/disjoint_sets.hpp"
+#include "core/parallel.hpp"
 #include "core/span_length.hpp"
 #include "detect/repeats/repeats.hpp"
 
 namespace oddnote::detect {
 namespace {
 
-// Each link of a chain may lose a little at the ends. A copy must keep this share all the way to its keeper.
-constexpr double kChainCoverage = 0.9;
-
 bool has_timeline(const Match& match) { return length_of(match.overlap) > 0; }
 
 /// The cause of two links in a row is the one that claims less.
 std::string chained_cause(const Match& first, const Match& second) {
   using namespace repeat_cause;
-  for (const char* cause : {kExcerpt, kAltered, kNearEqual, kTransposed, kSameSound}) {
+  for (const char* cause : {kVariant, kOverlap, kExcerpt, kAltered, kNearEqual, kTransposed, kSameSound}) {
     if (first.cause == cause || second.cause == cause) return cause;
   }
   return first.cause;
 }
 
-/// From `first.a` through `first.b`, which is `second.a`, to `second.b`; nothing if too little is left.
+/// From `first.a` through `first.b`, which is `second.a`, to `second.b`; nothing if they share no time.
 std::optional<Match> chained(const Match& first, const Match& second) {
-  Match match{.a = first.a,
-              .b = second.b,
-              .cause = chained_cause(first, second),
-              .similarity = std::min(first.similarity, second.similarity),
-              .offset = second.offset + second.speed * first.offset,
-              .overlap = first.overlap,
-              .speed = first.speed * second.speed};
+  Match match = first;
+  match.b = second.b;
+  match.cause = chained_cause(first, second);
+  match.similarity = std::min(first.similarity, second.similarity);
+  match.offset = second.offset + second.speed * first.offset;
+  match.speed = first.speed * second.speed;
+  match.inferred = first.inferred || second.inferred || !(is_exact(first) || is_exact(second));
+  if (first.difference.empty()) match.difference = second.difference;
   if (match.cause == repeat_cause::kTransposed && match.offset == 0) match.cause = repeat_cause::kEqual;
   if (!has_timeline(first) || !has_timeline(second)) return match;
   match.overlap.start = std::max(first.overlap.start, (second.overlap.start - first.offset) / first.speed);
   match.overlap.end = std::min(first.overlap.end, (second.overlap.end - first.offset) / first.speed);
-  if (length_of(match.overlap) < kChainCoverage * length_of(first.overlap)) return std::nullopt;
-  return match;
+  return has_timeline(match) ? std::optional(match) : std::nullopt;
 }
 
+/// Settles one cluster of matched items.
 class KeeperChoice {
  public:
-  KeeperChoice(std::span<const Match> matches, std::size_t items) : links_(items), roles_(items, Role::open) {
-    for (const Match& match : matches) {
-      links_[match.b].push_back(match);
-      if (match.cause != repeat_cause::kExcerpt) links_[match.a].push_back(reversed(match));
+  KeeperChoice(std::span<const Match* const> matches, std::span<const std::size_t> ranks,
+               const Confirm& confirm)
+      : ranks_(ranks), confirm_(confirm) {
+    for (const Match* match : matches) {
+      node(match->b).links.push_back(*match);
+      Node& other = node(match->a);
+      if (match->cause != repeat_cause::kExcerpt) other.links.push_back(reversed(*match));
     }
   }
 
-  /// Unless `keeper` is a copy already, gives it every open item that it covers, directly or through others.
-  void claim_covered(std::size_t keeper) {
-    if (roles_[keeper] != Role::open) return;
-    roles_[keeper] = Role::single;
-    const std::size_t first = copies_.size();
-    for (const Match& link : links_[keeper]) {
-      if (covers_open_item(link)) add_copy(link);
+  std::vector<Copy> choose() {
+    for (auto& [rank, item] : nodes_) {
+      if (!item.copy_of) claim_copies(item);
     }
-    for (std::size_t next = first; next < copies_.size(); ++next) {
-      for (const Match& link : links_[copies_[next].item]) {
-        if (!covers_open_item(link)) continue;
-        if (const std::optional<Match> match = chained(link, copies_[next].match)) add_copy(*match);
+    for (auto& [rank, item] : nodes_) {
+      for (const Match& link : item.links) relate_keepers(link);
+    }
+    std::vector<Copy> copies;
+    for (const auto& [rank, item] : nodes_) {
+      if (const auto& match = item.copy_of ? item.copy_of : item.variant_of)
+        copies.push_back({match->a, match->b, *match});
+    }
+    return copies;
+  }
+
+ private:
+  struct Node {
+    std::vector<Match> links;  ///< those in which the item is b
+    std::optional<Match> copy_of;
+    std::optional<Match> variant_of;  ///< for an item that stays
+    bool is_keeper = false;
+  };
+
+  Node& node(std::size_t item) { return nodes_[ranks_[item]]; }
+
+  /// The match as `confirm_` finds it, which is asked about each pair once.
+  std::optional<Match> confirmed(const Match& match) {
+    const auto [known, is_new] = confirmed_.try_emplace({match.a, match.b});
+    if (is_new) known->second = confirm_ ? confirm_(match) : match;
+    return known->second && known->second->a == match.a ? known->second : std::nullopt;
+  }
+
+  /// Gives `keeper` the open items that it holds in full. Its copies lead on to further candidates.
+  void claim_copies(Node& keeper) {
+    keeper.is_keeper = true;
+    std::vector<Match> candidates = keeper.links;
+    for (std::size_t next = 0; next < candidates.size(); ++next) {
+      Node& item = node(candidates[next].a);
+      if (item.is_keeper || item.copy_of || !adds_nothing(candidates[next])) continue;
+      const std::optional<Match> match = confirmed(candidates[next]);
+      if (!match || !adds_nothing(*match)) continue;
+      item.copy_of = match;
+      for (const Match& link : item.links) {
+        if (auto further = chained(link, *match)) candidates.push_back(std::move(*further));
       }
     }
   }
 
-  /// Unless `keeper` is a copy, gives it the items that overlap it and have no copies of their own.
-  void claim_overlapping(std::size_t keeper) {
-    if (roles_[keeper] == Role::copy) return;
-    roles_[keeper] = Role::keeper;
-    for (const Match& link : links_[keeper]) {
-      if (link.cause == repeat_cause::kOverlap && roles_[link.a] == Role::single) add_copy(link);
+  /// Where a link joins the families of two keepers, lists the lesser one under the better.
+  void relate_keepers(const Match& link) {
+    const std::optional<Match>& from = node(link.a).copy_of;
+    const std::optional<Match>& to = node(link.b).copy_of;
+    const std::size_t lesser = from ? from->b : link.a;
+    if (ranks_[lesser] <= ranks_[to ? to->b : link.b] || node(lesser).variant_of) return;
+    std::optional<Match> match = to ? chained(link, *to) : link;
+    if (match && from) {
+      Match back = reversed(*from);
+      if (back.cause == repeat_cause::kExcerpt) back.cause = repeat_cause::kOverlap;
+      match = chained(back, *match);
     }
+    if (match) match = confirmed(*match);
+    if (match && !adds_nothing(*match)) node(lesser).variant_of = std::move(match);
   }
 
-  std::vector<Copy> finish() {
-    std::ranges::sort(copies_, {}, &Copy::item);
-    return std::move(copies_);
-  }
-
- private:
-  enum class Role : std::uint8_t { open, single, keeper, copy };
-
-  bool covers_open_item(const Match& link) const {
-    return link.cause != repeat_cause::kOverlap && roles_[link.a] == Role::open;
-  }
-
-  void add_copy(const Match& match) {
-    roles_[match.a] = Role::copy;
-    roles_[match.b] = Role::keeper;
-    copies_.push_back({match.a, match.b, match});
-  }
-
-  std::vector<std::vector<Match>> links_;  ///< for each item, the matches in which it is b
-  std::vector<Role> roles_;
-  std::vector<Copy> copies_;
+  std::span<const std::size_t> ranks_;  ///< of each item, from 0 for the best
+  const Confirm& confirm_;
+  std::map<std::size_t, Node> nodes_;  ///< by rank
+  std::map<std::pair<std::size_t, std::size_t>, std::optional<Match>> confirmed_;
 };
 
 }  // namespace
 
+bool adds_nothing(const Match& match) {
+  return match.cause != repeat_cause::kOverlap && match.cause != repeat_cause::kVariant;
+}
+
+bool is_exact(const Match& match) {
+  using namespace repeat_cause;
+  return match.cause == kIdentical || match.cause == kSameSound || match.cause == kEqual ||
+         match.cause == kTransposed;
+}
+
+Match as_variant(Match match, std::string difference) {
+  match.cause = repeat_cause::kVariant;
+  match.difference = std::move(difference);
+  return match;
+}
+
 Match reversed(const Match& match) {
+  const auto in_b = [&](Span span) {
+    if (length_of(span) <= 0) return span;
+    return Span{std::max(0.0, match.offset + match.speed * span.start),
+                match.offset + match.speed * span.end};
+  };
   Match result = match;
   std::swap(result.a, result.b);
   result.speed = 1 / match.speed;
   result.offset = (0 - match.offset) / match.speed;  // never a negative zero
-  if (has_timeline(match)) {
-    result.overlap = {std::max(0.0, match.offset + match.speed * match.overlap.start),
-                      match.offset + match.speed * match.overlap.end};
-  }
+  result.overlap = in_b(match.overlap);
+  result.differing = in_b(match.differing);
   return result;
 }
 
-std::vector<Copy> choose_keepers(std::span<const Match> matches, std::span<const double> merit) {
+std::vector<Copy> choose_keepers(std::span<const Match> matches, std::span<const double> merit,
+                                 const Confirm& confirm) {
   std::vector<std::size_t> order(merit.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t item) { return merit[item]; });
-  KeeperChoice choice(matches, merit.size());
-  for (const std::size_t item : order) choice.claim_covered(item);
-  for (const std::size_t item : order) choice.claim_overlapping(item);
-  return choice.finish();
+  std::vector<std::size_t> ranks(order.size());
+  for (std::size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+
+  DisjointSets sets(merit.size());
+  for (const Match& match : matches) sets.join(match.a, match.b);
+  std::map<std::size_t, std::size_t> cluster_of;
+  std::vector<std::vector<const Match*>> clusters;
+  for (const Match& match : matches) {
+    const auto [cluster, is_new] = cluster_of.try_emplace(sets.find(match.a), clusters.size());
+    if (is_new) clusters.emplace_back();
+    clusters[cluster->second].push_back(&match);
+  }
+  std::vector<std::vector<Copy>> chosen(clusters.size());
+  parallel_for(clusters.size(),
+               [&](std::size_t i) { chosen[i] = KeeperChoice(clusters[i], ranks, confirm).choose(); });
+  std::vector<Copy> copies;
+  for (std::vector<Copy>& some : chosen) std::ranges::move(some, std::back_inserter(copies));
+  std::ranges::sort(copies, {}, &Copy::item);
+  return copies;
 }
 
 }  // namespace oddnote::detect

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,15 +17,17 @@
 
 namespace oddnote::detect {
 
-/// The values of `Match::cause`. Under all but `kExcerpt` and `kOverlap`, either item can stand for the
-/// other.
+/// The values of `Match::cause`. Under all but `kExcerpt`, `kOverlap` and `kVariant`, either item can stand
+/// for the other.
 namespace repeat_cause {
-inline constexpr const char* kSameSound = "same-sound";   ///< clips that decode to the same samples
-inline constexpr const char* kAltered = "altered";        ///< one recording, re-encoded, filtered or sped up
-inline constexpr const char* kExcerpt = "excerpt";        ///< all of a is in b, which holds more
-inline constexpr const char* kOverlap = "overlap";        ///< each holds sound that the other lacks
-inline constexpr const char* kEqual = "equal";            ///< rows or sequences
-inline constexpr const char* kNearEqual = "near-equal";   ///< rows
+inline constexpr const char* kIdentical = "identical";   ///< files with the same bytes
+inline constexpr const char* kSameSound = "same-sound";  ///< clips that decode to the same samples
+inline constexpr const char* kAltered = "altered";       ///< one recording, re-encoded, filtered or resampled
+inline constexpr const char* kExcerpt = "excerpt";       ///< all of a is in b, which holds more
+inline constexpr const char* kOverlap = "overlap";       ///< each holds sound that the other lacks
+inline constexpr const char* kVariant = "variant";       ///< one source, but they differ
+inline constexpr const char* kEqual = "equal";           ///< rows or sequences
+inline constexpr const char* kNearEqual = "near-equal";  ///< rows
 inline constexpr const char* kTransposed = "transposed";  ///< sequences
 }  // namespace repeat_cause
 
@@ -32,19 +36,34 @@ struct Match {
   std::size_t a = 0;
   std::size_t b = 0;
   std::string cause;
-  double similarity = 1;  ///< from 0 (chance) to 1
-  double offset = 0;      ///< for sequences, the semitones that move a to b (for chords, -5 to 6)
-  Span overlap;           ///< seconds of a that b holds too; empty for rows and sequences
-  double speed = 1;       ///< above 1 if a plays faster
+  double similarity = 1;   ///< from 0 (chance) to 1
+  double offset = 0;       ///< for sequences, the semitones that move a to b (for chords, -5 to 6)
+  Span overlap;            ///< seconds of a that b holds too; empty for rows and sequences
+  double speed = 1;        ///< above 1 if a plays faster
+  std::string difference;  ///< for a variant, a clause that says how they differ
+  Span differing;          ///< and where in a, if that is known
+  bool inferred = false;   ///< put together from matches with other items, and so possibly wrong
 };
+
+/// Looks closely at the two items of a match, and says what they really are to each other. An excerpt is the
+/// `a` of the answer. It is called from several threads.
+using Confirm = std::function<std::optional<Match>(const Match&)>;
+
+/// Whether b holds all that a does.
+bool adds_nothing(const Match& match);
+/// Whether the two are so alike that what is true of one is true of the other.
+bool is_exact(const Match& match);
+Match as_variant(Match match, std::string difference);
 
 /// The same match seen from `b`. The cause is left as it is.
 Match reversed(const Match& match);
 
 /// Clips that hold the same recording, confirmed by alignment in time. Null and silent clips match nothing.
 /// Only pairs with an index of at least `first_query` are sought, and only those clips are indexed.
-/// An overlap is at least 3 s and a third of the shorter clip.
-std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, std::size_t first_query = 0);
+/// An overlap is at least 3 s and a third of the shorter clip. Fingerprints cannot tell a copy from a variant
+/// or from another take, so `confirm` has the last word on each match that is not exact.
+std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips, const Confirm& confirm,
+                                      std::size_t first_query = 0);
 
 /// Rows that are equal, or much closer to each other than to their other neighbours, where chance cannot
 /// explain it. The scale of a column does not matter. Rows with a non-finite value match nothing.
@@ -64,9 +83,13 @@ struct Copy {
 /// Of each cluster, keeps the item of the highest `merit` (the first on a tie) and lists the others, in
 /// order.
 ///
-/// A keeper is never itself a copy, and holds all of its copies: no clip gives way to its own excerpt, and
-/// two excerpts of one clip are not copies of each other. The one exception has the cause `overlap`: such a
-/// copy, listed only if it has none of its own, shares just `match.overlap` with its keeper.
-std::vector<Copy> choose_keepers(std::span<const Match> matches, std::span<const double> merit);
+/// A copy that `adds_nothing` has a keeper that is no such copy itself, so all of them can go at once. No
+/// item gives way to its own excerpt, and two excerpts of one item are not copies of each other. An item that
+/// stays, but overlaps a better one that stays or is a variant of it, is listed under that one.
+///
+/// Chains of matches only propose a keeper. `confirm` is given each item as a with its proposed keeper as b,
+/// and its answer is listed. Without it, every proposal is taken.
+std::vector<Copy> choose_keepers(std::span<const Match> matches, std::span<const double> merit,
+                                 const Confirm& confirm = {});
 
 }  // namespace oddnote::detect

@@ -30,6 +30,10 @@ constexpr double kLoopErrors = 0.06;
 constexpr std::size_t kPassageWords = 32;
 constexpr double kPassageErrors = 0.39;
 constexpr double kFailedPassages = 0.1;
+// Clips that share a layer have at most this share of the errors of chance, and lead the same clips a beat
+// apart by this much.
+constexpr double kPartialShare = 0.8;
+constexpr double kPartialLead = 0.135;
 
 /// Moves the two ends of `line` over `range` for as long as that lowers the error rate, which it returns.
 double refine_line(const WordPair& pair, WordRange range, WordLine& line) {
@@ -70,21 +74,43 @@ std::optional<WordLine> grow_line(const WordPair& pair, WordSeed seed) {
   }
 }
 
-bool agrees_throughout(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
-  const std::size_t passages = words.size() / kPassageWords;
-  std::size_t failed = 0;
+/// Those of `words` that lie in a passage on which the clips agree.
+std::vector<std::ptrdiff_t> agreeing_words(const WordPair& pair, WordLine line,
+                                           std::span<const std::ptrdiff_t> words) {
+  const std::size_t passages = std::max<std::size_t>(words.size() / kPassageWords, 1);
+  std::vector<std::ptrdiff_t> agreeing;
   for (std::size_t i = 0; i < passages; ++i) {
-    const std::size_t begin = words.size() * i / passages;
-    const std::size_t end = words.size() * (i + 1) / passages;
-    failed += pair.errors(line, words.subspan(begin, end - begin)) > kPassageErrors;
+    const auto passage = words.first(words.size() * (i + 1) / passages).subspan(words.size() * i / passages);
+    if (pair.errors(line, passage) <= kPassageErrors)
+      agreeing.insert(agreeing.end(), passage.begin(), passage.end());
   }
-  return static_cast<double>(failed) <= kFailedPassages * static_cast<double>(passages);
+  return agreeing;
+}
+
+bool agrees_throughout(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
+  return static_cast<double>(agreeing_words(pair, line, words).size()) >=
+         (1 - kFailedPassages) * static_cast<double>(words.size());
+}
+
+double errors_beyond_chance(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words,
+                            double most_share) {
+  const double chance = pair.chance_errors(line, words);
+  return std::clamp(chance - kChanceMargin / std::sqrt(pair.effective_words(words)),
+                    kLeastShareOfChance * chance, most_share * chance);
+}
+
+bool agrees_in_part(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
+  if (line.speed != 1) return false;
+  const std::vector<std::ptrdiff_t> agreeing = agreeing_words(pair, line, words);
+  if (agreeing.size() < 2 * kPassageWords || 2 * agreeing.size() < words.size()) return false;
+  const double errors = pair.errors(line, agreeing);
+  const double shifted = pair.shifted_errors(line, agreeing);
+  return errors < errors_beyond_chance(pair, line, agreeing, kPartialShare) &&
+         errors < std::max(shifted - kPartialLead, kShareOfShifted * shifted);
 }
 
 double allowed_errors(const WordPair& pair, WordLine line, std::span<const std::ptrdiff_t> words) {
-  const double chance = pair.chance_errors(line, words);
-  const double beyond_chance = std::clamp(chance - kChanceMargin / std::sqrt(pair.effective_words(words)),
-                                          kLeastShareOfChance * chance, kMostShareOfChance * chance);
+  const double beyond_chance = errors_beyond_chance(pair, line, words, kMostShareOfChance);
   const double ease = 1 + kEasePerSpeed * std::abs(line.speed - 1);
   const double beyond_shifted =
       std::max(kLoopErrors, ease * kShareOfShifted * pair.shifted_errors(line, words));
@@ -121,15 +147,14 @@ std::optional<ClipAlignment> align_words(const Fingerprint& a, const Fingerprint
   const std::vector<std::ptrdiff_t> words = pair.informative_words(*line);
   if (words.size() < kPassageWords) return std::nullopt;
   const double errors = pair.errors(*line, words);
-  if (errors >= allowed_errors(pair, *line, words) || !agrees_throughout(pair, *line, words)) {
-    return std::nullopt;
-  }
+  const bool partial = errors >= allowed_errors(pair, *line, words) || !agrees_throughout(pair, *line, words);
+  if (partial && !agrees_in_part(pair, *line, words)) return std::nullopt;
   // Errors rise in a V from the true offset, which places it between two words.
   const double early = pair.errors(line->moved(-1), words);
   const double late = pair.errors(line->moved(1), words);
   const double slope = std::max(early, late) - errors;
   const double fraction = slope > 0 && errors > 0 ? std::clamp((early - late) / (2 * slope), -0.5, 0.5) : 0;
-  return ClipAlignment{(line->offset + fraction) * Fingerprint::kStep, line->speed, 1 - 2 * errors};
+  return ClipAlignment{(line->offset + fraction) * Fingerprint::kStep, line->speed, 1 - 2 * errors, partial};
 }
 
 bool words_overrule(const Fingerprint& a, const Fingerprint& b, const ClipAlignment& alignment) {

@@ -121,7 +121,7 @@ int WordPair::level_trend(std::ptrdiff_t t, std::ptrdiff_t radius) const {
   return std::clamp(after - before, -1, 1) + 1;
 }
 
-double WordPair::mean_level(const Fingerprint& clip, WordRange range) {
+double mean_level(const Fingerprint& clip, WordRange range) {
   std::array<double, 256> counts{};
   for (std::ptrdiff_t t = range.begin; t < range.end; ++t) ++counts[clip.levels[t]];
   double power = 0;

@@ -23,6 +23,9 @@ struct WordRange {
   std::ptrdiff_t end;
 };
 
+/// The mean power of some words, at least one, on the scale of `Fingerprint::levels`.
+double mean_level(const Fingerprint& clip, WordRange range);
+
 /// The words of two clips, side by side. An error rate is the share of bits that differ.
 class WordPair {
  public:
@@ -54,8 +57,6 @@ class WordPair {
 
   /// 0, 1 or 2, as the level of a falls, holds or rises across the words within `radius` of word t.
   int level_trend(std::ptrdiff_t t, std::ptrdiff_t radius) const;
-
-  static double mean_level(const Fingerprint& clip, WordRange range);
 
   const Fingerprint& a_;
   const Fingerprint& b_;

@@ -4,8 +4,9 @@
 
 namespace oddnote::scanning {
 
-std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings) {
-  std::vector<Finding> findings = repeat_findings(analysis, standings);
+std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings,
+                                         const Options& options) {
+  std::vector<Finding> findings = repeat_findings(analysis, standings, options);
   for (const auto rule : {version_findings, leak_findings, spelling_findings})
     std::ranges::move(rule(analysis), std::back_inserter(findings));
   return findings;

@@ -38,10 +38,12 @@ struct Standing {
 };
 
 /// The findings of the functions below. `standings` has one for each entry.
-std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings);
+std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings,
+                                         const Options& options);
 
 /// One for each copy. The standings help to choose the copy to keep.
-std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const Standing> standings);
+std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const Standing> standings,
+                                     const Options& options);
 /// One for each link that a family needs, unless the labels say as much.
 std::vector<Finding> version_findings(const Analysis& analysis);
 /// One for each item whose group lies mainly in another split.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <tuple>
@@ -56,7 +57,8 @@ Fingerprint noisy_cut(const Fingerprint& source, double first, std::size_t words
 std::vector<Match> audio_repeats(const std::vector<Fingerprint>& clips, std::size_t first_query = 0) {
   std::vector<const Fingerprint*> pointers(clips.size());
   std::ranges::transform(clips, pointers.begin(), [](const Fingerprint& clip) { return &clip; });
-  return find_audio_repeats(pointers, first_query);
+  return find_audio_repeats(
+      pointers, [](const Match& match) { return match; }, first_query);
 }
 
 TEST(BitErrors, AgreeWithTheStandardCount) {
@@ -88,8 +90,27 @@ TEST(AudioRepeats, TellAnOverlapFromASharedJingle) {
 
   EXPECT_THAT(audio_repeats({first, noisy_cut(source, 500, 600, random)}), IsEmpty());
   Fingerprint same_opening = random_clip(600, random);
-  std::copy_n(first.words.begin(), 400, same_opening.words.begin());
+  std::copy_n(first.words.begin(), 200, same_opening.words.begin());
   EXPECT_THAT(audio_repeats({first, same_opening}), IsEmpty());
+  std::copy_n(first.words.begin(), 400, same_opening.words.begin());
+  EXPECT_THAT(links(audio_repeats({first, same_opening})), ElementsAre(Link{1, 0, "variant"}));
+}
+
+TEST(AudioRepeats, ConfirmOnlyTheLinksTheyNeedAndReplaceRefutedOnes) {
+  Random random(9);
+  const Fingerprint source = random_clip(200, random);
+  std::vector<Fingerprint> clips{source};
+  for (int i = 0; i < 5; ++i) clips.push_back(noisy_cut(source, 0, 200, random));
+  std::vector<const Fingerprint*> pointers(clips.size());
+  std::ranges::transform(clips, pointers.begin(), [](const Fingerprint& clip) { return &clip; });
+  std::atomic<int> asked = 0;
+  const std::vector<Match> matches = find_audio_repeats(pointers, [&](const Match& match) {
+    ++asked;
+    return match.a != 0 && match.b != 0 ? std::optional(match) : std::nullopt;
+  });
+  EXPECT_EQ(matches.size(), 4);
+  for (const Match& match : matches) EXPECT_NE(std::min(match.a, match.b), 0);
+  EXPECT_EQ(asked, 5 + 4);
 }
 
 TEST(AudioRepeats, GiveOneMatchForEachOfAThousandCopiesAtAnyThreadCount) {
@@ -134,21 +155,52 @@ TEST(Keepers, NeverDropAClipForItsExcerptNorAnExcerptForAnother) {
               ElementsAre(Link{2, 1, "excerpt"}));
 }
 
-TEST(Keepers, BreakAChainOfSlidingWindows) {
+TEST(Keepers, ConfirmEachCopyAgainstItsOwnKeeper) {
   std::vector<Match> matches;
-  for (std::size_t i = 1; i < 40; ++i) matches.push_back({i, i - 1, "altered", 1, 1, {0, 29}});
-  const std::vector<Copy> copies = choose_keepers(matches, std::vector<double>(40));
-  EXPECT_GE(copies.size(), 20);
-  for (const Copy& copy : copies) {
-    EXPECT_LE(copy.item - copy.keeper, 4);
-    EXPECT_DOUBLE_EQ(copy.match.offset, static_cast<double>(copy.item - copy.keeper));
-  }
+  for (std::size_t i = 1; i < 7; ++i) matches.push_back({i, i - 1, "altered", 1, 0, {0, 8}, 1.01});
+  const auto by_speed = [](const Match& match) {
+    EXPECT_EQ(match.inferred, match.a - match.b > 1);
+    return match.speed < 1.025 ? match : as_variant(match, "faster");
+  };
+  EXPECT_THAT(links(choose_keepers(matches, std::vector<double>(7), by_speed)),
+              ElementsAre(Link{1, 0, "altered"}, Link{2, 0, "altered"}, Link{3, 0, "variant"},
+                          Link{4, 3, "altered"}, Link{5, 3, "altered"}, Link{6, 3, "variant"}));
 }
 
 TEST(Keepers, NeverChainOverlaps) {
   const std::vector<Match> matches{{1, 0, "overlap", 1, 15, {0, 15}}, {2, 1, "overlap", 1, 15, {0, 15}}};
   EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{3, 2, 1})),
-              ElementsAre(Link{1, 0, "overlap"}));
+              ElementsAre(Link{1, 0, "overlap"}, Link{2, 1, "overlap"}));
+}
+
+TEST(Keepers, DropNothingWhoseContentIsThenGone) {
+  Random random(10);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::uint64_t> parts(8);  // each item holds a set of three
+    std::vector<double> merit(parts.size());
+    const auto relate = [&](std::size_t a, std::size_t b) -> std::optional<Match> {
+      if ((parts[a] & parts[b]) == 0) return std::nullopt;
+      if (parts[a] == parts[b]) return Match{a, b, "altered"};
+      if ((parts[a] & ~parts[b]) == 0) return Match{a, b, "excerpt"};
+      return (parts[b] & ~parts[a]) == 0 ? Match{b, a, "excerpt"} : Match{a, b, "variant"};
+    };
+    std::vector<Match> matches;
+    for (std::size_t a = 0; a < parts.size(); ++a) {
+      parts[a] = 1 + random.below(7);
+      merit[a] = random.uniform();
+      for (std::size_t b = 0; b < a; ++b) {
+        if (const auto match = relate(a, b); match && random.below(2) == 0) matches.push_back(*match);
+      }
+    }
+    const auto copies = choose_keepers(matches, merit, [&](const Match& m) { return relate(m.a, m.b); });
+    for (const Copy& copy : copies) {
+      EXPECT_GT(merit[copy.keeper], merit[copy.item]);
+      if (adds_nothing(copy.match)) {
+        EXPECT_EQ(parts[copy.item] & ~parts[copy.keeper], 0);
+      }
+      for (const Copy& other : copies) EXPECT_FALSE(other.item == copy.keeper && adds_nothing(other.match));
+    }
+  }
 }
 
 template <class Draw>

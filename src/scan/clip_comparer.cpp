@@ -1,0 +1,109 @@
+#include "scan/clip_comparer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "audio/mono_reader.hpp"
+#include "cache/store.hpp"
+#include "detect/repeats/comparison.hpp"
+#include "io/location.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+static_assert(detect::Recording::kRate == audio::kRate);
+
+constexpr std::string_view kComparerDigest =
+#include "comparer_digest.inc"
+    ;
+
+class OpenClip {
+ public:
+  explicit OpenClip(const Entry& entry)
+      : entry_(entry), file_(io::open(entry.item.location())), reader_(*file_) {}
+
+  detect::Recording recording() {
+    const audio::ClipSummary& clip = *entry_.content.clip;
+    return {{clip.info, clip.health}, clip.fingerprint, [this](auto first, auto count) {
+              return read(first, count);
+            }};
+  }
+
+ private:
+  // What lies around an item's span is no part of it.
+  std::vector<float> read(std::int64_t first, std::int64_t count) {
+    const std::optional<Span>& span = entry_.item.within.span;
+    std::vector<float> samples =
+        reader_.read(first + (span ? std::llround(span->start * audio::kRate) : 0), count);
+    const auto place = [&](std::int64_t sample) {
+      return samples.begin() + std::clamp<std::int64_t>(sample - first, 0, count);
+    };
+    std::fill(samples.begin(), place(0), 0.0F);
+    std::fill(place(std::llround(entry_.content.clip->fingerprint.seconds * audio::kRate)), samples.end(),
+              0.0F);
+    return samples;
+  }
+
+  const Entry& entry_;
+  std::unique_ptr<io::ByteSource> file_;
+  audio::MonoReader reader_;
+};
+
+std::string clip_key(const Entry& entry) {
+  const Span span = entry.item.within.span.value_or(Span{});
+  return fmt::format("{} {} {}", entry.content.hash, span.start, span.end);
+}
+
+// The items are left out, since their numbers differ from scan to scan.
+std::string stored_match(const std::optional<detect::Match>& match, const detect::Match& guess) {
+  if (!match) return "none";
+  return fmt::format("{} {:d} {} {} {} {} {} {} {}", match->cause, match->a != guess.a, match->offset,
+                     match->speed, match->overlap.start, match->overlap.end, match->differing.start,
+                     match->differing.end, match->difference);
+}
+
+std::optional<detect::Match> restored_match(const std::string& text, const detect::Match& guess) {
+  detect::Match match{.a = guess.a, .b = guess.b, .similarity = guess.similarity};
+  std::istringstream stream(text);
+  stream.imbue(std::locale::classic());
+  bool swapped = false;
+  if (!(stream >> match.cause >> swapped >> match.offset >> match.speed >> match.overlap.start >>
+        match.overlap.end >> match.differing.start >> match.differing.end))
+    return std::nullopt;
+  std::getline(stream >> std::ws, match.difference);
+  if (swapped) std::swap(match.a, match.b);
+  return match;
+}
+
+}  // namespace
+
+ClipComparer::ClipComparer(bool cache) : cache_(cache) {}
+ClipComparer::~ClipComparer() = default;
+
+std::optional<detect::Match> ClipComparer::operator()(const Entry& a, const Entry& b,
+                                                      const detect::Match& guess) {
+  std::call_once(opened_, [&] {
+    store_ =
+        std::make_unique<cache::Store>(cache_ ? cache::Store::default_folder() : std::filesystem::path());
+  });
+  const std::string key =
+      fmt::format("{} {} {} {} {}", kComparerDigest, clip_key(a), clip_key(b), guess.offset, guess.speed);
+  if (const auto text = store_->get(key)) return restored_match(*text, guess);
+  try {
+    OpenClip first(a);
+    OpenClip second(b);
+    std::optional<detect::Match> match =
+        detect::compare_recordings(first.recording(), second.recording(), guess);
+    store_->put(key, stored_match(match, guess));
+    return match;
+  } catch (const Error&) {
+    if (guess.cause == detect::repeat_cause::kVariant) return std::nullopt;
+    return detect::as_variant(guess, "they could not be read again to compare them closely");
+  }
+}
+
+}  // namespace oddnote::scanning

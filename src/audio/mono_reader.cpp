@@ -6,6 +6,13 @@
 
 namespace oddnote::audio {
 
+MonoReader::MonoReader(const io::ByteSource& file, const std::optional<Span>& clip) : decoder_(file) {
+  if (!clip) return;
+  const auto sample_at = [](double second) { return std::llround(std::clamp(second * kRate, 0.0, 1e18)); };
+  clip_first_ = sample_at(clip->start);
+  clip_end_ = sample_at(clip->end);
+}
+
 void MonoReader::decode_block() {
   const auto keep = [&](std::span<const float> samples) {
     samples_.insert(samples_.end(), samples.begin(), samples.end());
@@ -17,6 +24,7 @@ void MonoReader::decode_block() {
 }
 
 std::vector<float> MonoReader::read(std::int64_t first, std::int64_t count) {
+  first += clip_first_;
   if (!started_ && !ended_) decoder_.skip_towards(double(first) / kRate);
   for (;;) {
     const auto passed = std::clamp<std::int64_t>(first - first_, 0, std::ssize(samples_));
@@ -29,6 +37,9 @@ std::vector<float> MonoReader::read(std::int64_t first, std::int64_t count) {
   const auto lead = std::clamp<std::int64_t>(first_ - first, 0, count);
   std::copy_n(samples_.begin(), std::min<std::int64_t>(std::ssize(samples_), count - lead),
               stretch.begin() + lead);
+  std::fill_n(stretch.begin(), std::clamp<std::int64_t>(clip_first_ - first, 0, count), 0.0F);
+  if (first + count > clip_end_)
+    std::fill(stretch.begin() + std::max<std::int64_t>(clip_end_ - first, 0), stretch.end(), 0.0F);
   return stretch;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "audio/decode/decoder.hpp"
 #include "audio/decode/mixer.hpp"
 #include "audio/decode/rate_adapter.hpp"
 #include "io/byte_source.hpp"
+#include "oddnote/span.hpp"
 
 namespace oddnote::audio {
 
@@ -14,8 +16,8 @@ namespace oddnote::audio {
 /// where the format allows, and holds little more than the latest.
 class MonoReader {
  public:
-  /// `file` must outlive it. Throws `Error`.
-  explicit MonoReader(const io::ByteSource& file) : decoder_(file) {}
+  /// `file` must outlive it. With `clip`, only those seconds of it count as the file. Throws `Error`.
+  explicit MonoReader(const io::ByteSource& file, const std::optional<Span>& clip = {});
 
   /// `count` samples from number `first` on, with zeros beyond either end of the file. Throws `Error`.
   std::vector<float> read(std::int64_t first, std::int64_t count);
@@ -24,6 +26,8 @@ class MonoReader {
   void decode_block();
 
   Decoder decoder_;
+  std::int64_t clip_first_ = 0;
+  std::int64_t clip_end_ = INT64_MAX;
   Mixer mixer_;
   RateAdapter adapter_;
   Block block_;

@@ -70,6 +70,17 @@ Excerpt read_excerpt(const io::ByteSource& file, Span span) {
   return excerpt;
 }
 
+Excerpt read_excerpt_of_clip(const io::ByteSource& file, Span span, Span clip) {
+  const double origin = std::max(clip.start, 0.0), length = clip.end - origin;
+  if (span.start >= length) span = {length - (span.end - span.start), length};
+  auto excerpt =
+      read_excerpt(file, {origin + std::max(span.start, 0.0), origin + std::min(span.end, length)});
+  excerpt.drop_front(
+      std::min(std::ptrdiff_t((origin - excerpt.start) * kRate), std::ssize(excerpt.samples) - 1));
+  excerpt.start = std::max(excerpt.start - origin, 0.0);
+  return excerpt;
+}
+
 void draw_spectrogram(std::span<const float> samples, Preview& preview) {
   static const dsp::MelBank bank(kRate, kFrameSize, kPictureBands, 0, kRate / 2.0);
   const std::size_t hop = std::clamp(samples.size() / kPictureFrames + 1, kFinestPictureHop, kFrameSize);
@@ -96,8 +107,8 @@ void draw_spectrogram(std::span<const float> samples, Preview& preview) {
 
 }  // namespace
 
-Preview make_preview(const io::ByteSource& file, Span excerpt) {
-  auto [start, samples] = read_excerpt(file, excerpt);
+Preview make_preview(const io::ByteSource& file, Span excerpt, const std::optional<Span>& clip) {
+  auto [start, samples] = clip ? read_excerpt_of_clip(file, excerpt, *clip) : read_excerpt(file, excerpt);
   if (const float peak = dsp::peak(samples); peak > 1) {
     for (float& sample : samples) sample /= peak;
   }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "audio/analyser.hpp"
+#include "audio/decode/block.hpp"
 #include "core/health.hpp"
 #include "core/stream_info.hpp"
 #include "io/byte_source.hpp"
@@ -12,6 +15,21 @@ namespace oddnote::audio {
 struct StreamFacts {
   StreamInfo info;
   Health health;
+};
+
+/// Measures the health of decoded blocks, and feeds their mono mix and spectrogram to analysers.
+class AnalysisChain {
+ public:
+  explicit AnalysisChain(std::vector<Analyser*> analysers);
+  ~AnalysisChain();
+
+  void push(Block& block);
+  /// Adds its measurements to what the decoder told.
+  void finish(StreamFacts& facts);
+
+ private:
+  struct Stages;
+  std::unique_ptr<Stages> stages_;
 };
 
 /// Decodes a file once, in blocks, and feeds its mono mix and spectrogram to `analysers`. Memory does not

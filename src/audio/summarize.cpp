@@ -8,6 +8,7 @@
 #include "audio/fingerprinter.hpp"
 #include "audio/paper_features.hpp"
 #include "audio/rich_features.hpp"
+#include "audio/spans.hpp"
 #include "audio/stream.hpp"
 
 namespace oddnote::audio {
@@ -24,6 +25,56 @@ std::vector<Value> only_mfcc(const std::vector<Value>& row) {
   return kept;
 }
 
+class Analyses {
+ public:
+  Analyses(FeatureSet features, const std::optional<Model>& model) : features_(features) {
+    all.push_back(&fingerprinter_);
+    if (features == FeatureSet::rich) all.push_back(&rich_.emplace());
+    if (features == FeatureSet::paper || features == FeatureSet::mfcc) all.push_back(&paper_.emplace());
+    if (features == FeatureSet::chords) all.push_back(&chords_.emplace());
+    if (model) all.push_back(&embedder_.emplace(*model));
+  }
+
+  ClipSummary finish(StreamFacts facts) {
+    ClipSummary summary{
+        .info = std::move(facts.info), .health = facts.health, .fingerprint = fingerprinter_.finish()};
+    if (rich_) summary.features = rich_->finish();
+    if (paper_)
+      summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper_->finish()) : paper_->finish();
+    if (chords_) {
+      summary.chords = chords_->finish();
+      summary.chromagram = chords_->chromagram();
+    }
+    if (embedder_) std::ranges::copy(embedder_->finish(), std::back_inserter(summary.features));
+    return summary;
+  }
+
+  std::vector<Analyser*> all;
+
+ private:
+  FeatureSet features_;
+  Fingerprinter fingerprinter_;
+  std::optional<RichFeatures> rich_;
+  std::optional<PaperFeatures> paper_;
+  std::optional<ChordTracker> chords_;
+  std::optional<Embedder> embedder_;
+};
+
+class SpanListener final : public Listener {
+ public:
+  SpanListener(FeatureSet features, const std::optional<Model>& model) : analyses_(features, model) {}
+
+  void push(Block& block) override { chain_.push(block); }
+  ClipSummary finish(StreamFacts facts) override {
+    chain_.finish(facts);
+    return analyses_.finish(std::move(facts));
+  }
+
+ private:
+  Analyses analyses_;
+  AnalysisChain chain_{analyses_.all};
+};
+
 }  // namespace
 
 Summarizer::Summarizer(FeatureSet features, const std::string& model) : features_(features) {
@@ -31,29 +82,13 @@ Summarizer::Summarizer(FeatureSet features, const std::string& model) : features
 }
 
 ClipSummary Summarizer::operator()(const io::ByteSource& file) const {
-  Fingerprinter fingerprinter;
-  std::optional<RichFeatures> rich;
-  std::optional<PaperFeatures> paper;
-  std::optional<ChordTracker> chords;
-  std::optional<Embedder> embedder;
-  std::vector<Analyser*> analysers = {&fingerprinter};
-  if (features_ == FeatureSet::rich) analysers.push_back(&rich.emplace());
-  if (features_ == FeatureSet::paper || features_ == FeatureSet::mfcc) analysers.push_back(&paper.emplace());
-  if (features_ == FeatureSet::chords) analysers.push_back(&chords.emplace());
-  if (model_) analysers.push_back(&embedder.emplace(*model_));
+  Analyses analyses(features_, model_);
+  return analyses.finish(stream_audio(file, analyses.all));
+}
 
-  StreamFacts facts = stream_audio(file, analysers);
-
-  ClipSummary summary{
-      .info = std::move(facts.info), .health = facts.health, .fingerprint = fingerprinter.finish()};
-  if (rich) summary.features = rich->finish();
-  if (paper) summary.features = features_ == FeatureSet::mfcc ? only_mfcc(paper->finish()) : paper->finish();
-  if (chords) {
-    summary.chords = chords->finish();
-    summary.chromagram = chords->chromagram();
-  }
-  if (embedder) std::ranges::copy(embedder->finish(), std::back_inserter(summary.features));
-  return summary;
+std::vector<ClipSummary> Summarizer::operator()(const io::ByteSource& file,
+                                                std::span<const Span> spans) const {
+  return summarize_spans(file, spans, [&] { return std::make_unique<SpanListener>(features_, model_); });
 }
 
 std::vector<std::string> Summarizer::feature_names() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ class Summarizer {
 
   /// Throws `Error` if the file cannot be read. May be called from several threads.
   ClipSummary operator()(const io::ByteSource& file) const;
+  /// The same for spans of one recording, as `summarize_spans` describes.
+  std::vector<ClipSummary> operator()(const io::ByteSource& file, std::span<const Span> spans) const;
 
   std::vector<std::string> feature_names() const;
   /// Differs between summarizers that give different summaries.

@@ -23,16 +23,17 @@ std::int64_t checksum(io::Hash key, std::string_view blob) {
 }
 
 // A key that changes whenever the file does. Nothing if the file is too fresh for that to hold.
-std::optional<std::string> stamp_of(const std::filesystem::path& path) {
+std::optional<std::string> stamp_of(const Location& location) {
   struct stat status {};
-  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (location.within.bytes || ::stat(location.file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return std::nullopt;
   const std::chrono::duration<double> changed(double(status.st_ctim.tv_sec) +
                                               1e-9 * double(status.st_ctim.tv_nsec));
   if (std::chrono::system_clock::now().time_since_epoch() - changed < kTimestampStep) return std::nullopt;
   std::error_code ignored;
   return fmt::format("file {} {} {}.{} {}.{} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
-                     std::filesystem::absolute(path, ignored).native());
+                     std::filesystem::absolute(location.name(), ignored).native());
 }
 
 }  // namespace
@@ -56,15 +57,15 @@ std::filesystem::path Store::default_folder() {
   return {};
 }
 
-io::Hash Store::content_hash(const std::filesystem::path& path) {
-  const auto stamp = stamp_of(path);
+io::Hash Store::content_hash(const Location& location, const io::ByteSource& bytes) {
+  const auto stamp = stamp_of(location);
   io::Hash hash;
   if (const auto known = stamp ? get(*stamp) : std::nullopt; known && known->size() == sizeof hash) {
     std::memcpy(static_cast<void*>(&hash), known->data(), sizeof hash);
     return hash;
   }
-  hash = io::hash_file(path);
-  if (stamp && stamp == stamp_of(path)) put(*stamp, {reinterpret_cast<const char*>(&hash), sizeof hash});
+  hash = io::hash_source(bytes);
+  if (stamp && stamp == stamp_of(location)) put(*stamp, {reinterpret_cast<const char*>(&hash), sizeof hash});
   return hash;
 }
 

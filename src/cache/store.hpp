@@ -11,6 +11,7 @@
 
 #include "cache/database.hpp"
 #include "io/hash.hpp"
+#include "oddnote/location.hpp"
 
 namespace oddnote::cache {
 
@@ -29,8 +30,9 @@ class Store {
   /// `$XDG_CACHE_HOME/oddnote`, else `~/.cache/oddnote`, else empty.
   static std::filesystem::path default_folder();
 
-  /// Equals `io::hash_file`, and throws what that does, but reads the file only if it may have changed.
-  io::Hash content_hash(const std::filesystem::path& path);
+  /// Equals `io::hash_source` of `bytes`, which were opened from `location`, and throws what that does. It
+  /// reads them only if the file or the archive may have changed.
+  io::Hash content_hash(const Location& location, const io::ByteSource& bytes);
 
   std::optional<std::string> get(std::string_view key);
   void put(std::string_view key, std::string_view blob);

@@ -1,4 +1,7 @@
 find_package(ICU REQUIRED COMPONENTS uc)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 find_package(nlohmann_json REQUIRED)
-oddnote_module(io USES core LIBRARIES ICU::uc PkgConfig::XXHASH nlohmann_json::nlohmann_json)
+pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive>=3.4)
+find_package(ZLIB REQUIRED)
+oddnote_module(io USES core
+  LIBRARIES ICU::uc PkgConfig::XXHASH nlohmann_json::nlohmann_json PkgConfig::LIBARCHIVE ZLIB::ZLIB)

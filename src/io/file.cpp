@@ -11,6 +11,7 @@
 #include <csignal>
 #include <system_error>
 
+#include "io/scratch_file.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::io {
@@ -28,7 +29,23 @@ bool write_all(int descriptor, std::string_view bytes) {
     if (written < 0 && errno != EINTR) return false;
     if (written > 0) bytes.remove_prefix(written);
   }
-  return ::fsync(descriptor) == 0 || errno == EINVAL;
+  return true;
+}
+
+std::size_t read_at(int descriptor, std::uint64_t offset, std::span<char> buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const auto got =
+        ::pread(descriptor, buffer.data() + filled, buffer.size() - filled, off_t(offset + filled));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) throw Error(last_system_error());
+    if (got > 0) filled += got;
+  }
+  return filled;
+}
+
+Error scratch_error(const std::string& cause) {
+  return Error(fmt::format("cannot unpack it in the temporary folder, which TMPDIR names: {}", cause));
 }
 
 // Staged files are named for the process that writes them. Those of a killed process would stay for ever.
@@ -59,15 +76,27 @@ InputFile::InputFile(const std::filesystem::path& path) {
 InputFile::~InputFile() { ::close(descriptor_); }
 
 std::size_t InputFile::read(std::uint64_t offset, std::span<char> buffer) const {
-  std::size_t filled = 0;
-  while (filled < buffer.size()) {
-    const auto got =
-        ::pread(descriptor_, buffer.data() + filled, buffer.size() - filled, off_t(offset + filled));
-    if (got == 0) break;
-    if (got < 0 && errno != EINTR) throw Error(last_system_error());
-    if (got > 0) filled += got;
-  }
-  return filled;
+  return read_at(descriptor_, offset, buffer);
+}
+
+ScratchFile::ScratchFile() {
+  std::error_code error;
+  std::string name = std::filesystem::temp_directory_path(error) / "oddnote-XXXXXX";
+  if (error) throw scratch_error(error.message());
+  descriptor_ = ::mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor_ < 0) throw scratch_error(last_system_error());
+  ::unlink(name.c_str());
+}
+
+ScratchFile::~ScratchFile() { ::close(descriptor_); }
+
+void ScratchFile::append(std::span<const char> bytes) {
+  if (!write_all(descriptor_, {bytes.data(), bytes.size()})) throw scratch_error(last_system_error());
+  size_ += bytes.size();
+}
+
+std::size_t ScratchFile::read(std::uint64_t offset, std::span<char> buffer) const {
+  return read_at(descriptor_, offset, buffer);
 }
 
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
@@ -84,7 +113,8 @@ StagedFile::StagedFile(std::filesystem::path target, std::string_view bytes) : t
   staged_ = target_.parent_path() / fmt::format("{}{}.{}.part", prefix, ::getpid(), ++serial);
   const int descriptor = ::open(staged_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) throw write_error(target_, last_system_error());
-  const std::string cause = write_all(descriptor, bytes) ? "" : last_system_error();
+  const bool written = write_all(descriptor, bytes) && (::fsync(descriptor) == 0 || errno == EINVAL);
+  const std::string cause = written ? "" : last_system_error();
   ::close(descriptor);
   if (cause.empty()) return;
   ::unlink(staged_.c_str());

@@ -7,7 +7,6 @@
 #include <memory>
 
 #include "core/parallel.hpp"
-#include "io/file.hpp"
 
 namespace oddnote::io {
 
@@ -17,8 +16,6 @@ Hash hash_bytes(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return {hash.high64, hash.low64};
 }
-
-Hash hash_file(const std::filesystem::path& path) { return hash_source(InputFile(path)); }
 
 Hash hash_source(const ByteSource& file) {
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);

@@ -29,6 +29,5 @@ Hash hash_values(std::span<const Number> values) {
 
 /// Equals `hash_bytes` of the file's content, read in blocks. Throws `Error`.
 Hash hash_source(const ByteSource& file);
-Hash hash_file(const std::filesystem::path& path);
 
 }  // namespace oddnote::io

@@ -1,28 +1,32 @@
 #include "io/location.hpp"
 
+#include <fmt/core.h>
+
+#include "io/archive.hpp"
+#include "io/bytes.hpp"
 #include "io/file.hpp"
+#include "oddnote/error.hpp"
 
 namespace oddnote::io {
-namespace {
-
-class BytesInMemory final : public ByteSource {
- public:
-  explicit BytesInMemory(std::shared_ptr<const std::string> bytes) : bytes_(std::move(bytes)) {}
-
-  std::uint64_t size() const override { return bytes_->size(); }
-  std::size_t read(std::uint64_t offset, std::span<char> buffer) const override {
-    return offset < size() ? bytes_->copy(buffer.data(), buffer.size(), offset) : 0;
-  }
-
- private:
-  std::shared_ptr<const std::string> bytes_;
-};
-
-}  // namespace
 
 std::unique_ptr<ByteSource> open(const Location& location) {
   if (location.within.bytes) return std::make_unique<BytesInMemory>(location.within.bytes);
+  if (!location.within.member.empty()) return open_member(location.file, location.within.member);
   return std::make_unique<InputFile>(location.file);
+}
+
+bool exists(const Location& location) {
+  if (location.within.bytes) return true;
+  if (std::error_code error; !std::filesystem::exists(location.file, error) && !error) return false;
+  try {
+    return location.within.member.empty() || archive_position(location.file, location.within.member);
+  } catch (const Error&) {
+    return true;  // `open` gives the cause
+  }
+}
+
+Hash hash_of_span(Hash whole, const std::optional<Span>& span) {
+  return span ? hash_bytes(fmt::format("{} {:.6f} {:.6f}", whole.hex(), span->start, span->end)) : whole;
 }
 
 }  // namespace oddnote::io

@@ -3,11 +3,18 @@
 #include <memory>
 
 #include "io/byte_source.hpp"
+#include "io/hash.hpp"
 #include "oddnote/location.hpp"
 
 namespace oddnote::io {
 
 /// The bytes of the file, member or cell, of which a span or a piece is a part. Throws `Error`.
 std::unique_ptr<ByteSource> open(const Location& location);
+
+/// False if the file, or the member of an archive that can be read, is not there.
+bool exists(const Location& location);
+
+/// The hash that an item is known by, from that of the bytes which `open` gives: a span has its own.
+Hash hash_of_span(Hash whole, const std::optional<Span>& span);
 
 }  // namespace oddnote::io

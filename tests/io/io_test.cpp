@@ -77,7 +77,7 @@ TEST(File, AStagedFileChangesNothingUntilCommitted) {
 
 TEST(Hash, AFileOfSeveralBlocksHashesAsItsBytes) {
   const std::string bytes = std::string(200000, 'a') + "b";
-  EXPECT_EQ(hash_file(TempFolder().write("a", bytes)), hash_bytes(bytes));
+  EXPECT_EQ(hash_source(InputFile(TempFolder().write("a", bytes))), hash_bytes(bytes));
   EXPECT_EQ(hash_bytes("").hex(), "99aa06d3014798d86001c324468d497f");  // XXH3's published value
 }
 

@@ -54,15 +54,18 @@ bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == A
 
 }  // namespace
 
-Container::Container(const io::ByteSource& file)
+Container::Container(const io::ByteSource& file, LeadingTags tags)
     : file_(file), start_(end_of_tags(file_)), end_(file.size()) {
   if (file_.size() == 0) throw Error("the file is empty (zero bytes)");
   if (start_ >= file_.size()) throw Error("it holds a tag but no audio");
   read_chunks();
-  auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
-  if (buffer == nullptr) throw std::bad_alloc();
-  io_ = own(ffmpeg().avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
-  open(probe());
+  start_reading();
+  const AVInputFormat* format = probe();
+  if (tags == LeadingTags::read && start_ > 0 && !inside_wav_) {
+    start_ = 0;
+    start_reading();
+  }
+  open(format);
   first_packet_offset_ = ffmpeg().avio_seek(io_.get(), 0, SEEK_CUR);
   choose_stream();
   const AVCodecID codec = stream_->codecpar->codec_id;
@@ -70,6 +73,13 @@ Container::Container(const io::ByteSource& file)
   if (!plain_wav_) return;
   format_->audio_codec_id = codec;
   size_wav_packets(kFirstWavPacketBytes);
+}
+
+void Container::start_reading() {
+  auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
+  if (buffer == nullptr) throw std::bad_alloc();
+  position_ = 0;
+  io_ = own(ffmpeg().avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
 }
 
 void Container::read_chunks() {

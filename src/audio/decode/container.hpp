@@ -14,12 +14,16 @@ namespace oddnote::audio {
 /// file is ever opened, whatever it names. Use it under a `LogTrap`.
 class Container {
  public:
+  /// Tags in front of the sound may hold large pictures, and decoding has no use for them.
+  enum class LeadingTags : std::uint8_t { skip, read };
+
   /// Throws `Error`, saying what the file is instead.
-  explicit Container(const io::ByteSource& file);
+  explicit Container(const io::ByteSource& file, LeadingTags tags = LeadingTags::skip);
 
   /// FFmpeg's name for the format; the first, where it has several.
   std::string_view name() const { return name_; }
   const AVStream& stream() const { return *stream_; }
+  const AVDictionary* tags() const { return format_->metadata; }
   /// The file had no clear header, so the format may be a wrong guess.
   bool guessed() const { return guessed_; }
   /// The length that FFmpeg read in a header, or 0. Final once a packet has been read.
@@ -30,7 +34,7 @@ class Container {
   /// The share of the samples that the header declares, if it leaves some out; they are read all the same.
   double declared_share() const { return declared_share_; }
 
-  /// Sizes and offsets leave out any leading tags.
+  /// Sizes and offsets leave out the leading tags that were skipped.
   std::uint64_t size() const { return end_ - start_; }
   std::uint64_t final_zeros() const;
   std::uint64_t first_packet_offset() const { return first_packet_offset_; }
@@ -47,6 +51,7 @@ class Container {
   static int read_bytes(void* self, std::uint8_t* buffer, int size);
   static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
   void read_chunks();
+  void start_reading();
   const AVInputFormat* probe();
   void open(const AVInputFormat* format);
   void choose_stream();

@@ -1,10 +1,10 @@
 // Compressed MusicXML: a zip archive whose META-INF/container.xml names the score.
 #include <fmt/core.h>
-#include <zip.h>
 
-#include <array>
 #include <memory>
 
+#include "io/archive/index.hpp"
+#include "io/bytes.hpp"
 #include "notation/limits.hpp"
 #include "notation/musicxml/document.hpp"
 #include "notation/readers.hpp"
@@ -16,46 +16,34 @@ namespace {
 
 constexpr const char* kContainer = "META-INF/container.xml";
 
-using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
-
-Archive open_archive(std::string_view bytes) {
-  zip_error_t error;
-  zip_error_init(&error);
-  const std::unique_ptr<zip_error_t, decltype(&zip_error_fini)> release(&error, zip_error_fini);
-  zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, &error);
-  Archive archive(source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr,
-                  zip_discard);
-  if (archive) return archive;  // which now owns the source
-  zip_source_free(source);
-  throw Error(fmt::format("the .mxl archive cannot be opened: {}", zip_error_strerror(&error)));
-}
-
-// Grows with the bytes that really come out, whatever size the archive declares.
-std::string unpack(zip_t* archive, const std::string& name) {
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen(archive, name.c_str(), 0),
-                                                                zip_fclose);
-  if (!file) throw Error(fmt::format("{} in the .mxl archive: {}", excerpt(name), zip_strerror(archive)));
-  std::string content;
-  std::array<char, 1 << 16> block;
-  while (const zip_int64_t count = zip_fread(file.get(), block.data(), block.size())) {
-    if (count < 0)
-      throw Error(fmt::format("{} in the .mxl archive: {}", excerpt(name), zip_file_strerror(file.get())));
-    check_limit(content.size() + count, kMaxBytes, "bytes unpacked");
-    content.append(block.data(), count);
+std::unique_ptr<io::ArchiveIndex> index_mxl(std::string_view bytes) {
+  try {
+    return io::index_zip(io::BytesInMemory(bytes));
+  } catch (const Error& error) {
+    throw Error(fmt::format("the .mxl archive cannot be opened: {}", error.what()));
   }
-  return content;
 }
 
-std::string score_name(zip_t* archive) {
-  if (zip_name_locate(archive, kContainer, 0) >= 0) {
-    const pugi::xml_document container = parse_xml(unpack(archive, kContainer));
+std::string unpack(std::string_view bytes, const io::ArchiveIndex& index, const std::string& name) {
+  try {
+    const auto position = index.position(io::safe_member_name(name));
+    if (!position) throw Error("there is no such file");
+    const io::ArchiveMember& member = index.members()[*position];
+    check_limit(member.size, kMaxBytes, "bytes unpacked");
+    return io::read_all(*index.open(std::make_shared<io::BytesInMemory>(bytes), member), kMaxBytes);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} in the .mxl archive: {}", excerpt(name), error.what()));
+  }
+}
+
+std::string score_name(std::string_view bytes, const io::ArchiveIndex& index) {
+  if (index.position(kContainer)) {
+    const pugi::xml_document container = parse_xml(unpack(bytes, index, kContainer));
     return container.first_element_by_path("container/rootfiles/rootfile").attribute("full-path").value();
   }
-  for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); ++index) {  // zipped by hand
-    const char* entry = zip_get_name(archive, index, 0);
-    const std::string_view name = entry != nullptr ? entry : "";
-    if (!name.starts_with("__MACOSX") && (name.ends_with(".xml") || name.ends_with(".musicxml")))
-      return entry;
+  for (const io::ArchiveMember& member : index.members()) {  // zipped by hand
+    const std::string& name = member.name;
+    if (!name.starts_with("__MACOSX") && (name.ends_with(".xml") || name.ends_with(".musicxml"))) return name;
   }
   throw Error("the .mxl archive holds no score");
 }
@@ -63,8 +51,8 @@ std::string score_name(zip_t* archive) {
 }  // namespace
 
 std::vector<Piece> read_mxl(std::string_view bytes, const ReadOptions& options) {
-  const Archive archive = open_archive(bytes);
-  return read_musicxml(unpack(archive.get(), score_name(archive.get())), options);
+  const auto index = index_mxl(bytes);
+  return read_musicxml(unpack(bytes, *index, score_name(bytes, *index)), options);
 }
 
 }  // namespace oddnote::notation

@@ -11,6 +11,7 @@
 #include "io/cell_list.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
+#include "io/reading_order.hpp"
 #include "oddnote/error.hpp"
 #include "oddnote/rule.hpp"
 #include "report/reviewed.hpp"
@@ -23,16 +24,19 @@ constexpr std::size_t kMostIdsInNote = 50;
 
 enum class FileState : std::uint8_t { as_scanned, changed, gone };
 
-FileState file_state(const ItemResult& item) {
-  if (item.file.empty()) return FileState::as_scanned;  // a table is checked as a whole
+std::optional<io::Hash> hash_if_there(const Location& location) {
   try {
-    const auto bytes = io::open(item.location());
-    if (item.within.piece != 0 || item.within.span) return FileState::as_scanned;
-    return io::hash_source(*bytes).hex() == verdicts::hash_in(item.content) ? FileState::as_scanned
-                                                                            : FileState::changed;
+    return io::hash_source(*io::open(location));
   } catch (const Error&) {
-    return FileState::gone;
+    return std::nullopt;
   }
+}
+
+FileState file_state(const ItemResult& item, const std::optional<io::Hash>& now) {
+  if (item.file.empty()) return FileState::as_scanned;  // a table is checked as a whole
+  if (!now) return FileState::gone;
+  const bool same = io::hash_of_span(*now, item.within.span).hex() == verdicts::hash_in(item.content);
+  return same || item.within.piece != 0 ? FileState::as_scanned : FileState::changed;
 }
 
 // Follows the findings that no verdict settles, by the remedy of each one's rule.
@@ -51,8 +55,13 @@ class Flags {
       items.push_back(by_id_[id]->item);
       states_[items.back()] = {};
     }
-    parallel_for("Checking files", items.size(),
-                 [&](std::size_t i) { states_.at(items[i]) = file_state(*items[i]); });
+    std::vector<Location> locations(items.size());
+    std::ranges::transform(items, locations.begin(), &ItemResult::location);
+    const auto recordings = io::by_recording(locations);
+    parallel_for("Checking files", recordings.size(), [&](std::size_t r) {
+      const auto now = hash_if_there(locations[recordings[r][0]]);
+      for (const std::size_t i : recordings[r]) states_.at(items[i]) = file_state(*items[i], now);
+    });
   }
 
   void follow(bool relabel, std::vector<std::string>& notes) {

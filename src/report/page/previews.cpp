@@ -99,7 +99,7 @@ std::vector<ItemPreview> make_previews(const Catalogue& catalogue) {
   parallel_for(previews.size(), [&](std::size_t i) {
     const auto& [item, excerpt] = plan.excerpts()[i];
     try {
-      previews[i] = {item, audio::make_preview(*io::open(item->location()), excerpt)};
+      previews[i] = {item, audio::make_preview(*io::open(item->location()), excerpt, item->within.span)};
     } catch (const Error&) {
       previews[i] = {};  // the file has changed since the scan, or this stretch does not decode: it is linked
     }

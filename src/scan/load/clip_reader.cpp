@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
+#include "io/reading_order.hpp"
 #include "oddnote/oddnote.hpp"
 
 namespace oddnote {
@@ -25,28 +26,59 @@ class LocalReader {
     if (cache) store_.emplace(cache::Store::default_folder());
   }
 
-  audio::ClipSummary read(const Location& file) {
-    std::string content;
-    try {
-      content = hash_of(file);
-      const std::string key = fmt::format("{} {} {}", content, kExtractorDigest, summarizer_.key());
-      if (const auto bytes = store_ ? store_->get(key) : std::nullopt)
-        return audio::ClipSummary::from_bytes(*bytes);
-      audio::ClipSummary summary = summarizer_(*io::open(file));
-      summary.content = content;
-      // A file that changed while it was decoded must not leave its summary under the old content.
-      if (store_ && hash_of(file) == content) store_->put(key, summary.to_bytes());
-      return summary;
-    } catch (const Error& error) {
-      return {.error = error.what(), .content = content};
-    }
+  /// Calls `deliver` once for each of `files`, from several threads.
+  void read(std::span<const Location> files,
+            const std::function<void(std::size_t, audio::ClipSummary)>& deliver) {
+    const auto recordings = io::by_recording(files);
+    parallel_for("Listening", recordings.size(), [&](std::size_t r) {
+      const std::vector<std::size_t>& clips = recordings[r];
+      std::vector<audio::ClipSummary> summaries(clips.size());
+      try {
+        read_recording(files, clips, summaries);
+      } catch (const Error& error) {
+        for (auto& summary : summaries) summary = {.error = error.what(), .content = summary.content};
+      }
+      for (std::size_t i = 0; i < clips.size(); ++i) deliver(clips[i], std::move(summaries[i]));
+    });
   }
 
  private:
-  std::string hash_of(const Location& location) {
-    const bool whole_file = location.within == Within{};
-    return (store_ && whole_file ? store_->content_hash(location.file) : io::hash_source(*io::open(location)))
-        .hex();
+  void read_recording(std::span<const Location> files, std::span<const std::size_t> clips,
+                      std::span<audio::ClipSummary> summaries) {
+    const Location& recording = files[clips[0]];
+    const auto bytes = io::open(recording);
+    const io::Hash hash = hash_of(recording, *bytes);
+    std::vector<audio::ClipSummary*> unknown;
+    std::vector<Span> spans;
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+      const auto& span = files[clips[i]].within.span;
+      summaries[i].content = io::hash_of_span(hash, span).hex();
+      if (const auto cached = store_ ? store_->get(key_of(summaries[i])) : std::nullopt) {
+        summaries[i] = audio::ClipSummary::from_bytes(*cached);
+        continue;
+      }
+      unknown.push_back(&summaries[i]);
+      if (span) spans.push_back(*span);
+    }
+    if (unknown.empty()) return;
+    std::vector<audio::ClipSummary> made;
+    if (spans.empty()) made.push_back(summarizer_(*bytes));
+    if (!spans.empty()) made = summarizer_(*bytes, spans);
+    // A file that changed while it was decoded must not leave its summary under the old content.
+    const bool lasting = store_ && hash_of(recording, *bytes) == hash;
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      made[i].content = unknown[i]->content;
+      *unknown[i] = std::move(made[i]);
+      if (lasting) store_->put(key_of(*unknown[i]), unknown[i]->to_bytes());
+    }
+  }
+
+  std::string key_of(const audio::ClipSummary& summary) const {
+    return fmt::format("{} {} {}", summary.content, kExtractorDigest, summarizer_.key());
+  }
+
+  io::Hash hash_of(const Location& location, const io::ByteSource& bytes) {
+    return store_ ? store_->content_hash(location, bytes) : io::hash_source(bytes);
   }
 
   const audio::Summarizer& summarizer_;
@@ -91,8 +123,9 @@ Clips read_clips(const std::vector<Location>& files, const Options& options) {
     read_remotely(files, options, summary_stamp(summarizer), clips.summaries);
     return clips;
   }
-  LocalReader reader(summarizer, options.cache);
-  parallel_for("Listening", files.size(), [&](std::size_t i) { clips.summaries[i] = reader.read(files[i]); });
+  LocalReader(summarizer, options.cache).read(files, [&](std::size_t i, audio::ClipSummary summary) {
+    clips.summaries[i] = std::move(summary);
+  });
   return clips;
 }
 
@@ -103,8 +136,8 @@ std::vector<std::string> summarize_files(std::span<const Location> files, const 
   scanning::LocalReader reader(summarizer, options.cache);
   std::vector<std::string> summaries(files.size(), scanning::summary_stamp(summarizer));
   run_with(options.threads, options.monitor, [&] {
-    parallel_for("Listening", files.size(),
-                 [&](std::size_t i) { summaries[i] += reader.read(files[i]).to_bytes(); });
+    reader.read(
+        files, [&](std::size_t i, const audio::ClipSummary& summary) { summaries[i] += summary.to_bytes(); });
   });
   return summaries;
 }

@@ -13,6 +13,7 @@
 #include "dataset/chroma.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
+#include "io/reading_order.hpp"
 #include "oddnote/error.hpp"
 #include "scan/load/clip_reader.hpp"
 #include "scan/load/file_type.hpp"
@@ -56,7 +57,9 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
 
 Opened open_item(const Item& item, const Options& options) {
   if (!item.fault.empty()) return {.refusal = "bad-row", .error = item.fault};
-  if (std::error_code error; !item.within.bytes && !std::filesystem::exists(item.file, error) && !error) {
+  if (std::error_code error; !io::exists(item.location())) {
+    if (std::filesystem::exists(item.file, error))
+      return {.refusal = "no-file", .error = "the archive has no such member"};
     const bool link = std::filesystem::is_symlink(item.file, error);
     return {.refusal = "no-file",
             .error = link ? "it is a link to a file that is not there" : "there is no such file"};
@@ -69,7 +72,11 @@ Opened open_item(const Item& item, const Options& options) {
 
 // Moves its features to their row.
 Content clip_content(audio::ClipSummary summary, std::size_t row, Matrix& features, const Options& options) {
-  if (!summary.error.empty()) return refused("audio", std::move(summary.error), std::move(summary.content));
+  if (!summary.error.empty()) {
+    const bool recording_is_sound = summary.info.sample_rate > 0;
+    return refused(recording_is_sound ? "span" : "audio", std::move(summary.error),
+                   std::move(summary.content));
+  }
   if (row < features.rows) std::ranges::copy(std::exchange(summary.features, {}), features.row(row).begin());
   auto chromagram =
       options.versions ? std::make_shared<const Chromagram>(std::move(summary.chromagram)) : nullptr;
@@ -88,7 +95,8 @@ void add_pieces(const LoadedItem& file, Opened& opened, std::vector<LoadedItem>&
     // A tune in a book is known by its own notes, so that editing one leaves the verdicts on the others.
     Item item = file.item;
     if (several) {
-      item.signature = io::hash_bytes(item.file.filename().string() + opened.pieces[i].title).low | 1;
+      item.signature =
+          io::hash_bytes(item.location().name().filename().string() + opened.pieces[i].title).low | 1;
       item.id += fmt::format("#{}", item.within.piece = i + 1);
     }
     items.push_back({std::move(item), file.rows, file.upload,
@@ -142,8 +150,9 @@ void use_embeddings(Features embeddings, Contents& contents) {
 
 Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options) {
   std::vector<Opened> opened(files.size());
+  const auto order = io::reading_order(files.size(), [&](std::size_t i) { return files[i].item.location(); });
   parallel_for("Reading", files.size(),
-               [&](std::size_t i) { opened[i] = open_item(files[i].item, options); });
+               [&](std::size_t i) { opened[order[i]] = open_item(files[order[i]].item, options); });
 
   std::vector<Location> recordings;
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "io/byte_source.hpp"
+
+namespace oddnote::io {
+
+struct ArchiveMember {
+  std::string name;
+  std::uint64_t offset = 0;  ///< of its bytes; in a zip, of the header before them
+  std::uint64_t size = 0;
+  std::uint64_t packed = 0;  ///< its size in a zip
+  std::uint32_t crc = 0;
+  std::uint16_t method = 0;  ///< how it is packed, in its format's own numbers
+};
+
+/// Where the members of an archive lie. It does not hold the archive open, since there may be thousands.
+class ArchiveIndex {
+ public:
+  ArchiveIndex() = default;
+  virtual ~ArchiveIndex() = default;
+  ArchiveIndex(const ArchiveIndex&) = delete;
+  ArchiveIndex& operator=(const ArchiveIndex&) = delete;
+
+  const std::deque<ArchiveMember>& members() const { return members_; }
+  std::optional<std::size_t> position(std::string_view name) const;
+
+  /// `archive` has the bytes that were indexed. May be called from several threads. Throws `Error`.
+  virtual std::unique_ptr<ByteSource> open(std::shared_ptr<const ByteSource> archive,
+                                           const ArchiveMember& member) const = 0;
+
+ protected:
+  /// Makes its name safe. Of two members with one name the later counts, as it would after unpacking.
+  void add(ArchiveMember member);
+
+ private:
+  std::deque<ArchiveMember> members_;
+  std::unordered_map<std::string_view, std::size_t> positions_;
+};
+
+/// A relative path with `/` between its parts, and `__` for each `..`.
+std::string safe_member_name(std::string_view name);
+
+/// Throws `Error` if an archive of `packed` bytes may not hold `unpacked` and `more` together.
+void check_expansion(std::uint64_t packed, std::uint64_t unpacked, std::uint64_t more);
+
+/// Each throws `Error`. A tar may be compressed, which is told by its content.
+std::unique_ptr<ArchiveIndex> index_zip(const ByteSource& archive);
+std::unique_ptr<ArchiveIndex> index_tar(const ByteSource& archive);
+std::unique_ptr<ArchiveIndex> index_cells(const std::filesystem::path& table);
+
+/// The same for a zip or a tar, whichever the content is.
+std::unique_ptr<ArchiveIndex> index_archive(const ByteSource& archive);
+
+}  // namespace oddnote::io

@@ -1,0 +1,92 @@
+#include "io/foreign.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "io/archive/index.hpp"
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::io {
+namespace {
+
+ForeignReader& registered_reader() {
+  static ForeignReader reader;
+  return reader;
+}
+
+const ForeignReader& reader_of(const std::filesystem::path& file) {
+  if (registered_reader().table) return registered_reader();
+  throw Error(fmt::format("this program cannot read {}; the oddnote command that pip installs can",
+                          is_workbook(file) ? "Excel" : "Parquet or Arrow"));
+}
+
+// Fetched when it is first read, which a cached scan never does.
+class CellBytes final : public ByteSource {
+ public:
+  CellBytes(std::filesystem::path table, std::size_t row) : table_(std::move(table)), row_(row) {}
+
+  std::uint64_t size() const override { return bytes().size(); }
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) const override {
+    return BytesInMemory(bytes()).read(offset, buffer);
+  }
+
+ private:
+  std::string_view bytes() const {
+    const std::lock_guard lock(mutex_);
+    if (!bytes_) bytes_ = reader_of(table_).cell(table_, row_);
+    return *bytes_;
+  }
+
+  std::filesystem::path table_;
+  std::size_t row_;
+  mutable std::mutex mutex_;
+  mutable std::optional<std::string> bytes_;
+};
+
+class CellIndex final : public ArchiveIndex {
+ public:
+  explicit CellIndex(const std::filesystem::path& table) : table_(std::filesystem::absolute(table)) {
+    for (auto& [name, row] : reader_of(table).members(table_)) add({.name = std::move(name), .offset = row});
+  }
+
+  std::unique_ptr<ByteSource> open(std::shared_ptr<const ByteSource> /*archive*/,
+                                   const ArchiveMember& member) const override {
+    return std::make_unique<CellBytes>(table_, member.offset);
+  }
+
+ private:
+  std::filesystem::path table_;
+};
+
+}  // namespace
+
+bool is_foreign_table(const std::filesystem::path& file) {
+  return is_foreign_archive(file) || is_workbook(file);
+}
+
+bool is_foreign_archive(const std::filesystem::path& file) {
+  const std::string extension = lower(file.extension().native());
+  return extension == ".parquet" || extension == ".arrow";
+}
+
+bool is_workbook(const std::filesystem::path& file) {
+  const std::string extension = lower(file.extension().native());
+  return extension == ".xlsx" || extension == ".xlsm";
+}
+
+std::string foreign_table(const std::filesystem::path& file) { return reader_of(file).table(file); }
+
+std::string edited_workbook(const std::filesystem::path& file, std::size_t rows, const TableEdits& edits) {
+  return reader_of(file).edited(file, rows, edits);
+}
+
+void set_foreign_reader(ForeignReader reader) { registered_reader() = std::move(reader); }
+
+std::unique_ptr<ArchiveIndex> index_cells(const std::filesystem::path& table) {
+  return std::make_unique<CellIndex>(table);
+}
+
+}  // namespace oddnote::io

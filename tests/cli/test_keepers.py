@@ -57,10 +57,12 @@ def test_a_copy_that_is_better_in_one_way_stays(clean, tmp_path):
     encode(stereo, {tmp_path / "c/mono.flac": "-ac 1", tmp_path / "c/stereo.mp3": "-b:a 128k"})
     whole = save(tmp_path / "2.wav", song(3, 8))
     encode(whole, {tmp_path / "c/part.flac": "-ss 2 -t 4", tmp_path / "c/whole.mp3": "-b:a 96k"})
+    for name, side in {"narrow": 0.2, "wide": 0.6}.items():
+        save(tmp_path / f"c/{name}.wav", (song(4)[:, None] + side * song(5)[:, None] * [1, -1]) / 2)
     repeats, kept = clean(tmp_path / "c")
     assert "channels" in repeats["stereo.mp3"]["reason"]
     assert "lossless" in repeats["part.flac"]["reason"]
-    assert len(kept) == 4
+    assert len(kept) == 6
 
 
 def test_variants_are_reported_and_kept(clean, tmp_path):

@@ -39,7 +39,7 @@ constexpr double kExactResidual = -18;
 constexpr double kGoodResidual = -12;
 constexpr double kFairResidual = -7;
 constexpr double kPoorResidual = 0;
-constexpr double kGoodBitRate = 56000;  // for one channel
+constexpr double kGoodBitRate = 80000;  // for one channel
 constexpr double kFairBitRate = 28000;
 // Clips differ where the residual is higher for this many seconds within one, or for a fifth of the clip.
 constexpr double kLeastDifference = 0.14;

@@ -33,7 +33,8 @@ constexpr double kGenerousBitsPerHertz = 12;
 // Two channels that correlate less are heard as stereo, and a level that moves by 2 dB as another place.
 constexpr double kAudiblyStereo = 0.99;
 constexpr double kOtherPan = 0.06;
-constexpr double kOtherWidth = 0.3;
+constexpr double kOtherWidth = 0.15;  // in correlation
+constexpr double kOtherExactWidth = 0.03;
 
 double real_bandwidth(const CopyQuality& item) {
   return item.lossless ? item.fidelity.bandwidth
@@ -50,28 +51,6 @@ bool is_outdone(const CopyQuality& item, double lossy_bandwidth) {
   return item.fidelity.cutoff < (item.fidelity.filtered ? kFilteredBand : kDownsampledBand) * lossy_bandwidth;
 }
 
-/// Makes each lossless file that decodes as a lossy one does into that one's equal, less a bit.
-void demote_transcodes(std::vector<CopyQuality>& items, std::span<const Match> matches) {
-  DisjointSets sounds(items.size());
-  for (const Match& match : matches) {
-    if (is_exact(match)) sounds.join(match.a, match.b);
-  }
-  std::map<std::size_t, CopyQuality> sources;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const CopyQuality& item = items[i];
-    if (item.sample_rate > 0 && !item.lossless &&
-        item.bit_rate < kGenerousBitsPerHertz * item.fidelity.channels * item.sample_rate / 2)
-      sources.emplace(sounds.find(i), item);
-  }
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const auto source = sources.find(sounds.find(i));
-    if (!items[i].lossless || source == sources.end() || is_filtered_below(source->second, items[i]))
-      continue;
-    items[i] = source->second;
-    items[i].bit_rate -= 1;
-  }
-}
-
 /// Orders the copies of one recording. The larger wins, field by field.
 auto quality_key(const CopyQuality& item, double widest_lossless, double widest_lossy) {
   const Fidelity& real = item.fidelity;
@@ -83,8 +62,19 @@ auto quality_key(const CopyQuality& item, double widest_lossless, double widest_
                     master && !real.filtered, item.lossless ? real.bits : item.bit_rate);
 }
 
+/// The comparison of waveforms hears only the mix. Coding narrows a stereo image, but never widens or moves
+/// it.
+bool has_other_image(const CopyQuality& copy, const CopyQuality& keeper) {
+  if (!copy.stereo || !keeper.stereo || copy.fidelity.channels < keeper.fidelity.channels) return false;
+  const double wider = keeper.correlation - copy.correlation;
+  const bool uncoded = may_be_exact_copies(copy, keeper) && copy.sample_rate == keeper.sample_rate &&
+                       copy.fidelity.bits >= kFewestCleanBits;
+  return std::abs(copy.fidelity.pan - keeper.fidelity.pan) > kOtherPan ||
+         (uncoded ? std::abs(wider) > kOtherExactWidth : wider > kOtherWidth);
+}
+
 /// What `copy` holds that `keeper` does not, as a clause; empty if nothing.
-std::string lost_quality(const CopyQuality& copy, const CopyQuality& keeper, bool exact) {
+std::string lost_quality(const CopyQuality& copy, const CopyQuality& keeper, const Match& match) {
   const Fidelity& own = copy.fidelity;
   if (own.bits >= kFewestCleanBits && keeper.fidelity.bits < kFewestCleanBits)
     return fmt::format("the other has only {} bits", keeper.fidelity.bits);
@@ -95,12 +85,10 @@ std::string lost_quality(const CopyQuality& copy, const CopyQuality& keeper, boo
   if (own.channels > keeper.fidelity.channels && (own.channels > 2 || copy.correlation < kAudiblyStereo))
     return fmt::format("this one has {} real channels, and the other {}", own.channels,
                        keeper.fidelity.channels);
-  const bool moved = std::abs(own.pan - keeper.fidelity.pan) > kOtherPan;
-  if (copy.stereo && keeper.stereo && own.channels >= keeper.fidelity.channels &&
-      (moved || copy.correlation < keeper.correlation - kOtherWidth))
+  if (match.cause != repeat_cause::kExcerpt && has_other_image(copy, keeper))
     return "they place the sound differently between the channels";
   // Only a lossless file that is plainly made from a lossy one gives way to that.
-  if (copy.lossless && !keeper.lossless && !exact && own.bits >= kFewestCleanBits &&
+  if (copy.lossless && !keeper.lossless && !is_exact(match) && own.bits >= kFewestCleanBits &&
       own.cutoff > kDownsampledBand * real_bandwidth(keeper))
     return "this one is lossless, and the other is not";
   return {};
@@ -130,9 +118,28 @@ bool may_be_exact_copies(const CopyQuality& a, const CopyQuality& b) {
   return a.lossless && b.lossless && !is_filtered_below(a, b) && !is_filtered_below(b, a);
 }
 
-std::vector<std::size_t> rank_by_quality(std::span<const CopyQuality> given, std::span<const Match> matches) {
-  std::vector<CopyQuality> items(given.begin(), given.end());
-  demote_transcodes(items, matches);
+void demote_transcodes(std::span<CopyQuality> items, std::span<const Match> matches) {
+  DisjointSets sounds(items.size());
+  for (const Match& match : matches) {
+    if (is_exact(match)) sounds.join(match.a, match.b);
+  }
+  std::map<std::size_t, CopyQuality> sources;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const CopyQuality& item = items[i];
+    if (item.sample_rate > 0 && !item.lossless &&
+        item.bit_rate < kGenerousBitsPerHertz * item.fidelity.channels * item.sample_rate / 2)
+      sources.emplace(sounds.find(i), item);
+  }
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const auto source = sources.find(sounds.find(i));
+    if (!items[i].lossless || source == sources.end() || is_filtered_below(source->second, items[i]))
+      continue;
+    items[i] = source->second;
+    items[i].bit_rate -= 1;
+  }
+}
+
+std::vector<std::size_t> rank_by_quality(std::span<const CopyQuality> items, std::span<const Match> matches) {
   DisjointSets recordings(items.size());
   for (const Match& match : matches) recordings.join(match.a, match.b);
   std::vector<double> widest_lossless(items.size());
@@ -157,7 +164,7 @@ std::vector<std::size_t> rank_by_quality(std::span<const CopyQuality> given, std
 }
 
 Match with_lost_quality(const Match& match, const CopyQuality& copy, const CopyQuality& keeper) {
-  std::string lost = adds_nothing(match) ? lost_quality(copy, keeper, is_exact(match)) : "";
+  std::string lost = adds_nothing(match) ? lost_quality(copy, keeper, match) : "";
   return lost.empty() ? match : as_variant(match, std::move(lost));
 }
 

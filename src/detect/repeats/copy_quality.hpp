@@ -32,9 +32,12 @@ struct CopyQuality {
 /// Whether nothing shows that either went through a lossy codec that the other did not.
 bool may_be_exact_copies(const CopyQuality& a, const CopyQuality& b);
 
+/// Gives each lossless file that decodes as a lossy one does the quality of that one, less a bit.
+void demote_transcodes(std::span<CopyQuality> items, std::span<const Match> matches);
+
 /// For each item, a number that is higher for the better of two copies and the same for equal ones. Lossless
-/// comes before lossy, then bandwidth, bit depth and channels. A lossless file counts as lossy if `matches`
-/// show that it was made from a lossy one, and an upsampled file comes after its source.
+/// comes before lossy, then bandwidth, bit depth and channels. A lossless file counts as lossy if a lossy
+/// copy has treble that it lacks, and an upsampled file comes after its source.
 std::vector<std::size_t> rank_by_quality(std::span<const CopyQuality> items, std::span<const Match> matches);
 
 /// The match of a `copy` and its `keeper`, made a variant if the copy holds treble, bits or channels that the

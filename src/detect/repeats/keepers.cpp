@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 
 #include "core/disjoint_sets.hpp"
 #include "core/parallel.hpp"
@@ -11,6 +12,8 @@
 
 namespace oddnote::detect {
 namespace {
+
+constexpr int kMostDetours = 3;  // for each keeper, so that a crowd of variants costs no more than its size
 
 bool has_timeline(const Match& match) { return length_of(match.overlap) > 0; }
 
@@ -85,18 +88,33 @@ class KeeperChoice {
     return known->second && known->second->a == match.a ? known->second : std::nullopt;
   }
 
-  /// Gives `keeper` the open items that it holds in full. Its copies lead on to further candidates.
+  /// Gives `keeper` the open items that it holds in full. Its copies lead on to further candidates, and so do
+  /// a few of its variants, since two copies may be linked only through one.
   void claim_copies(Node& keeper) {
     keeper.is_keeper = true;
     std::vector<Match> candidates = keeper.links;
+    std::set<std::size_t> tried;
+    int detours = 0;
+    int refusals = 0;
     for (std::size_t next = 0; next < candidates.size(); ++next) {
-      Node& item = node(candidates[next].a);
-      if (item.is_keeper || item.copy_of || !adds_nothing(candidates[next])) continue;
-      const std::optional<Match> match = confirmed(candidates[next]);
-      if (!match || !adds_nothing(*match)) continue;
-      item.copy_of = match;
-      for (const Match& link : item.links) {
-        if (auto further = chained(link, *match)) candidates.push_back(std::move(*further));
+      const Match candidate = candidates[next];
+      Node& item = node(candidate.a);
+      if (&item == &keeper || candidate.cause == repeat_cause::kOverlap || !tried.insert(candidate.a).second)
+        continue;
+      const bool worth_asking = adds_nothing(candidate) || (candidate.inferred && refusals < kMostDetours);
+      const bool open = !item.is_keeper && !item.copy_of;
+      const std::optional<Match> match = open && worth_asking ? confirmed(candidate) : std::nullopt;
+      std::span<const Match> links = item.links;
+      if (match && adds_nothing(*match)) {
+        item.copy_of = match;
+      } else {
+        refusals += static_cast<int>(open && worth_asking);
+        if (!confirm_ || ++detours > kMostDetours) continue;
+        links = links.first(std::min<std::size_t>(links.size(), kMostDetours + 1));
+      }
+      for (const Match& link : links) {
+        if (auto further = chained(link, match.value_or(candidate)))
+          candidates.push_back(std::move(*further));
       }
     }
   }

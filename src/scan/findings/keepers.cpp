@@ -12,9 +12,13 @@
 namespace oddnote::scanning {
 namespace {
 
-detect::CopyQuality quality_of(const Entry& entry) {
-  const auto& clip = entry.content.clip;
-  return clip ? detect::CopyQuality(clip->info, clip->health) : detect::CopyQuality();
+std::vector<detect::CopyQuality> find_qualities(const Analysis& analysis) {
+  std::vector<detect::CopyQuality> qualities(analysis.entries.size());
+  for (std::size_t i = 0; i < qualities.size(); ++i) {
+    if (const auto& clip = analysis.entries[i].content.clip) qualities[i] = {clip->info, clip->health};
+  }
+  detect::demote_transcodes(qualities, analysis.repeats);
+  return qualities;
 }
 
 // For each entry, whether it or a whole copy of it is an excerpt of something.
@@ -45,12 +49,11 @@ auto worth(const Entry& entry, const Standing& standing, bool damaged, bool exce
                     -name_length);
 }
 
-std::vector<double> merits(const Analysis& analysis, std::span<const Standing> standings) {
+std::vector<double> merits(const Analysis& analysis, std::span<const Standing> standings,
+                           std::span<const detect::CopyQuality> qualities) {
   std::vector<bool> matched(analysis.entries.size());
   for (const auto& match : analysis.repeats) matched[match.a] = matched[match.b] = true;
   const std::vector<bool> excerpts = find_excerpts(analysis);
-  std::vector<detect::CopyQuality> qualities(matched.size());
-  std::ranges::transform(analysis.entries, qualities.begin(), quality_of);
   const std::vector<std::size_t> quality_ranks = detect::rank_by_quality(qualities, analysis.repeats);
 
   std::vector<std::pair<decltype(worth(Entry{}, {}, false, false, 0)), std::size_t>> ranked;
@@ -72,15 +75,16 @@ std::vector<double> merits(const Analysis& analysis, std::span<const Standing> s
 std::vector<detect::Copy> find_copies(const Analysis& analysis, std::span<const Standing> standings,
                                       const Options& options) {
   if (analysis.repeats.empty()) return {};
+  const std::vector<detect::CopyQuality> qualities = find_qualities(analysis);
   ClipComparer compare(options.cache);
   const auto confirm = [&](const detect::Match& proposed) -> std::optional<detect::Match> {
     const Entry &copy = analysis.entries[proposed.a], &keeper = analysis.entries[proposed.b];
     if (!copy.content.clip) return proposed;
     std::optional<detect::Match> match = proposed.inferred ? compare(copy, keeper, proposed) : proposed;
     if (!match || match->a != proposed.a) return std::nullopt;
-    return detect::with_lost_quality(*match, quality_of(copy), quality_of(keeper));
+    return detect::with_lost_quality(*match, qualities[match->a], qualities[match->b]);
   };
-  return detect::choose_keepers(analysis.repeats, merits(analysis, standings), confirm);
+  return detect::choose_keepers(analysis.repeats, merits(analysis, standings, qualities), confirm);
 }
 
 }  // namespace oddnote::scanning

@@ -52,10 +52,15 @@ TEST(CopyQuality, RanksByContentAndNotByHeader) {
 }
 
 TEST(CopyQuality, PutsALosslessFileAfterTheLossyOneThatItWasMadeFrom) {
-  const std::vector<CopyQuality> pair{copy_of("flac", 44100, 16000, 24, 2),
-                                      copy_of("mp3", 44100, 16000, 24, 2, 128e3)};
-  EXPECT_THAT(rank_by_quality(pair, std::vector<Match>{{0, 1, "same-sound"}}), testing::ElementsAre(0, 1));
-  EXPECT_THAT(rank_by_quality(pair, std::vector<Match>{{0, 1, "altered"}}), testing::ElementsAre(1, 0));
+  const auto ranks_if = [](const char* cause) {
+    std::vector<CopyQuality> pair{copy_of("flac", 44100, 16000, 24, 2),
+                                  copy_of("mp3", 44100, 16000, 24, 2, 128e3)};
+    const std::vector<Match> matches{{0, 1, cause}};
+    demote_transcodes(pair, matches);
+    return rank_by_quality(pair, matches);
+  };
+  EXPECT_THAT(ranks_if("same-sound"), testing::ElementsAre(0, 1));
+  EXPECT_THAT(ranks_if("altered"), testing::ElementsAre(1, 0));
 }
 
 TEST(CopyQuality, KeepsACopyThatHoldsWhatItsKeeperLacks) {

@@ -167,6 +167,27 @@ TEST(Keepers, ConfirmEachCopyAgainstItsOwnKeeper) {
                           Link{4, 3, "altered"}, Link{5, 3, "altered"}, Link{6, 3, "variant"}));
 }
 
+TEST(Keepers, FindTwoCopiesThatAreLinkedOnlyThroughAVariant) {
+  const std::vector<Match> matches{{0, 1, "variant"}, {2, 1, "variant"}};
+  const auto confirm = [](Match match) {
+    match.cause = match.a == 1 || match.b == 1 ? "variant" : "altered";
+    return match;
+  };
+  EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{3, 2, 1}, confirm)),
+              ElementsAre(Link{1, 0, "variant"}, Link{2, 0, "altered"}));
+  EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{2, 3, 1}, confirm)),
+              ElementsAre(Link{0, 1, "variant"}, Link{2, 0, "altered"}));
+}
+
+TEST(Keepers, AskAboutACrowdOfVariantsOnlyAFewTimesEach) {
+  std::vector<Match> matches;
+  for (std::size_t i = 1; i < 500; ++i) matches.push_back({i, i % 2 == 0 ? 0 : i - 1, "variant"});
+  std::size_t asked = 0;
+  const auto confirm = [&](const Match& match) { return ++asked, match; };
+  EXPECT_EQ(choose_keepers(matches, std::vector<double>(500), confirm).size(), 499);
+  EXPECT_LE(asked, 4 * 500);
+}
+
 TEST(Keepers, NeverChainOverlaps) {
   const std::vector<Match> matches{{1, 0, "overlap", 1, 15, {0, 15}}, {2, 1, "overlap", 1, 15, {0, 15}}};
   EXPECT_THAT(links(choose_keepers(matches, std::vector<double>{3, 2, 1})),

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <sstream>
 
 #include "audio/mono_reader.hpp"
@@ -24,30 +22,16 @@ constexpr std::string_view kComparerDigest =
 class OpenClip {
  public:
   explicit OpenClip(const Entry& entry)
-      : entry_(entry), file_(io::open(entry.item.location())), reader_(*file_) {}
+      : entry_(entry), file_(io::open(entry.item.location())), reader_(*file_, entry.item.within.span) {}
 
   detect::Recording recording() {
     const audio::ClipSummary& clip = *entry_.content.clip;
     return {{clip.info, clip.health}, clip.fingerprint, [this](auto first, auto count) {
-              return read(first, count);
+              return reader_.read(first, count);
             }};
   }
 
  private:
-  // What lies around an item's span is no part of it.
-  std::vector<float> read(std::int64_t first, std::int64_t count) {
-    const std::optional<Span>& span = entry_.item.within.span;
-    std::vector<float> samples =
-        reader_.read(first + (span ? std::llround(span->start * audio::kRate) : 0), count);
-    const auto place = [&](std::int64_t sample) {
-      return samples.begin() + std::clamp<std::int64_t>(sample - first, 0, count);
-    };
-    std::fill(samples.begin(), place(0), 0.0F);
-    std::fill(place(std::llround(entry_.content.clip->fingerprint.seconds * audio::kRate)), samples.end(),
-              0.0F);
-    return samples;
-  }
-
   const Entry& entry_;
   std::unique_ptr<io::ByteSource> file_;
   audio::MonoReader reader_;

@@ -12,6 +12,7 @@ namespace {
 
 using Clip = const ClipInContext&;
 
+// scripts/fit/damage.py fits these limits, and those of the meters in src/audio/health.
 // Loud masters reach 2%. A drum hit may be shaped by clipping, so a short clip needs twice as much.
 constexpr double kHeavyClipping = 0.08;
 constexpr double kLoudMastering = 0.02;

@@ -8,6 +8,7 @@
 namespace oddnote::detect {
 namespace {
 
+// scripts/fit/repeats.py fits these limits.
 // A deep drum is nearly a sine, and its siblings correlate highly with it, so plain waveforms must be all but
 // equal. Once spectrum and envelope are flattened, what is left is the noise of one recording.
 constexpr double kPlainCorrelation = 0.995;

@@ -13,6 +13,7 @@
 namespace oddnote::detect {
 namespace {
 
+// scripts/fit/repeats.py fits these limits: it counts how often a source gives way to its copy.
 constexpr int kFewestCleanBits = 12;  // with fewer, the rounding noise is heard
 // Bandwidths within these shares of the widest are equal. Lossy codecs fill whole bands with noise.
 constexpr double kSameLosslessBand = 0.96;

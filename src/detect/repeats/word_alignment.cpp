@@ -10,6 +10,7 @@
 namespace oddnote::detect {
 namespace {
 
+// scripts/fit/repeats.py fits these limits.
 // Error rates are shares of bits that differ: 0.5 between unrelated clips, 0.05 to 0.2 between copies.
 constexpr std::ptrdiff_t kSeedRadius = 12;
 constexpr double kSeedErrors = 0.33;

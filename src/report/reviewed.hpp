@@ -21,6 +21,8 @@ class ReviewedItems {
   const ItemResult& item(std::size_t i) const { return *items_[i]; }
   const std::vector<std::string>& filed(std::size_t i) const { return filed_[i]; }
 
+  std::optional<std::size_t> with_id(std::string_view id) const { return index_->with_id(id); }
+  auto find(std::span<const Verdict* const> verdicts) const { return index_->find(verdicts); }
   void tie(Verdict& verdict) const { index_->tie(verdict); }
   verdicts::Reviews review(std::vector<Verdict> verdicts) const;
 

@@ -1,6 +1,6 @@
 #include "report/stored.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -30,7 +30,7 @@ void stored_fields(Record& r, const Field& field) {
     field("split", r.split), field("artist", r.artist), field("rows", r.rows), field("cohort", r.cohort),
         field("file", r.file);
     field("content", r.content), field("seconds", r.seconds), field("key_shift", r.key_shift),
-        field("rank", r.rank);
+        field("rank", r.rank), field("position", r.position);
   } else if constexpr (std::is_same_v<Plain, Finding>) {
     field("id", r.id, true), field("kind", r.kind, true), field("other_id", r.other_id, true),
         field("reason", r.reason, true);
@@ -79,6 +79,8 @@ constexpr bool kIsList = !kIsText<T> && requires(T value) {
   value.size();
 };
 
+using MapPosition = std::array<float, 2>;
+
 template <class T>
 bool holds_default(const T& value) {
   if constexpr (kIsOptional<T>)
@@ -103,6 +105,8 @@ Stored to_stored(const T& value) {
     return {{"start", std::round(value.start * 1e6) / 1e6}, {"end", std::round(value.end * 1e6) / 1e6}};
   else if constexpr (std::is_same_v<T, double>)
     return io::parse_number(fmt::format("{:.6g}", value)).value_or(value);
+  else if constexpr (std::is_same_v<T, MapPosition>)
+    return {std::round(value[0] * 1e4) / 1e4, std::round(value[1] * 1e4) / 1e4};
   else if constexpr (std::is_arithmetic_v<T>)
     return value;
   else if constexpr (kIsOptional<T>)
@@ -130,7 +134,7 @@ void from_stored(const Stored& json, T& value) {
     value = action_from_name(json.get<std::string>()).value();
   else if constexpr (kIsText<T>)
     value = io::unescape_bytes(json.get<std::string>());
-  else if constexpr (std::is_arithmetic_v<T>)
+  else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, MapPosition>)
     json.get_to(value);
   else if constexpr (kIsOptional<T>)
     from_stored(json, value.emplace());
@@ -208,12 +212,11 @@ Report stored_report(const Stored& json) {
   return report;
 }
 
-}  // namespace
-
-std::string report::report_json(const Report& report) {
+// An open object with all but the items.
+std::string stored_head(const Report& report) {
   Stored head = {{"program", "oddnote"},
                  {"program_version", version()},
-                 {"format_version", kReportFormat},
+                 {"format_version", report::kReportFormat},
                  {"input", to_stored(report.input)},
                  {"source", to_stored(report.source)},
                  {"method", report.method},
@@ -234,11 +237,51 @@ std::string report::report_json(const Report& report) {
   append_list(text, "labels", report.labels.size(), [&](std::size_t i) {
     Stored label = to_stored(report.labels[i]);
     if (const auto& consensus = report.labels[i].consensus)
-      label["consensus"] = to_stored(sequence_text(*consensus, report.vocabulary));
+      label["consensus"] = to_stored(report::sequence_text(*consensus, report.vocabulary));
     return label;
   });
   append_list(text, "verdicts", report.verdicts.size(),
               [&](std::size_t i) { return to_stored(report.verdicts[i]); });
+  return text;
+}
+
+// One field of all items, with null for its default. Empty if no item has another value.
+std::string stored_column(std::span<const ItemResult> items, const char* name, std::size_t place) {
+  std::string cells;
+  bool filled = false;
+  for (const ItemResult& item : items) {
+    std::size_t field = 0;
+    stored_fields(item, [&](const char*, const auto& member, bool = false) {
+      if (field++ != place) return;
+      filled |= !holds_default(member);
+      cells.append(holds_default(member) ? "null" : to_stored(member).dump()) += ',';
+    });
+  }
+  return filled ? fmt::format("\"{}\":[{}]", name, std::string_view(cells).substr(0, cells.size() - 1)) : "";
+}
+
+const char* remedy_name(Remedy remedy) {
+  static constexpr std::array kNames = {"none",       "drop_item", "drop_copy",    "drop_row",
+                                        "drop_label", "relabel",   "repair_splits"};
+  return kNames.at(static_cast<std::size_t>(remedy));
+}
+
+}  // namespace
+
+std::string report::columnar_json(const Report& report, std::span<const std::string_view> skipped) {
+  std::vector<const char*> names;
+  const ItemResult any;
+  stored_fields(any, [&](const char* name, const auto&, bool = false) { names.push_back(name); });
+  std::vector<std::string> columns(names.size());
+  parallel_for(names.size(), [&](std::size_t i) {
+    if (std::ranges::count(skipped, names[i]) == 0) columns[i] = stored_column(report.items, names[i], i);
+  });
+  std::erase(columns, "");
+  return fmt::format("{},\n\"items\":{{{}}}}}", stored_head(report), fmt::join(columns, ",\n"));
+}
+
+std::string report::report_json(const Report& report) {
+  std::string text = stored_head(report);
   append_list(text, "items", report.items.size(), [&](std::size_t i) { return to_stored(report.items[i]); });
   return text + "\n}\n";
 }
@@ -268,6 +311,7 @@ std::string report::rules_json(std::span<const Rule* const> rules) {
                     {"meaning", rule->meaning},
                     {"wrong_when", rule->wrong_when},
                     {"advice", rule->advice},
+                    {"remedy", remedy_name(rule->remedy)},
                     {"export", remedy_text(rule->remedy)},
                     {"kind_summary", kind_summary(rule->kind)}});
   }

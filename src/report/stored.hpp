@@ -12,6 +12,10 @@ inline constexpr int kReportFormat = 2;
 
 std::string report_json(const Report& report);
 
+/// The same with the items as an object of columns, which is several times smaller. Null stands for a field's
+/// default, and a column of those alone is left out, as are the `skipped`.
+std::string columnar_json(const Report& report, std::span<const std::string_view> skipped);
+
 /// The results of `check`, with items and findings as in report.json.
 std::string checked_json(std::span<const Checked> results);
 

@@ -106,6 +106,7 @@ void Review::change_label(const std::string& label, const std::string& replaceme
   }
   if (filed || !changes.contains(label)) changes.try_emplace(label, replacement);
   std::erase(labels, label);
+  std::erase(confirmed, label);
   if (!replacement.empty() && !holds(labels, replacement))
     labels.insert(std::ranges::lower_bound(labels, replacement), replacement);
 }
@@ -154,8 +155,10 @@ Reviews review(std::span<const Subject> subjects, const Subjects& index, std::sp
     Settlement settlement(reviews.items[subject]);
     std::vector<const Verdict*> failed;
     for (auto verdict = own.begin(); verdict != own.end(); ++verdict) {
-      if (std::any_of(verdict + 1, own.end(),
-                      [&](const Verdict* later) { return later->label == (*verdict)->label; }))
+      // A later verdict on the same label takes its place, but what a keep accepted stays accepted.
+      if ((*verdict)->action != keep && std::any_of(verdict + 1, own.end(), [&](const Verdict* later) {
+            return later->label == (*verdict)->label;
+          }))
         continue;
       if (settlement.apply(**verdict)) {
         failed.clear();

@@ -47,8 +47,9 @@ class Subjects {
   /// For each verdict. One that could mean another item finds none.
   std::vector<Found> find(std::span<const Verdict* const> verdicts) const;
 
- private:
   std::optional<std::size_t> with_id(std::string_view id) const;
+
+ private:
   std::span<const std::size_t> with_hash(std::string_view hash) const;
   std::vector<std::size_t> candidates(const Verdict& verdict) const;
 

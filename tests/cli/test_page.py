@@ -82,8 +82,9 @@ def write_table(path, rows, header=("id", "label", "x", "y")):
 
 def test_overview_counts_the_findings_and_leads_to_them(page, demo_scan):
     visit(page, demo_scan, "overview")
+    grave = [row for row in demo_scan.findings() if row["kind"] not in ("unlisted", "oddity", "version")]
     expect(page.locator("#overview h1")).to_have_text(
-        f"{len(demo_scan.findings())} findings in {len(demo_scan.items)} items"
+        f"{len(grave)} findings in {len(demo_scan.items)} items"
     )
     expect(panel(page, "Labels").locator("tbody tr")).to_have_count(4)
     expect(panel(page, "Map").locator("canvas")).to_be_visible()
@@ -186,10 +187,10 @@ def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, s
     expect(page.locator("#progress")).to_contain_text("4 of")
     rows = download(page, tmp_path / "verdicts.csv")
     assert [(row["id"], row["verdict"], row["new_label"], row["format"]) for row in rows] == [
-        ("breakbeat/take-13.wav", "keep", "", "1"),
-        ("chiptune/take-14.mp3", "drop", "", "1"),
-        ("ambient/take-13.wav", "relabel", "chiptune", "1"),
-        ("ferry-reel/variant-8.abc", "relabel", "harvest-air", "1"),
+        ("breakbeat/take-13.wav", "keep", "", "2"),
+        ("chiptune/take-14.mp3", "drop", "", "2"),
+        ("ambient/take-13.wav", "relabel", "chiptune", "2"),
+        ("ferry-reel/variant-8.abc", "relabel", "harvest-air", "2"),
     ]
 
     select(page, "breakbeat/take-14")
@@ -217,7 +218,44 @@ def test_an_old_keep_leaves_a_new_finding_undecided(page, demo, scan, tmp_path):
     expect(page.locator("#progress")).to_contain_text("0 of")
     select(page, "b.wav")
     page.keyboard.press("k")
-    assert [row["kinds"] for row in download(page, tmp_path / "second.csv")] == ["damage repeat"]
+    assert [row["kinds"] for row in download(page, tmp_path / "second.csv")] == ["damage", "repeat"]
+
+
+def test_an_undo_after_a_download_reaches_the_next_scan(page, scan, tmp_path):
+    folder = tmp_path / "clips"
+    folder.mkdir()
+    (folder / "empty.wav").touch()
+    first = scan(folder)
+    visit(page, first)
+    page.keyboard.press("d")
+    download(page, tmp_path / "first.csv")
+    assert scan(folder, "--verdicts", tmp_path / "first.csv", out=tmp_path / "report").findings() == []
+    page.locator("#list").focus()
+    page.keyboard.press("u")
+    assert [row["verdict"] for row in download(page, tmp_path / "second.csv")] == ["drop", "undo"]
+    assert len(scan(folder, "--verdicts", tmp_path / "second.csv", out=tmp_path / "report").findings()) == 1
+
+
+def test_decisions_that_the_first_release_stored_are_kept(page, scan, run, tmp_path):
+    rows = [("one", "a", 1, 1), ("copy", "a", 1, 1), ("two", "a", 2, 5)]
+    scanned = scan(write_table(tmp_path / "rows.csv", rows))
+    [content] = {item["content"].split("-")[0] for item in scanned.report["items"] if item["id"] != "two"}
+    visit(page, scanned)
+    page.evaluate(
+        """(content) => {
+          const { collection } = JSON.parse(document.getElementById("data").textContent).embedded;
+          const verdict = { id: "one", label: "a", verdict: "drop", new_label: "", content, kinds: "repeat" };
+          const decision = JSON.stringify({ verdict, downloaded: false, time: 1700000000000 });
+          localStorage.setItem(`oddnote/${collection}/["one","a"]`, decision);
+        }""",
+        content,
+    )
+    page.reload()
+    page.get_by_label("Kind").select_option("items")
+    expect(page.locator(".row", has=page.locator(".verdict")).locator("b")).to_have_text(["one"])
+    assert [row["time"] for row in download(page, tmp_path / "given.csv")] == ["2023-11-14T22:13:20.000Z"]
+    run("export", scanned.folder, "--verdicts", tmp_path / "given.csv", "--out", tmp_path / "clean.csv")
+    assert (tmp_path / "clean.csv").read_text().split()[1:] == ["copy,a,1,1", "two,a,2,5"]
 
 
 def test_another_collection_in_the_same_folder_starts_with_no_verdicts(page, scan, tmp_path):
@@ -231,7 +269,7 @@ def test_another_collection_in_the_same_folder_starts_with_no_verdicts(page, sca
 
 
 def test_hostile_names_stay_text_and_their_verdicts_join_back(page, scan, tmp_path):
-    rows = [(name, name, i, -i) for i, name in enumerate(HOSTILE + ["-x", "-x(y)", "@z"])]
+    rows = [(name, name, i, -i) for i, name in enumerate(HOSTILE + ["-x", "-x(y)", "@z", "-1e+5"])]
     table = write_table(tmp_path / "<b>.csv", rows)
     scanned = scan(table)
     visit(page, scanned, "overview")
@@ -248,7 +286,7 @@ def test_hostile_names_stay_text_and_their_verdicts_join_back(page, scan, tmp_pa
     assert {(row["id"], row["label"]) for row in verdicts} == {
         (row["id"], row["label"]) for row in scanned.rows
     }
-    assert "'=1+1" in {row["id"] for row in verdicts}
+    assert {"'=1+1", "-1e+5"} <= {row["id"] for row in verdicts}
     assert scan(table, "--verdicts", tmp_path / "verdicts.csv").findings("stale-verdict") == []
 
 

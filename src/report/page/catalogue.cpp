@@ -34,6 +34,13 @@ const ItemResult* Catalogue::item(std::string_view id, std::string_view label) c
   return &items[first->second];
 }
 
+const LabelResult* Catalogue::label(Medium medium, std::string_view name) const {
+  const auto alike = std::ranges::equal_range(
+      report_->labels, name, {}, [](const LabelResult& label) -> std::string_view { return label.label; });
+  const auto found = std::ranges::find(alike, medium, &LabelResult::medium);
+  return found == alike.end() ? nullptr : &*found;
+}
+
 std::vector<const ItemResult*> Catalogue::examples(Medium medium, std::string_view label, std::size_t most,
                                                    std::string_view except) const {
   std::vector<const ItemResult*> examples;

@@ -25,6 +25,9 @@ class Catalogue {
   std::vector<const ItemResult*> examples(Medium medium, std::string_view label, std::size_t most,
                                           std::string_view except = {}) const;
 
+  /// Null if no item of the medium was judged under the label.
+  const LabelResult* label(Medium medium, std::string_view name) const;
+
   /// Indices of the findings in the order that they get evidence, while the budget lasts: the worst of each
   /// kind, then the second worst, and so on.
   const std::vector<std::size_t>& by_priority() const { return by_priority_; }

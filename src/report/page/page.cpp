@@ -20,9 +20,7 @@ void append_script_safe(std::string& html, std::string_view json) {
   html.append(json);
 }
 
-}  // namespace
-
-std::string render_page(const Report& report) {
+std::string page_around(std::string_view data) {
   std::string_view frame;
   std::string styles;
   std::string modules;
@@ -40,9 +38,15 @@ std::string render_page(const Report& report) {
       "{}<style>\n{}</style>\n<script type=\"importmap\">{{\"imports\":{{\n{}}}}}</script>\n"
       "<script type=\"application/json\" id=\"data\">",
       frame.substr(0, marker), styles, modules);
-  append_script_safe(html, page_data(report));
+  append_script_safe(html, data);
   html.append("</script>").append(frame.substr(marker + kPartsMarker.size()));
   return html;
 }
+
+}  // namespace
+
+std::string render_page(const Report& report) { return page_around(page_data(report, false)); }
+
+std::string render_served_page(const Report& report) { return page_around(page_data(report, true)); }
 
 }  // namespace oddnote::report

@@ -10,4 +10,7 @@ namespace oddnote::report {
 /// findings, for their previews.
 std::string render_page(const Report& report);
 
+/// The same page for `oddnote review`, which asks its server for evidence and verdicts.
+std::string render_served_page(const Report& report);
+
 }  // namespace oddnote::report

@@ -1,5 +1,7 @@
 #include "report/page/page_data.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -8,10 +10,9 @@
 #include "align/multiple.hpp"
 #include "io/hash.hpp"
 #include "io/text.hpp"
-#include "oddnote/version.hpp"
-#include "report/page/alignments.hpp"
 #include "report/page/previews.hpp"
 #include "report/page/urls.hpp"
+#include "report/stored.hpp"
 
 namespace oddnote::report {
 namespace {
@@ -45,21 +46,16 @@ PageJson each(const Range& range, const Function& convert) {
 
 PageJson range_of(const Span& span) { return PageJson::array({rounded(span.start), rounded(span.end)}); }
 
-PageJson shares(const std::vector<Suggestion>& suggestions) {
-  return each(suggestions, [](const Suggestion& s) {
-    return PageJson{{"label", s.label}, {"probability", rounded(s.probability)}};
-  });
-}
-
-PageJson indices_of(const std::map<std::size_t, std::vector<std::size_t>>& lists, std::size_t key) {
-  return lists.contains(key) ? PageJson(lists.at(key)) : PageJson::array();
+std::string dumped(PageJson value) {
+  escape_strings(value);
+  return value.dump();
 }
 
 // Names the collection in the browser's storage. A collection on disk keeps its name when it changes.
 std::string collection_key(const Report& report) {
   std::string identity = report.source.path.string();
   if (identity.empty())
-    for (const auto& item : report.items) identity.append(item.id).append(item.content);
+    for (const auto& item : report.items) identity.append(item.id).append(verdicts::hash_in(item.content));
   return io::hash_bytes(identity).hex();
 }
 
@@ -79,91 +75,33 @@ std::string common_root(const Report& report) {
 
 // `true` stands for the usual case, that the id is the path below the root.
 PageJson file_cell(const ItemResult& item, const std::string& root) {
-  if (item.file.empty()) return nullptr;
+  if (item.file.empty() || !item.within.member.empty()) return nullptr;
   if (is_ascii(item.id) && item.file.native() == root + item.id) return true;
   return file_url(item.file.native());
 }
 
-PageJson item_columns(const std::vector<ItemResult>& items, const std::string& root) {
-  using Row = const ItemResult&;
-  const auto number = [](const auto& known, auto value) {
-    return known ? PageJson(rounded(value)) : PageJson();
+PageJson outcome_lists(const Outcomes& outcomes) {
+  const auto row = [](const Outcome& outcome) {
+    return PageJson::array(
+        {outcome.row, action_name(outcome.action), outcome.new_label, outcome.latest->time});
   };
-  const auto axis = [&](std::size_t i) {
-    return each(items,
-                [&](Row item) { return number(item.position, item.position ? (*item.position)[i] : 0); });
-  };
-  PageJson columns;
-  columns["id"] = each(items, &ItemResult::id);
-  columns["label"] = each(items, &ItemResult::label);
-  columns["medium"] = each(items, [](Row item) { return medium_name(item.medium); });
-  columns["score"] = each(items, [&](Row item) { return number(item.score, item.score.value_or(0)); });
-  columns["flagged"] = each(items, [](Row item) { return item.flagged ? 1 : 0; });
-  columns["suggested"] = each(items, &ItemResult::suggested_label);
-  columns["note"] = each(items, &ItemResult::note);
-  columns["remarks"] = each(items, &ItemResult::remarks);
-  columns["split"] = each(items, &ItemResult::split);
-  columns["artist"] = each(items, &ItemResult::artist);
-  columns["file"] = each(items, [&](Row item) { return file_cell(item, root); });
-  columns["content"] = each(items, &ItemResult::content);
-  columns["seconds"] = each(items, [](Row item) { return rounded(item.seconds); });
-  columns["rank"] = each(items, &ItemResult::rank);
-  columns["x"] = axis(0);
-  columns["y"] = axis(1);
-  return columns;
+  return {{"rows", each(outcomes.rows, row)}, {"settled", outcomes.settled}};
 }
 
-PageJson finding_rows(const Report& report, const Alignments& alignments) {
-  const auto related = [](const Related& r) {
-    return PageJson{{"id", r.id}, {"label", r.label}, {"similarity", rounded(r.similarity)}};
-  };
-  return each(report.findings, [&](const Finding& finding) {
-    return PageJson{{"kind", kind_name(finding.kind)},
-                    {"id", finding.id},
-                    {"other_id", finding.other_id},
-                    {"label", finding.label},
-                    {"other_label", finding.other_label},
-                    {"reason", finding.reason},
-                    {"evidence", finding.evidence},
-                    {"span", finding.span ? range_of(*finding.span) : PageJson()},
-                    {"offset", finding.offset ? PageJson(rounded(*finding.offset)) : PageJson()},
-                    {"related", each(finding.related, related)},
-                    {"suggestions", shares(finding.suggestions)},
-                    {"alignments", indices_of(alignments.of_finding, &finding - report.findings.data())}};
-  });
-}
-
-PageJson label_rows(const Catalogue& catalogue, const Alignments& alignments) {
-  const auto& labels = catalogue.report().labels;
-  return each(labels, [&](const LabelResult& label) {
-    // One more than is shown, since a clip is no example for itself.
-    const auto typical = catalogue.examples(label.medium, label.label, kExamplesPerLabel + 1);
-    return PageJson{{"label", label.label},
-                    {"medium", medium_name(label.medium)},
-                    {"typical", each(typical, &ItemResult::id)},
-                    {"confused", shares(label.confused_with)},
-                    {"alignments", indices_of(alignments.of_label, &label - labels.data())}};
-  });
-}
-
-PageJson verdict_row(const Verdict& verdict) {
-  return {{"id", verdict.id},
-          {"label", verdict.label},
-          {"verdict", action_name(verdict.action)},
-          {"new_label", verdict.new_label},
-          {"content", verdict.content},
-          {"kinds", verdict.kinds}};
+PageJson picture_of(const audio::Preview& preview) {
+  const auto& levels = preview.spectrogram;
+  return {{"pictured", range_of(preview.spectrogram_span)},
+          {"bands", preview.height},
+          {"levels", base64({reinterpret_cast<const char*>(levels.data()), levels.size()})}};
 }
 
 PageJson preview_row(const ItemPreview& made) {
   const audio::Preview& preview = made.preview;
-  const auto& levels = preview.spectrogram;
-  return {{"id", made.item->id},
-          {"range", range_of({preview.start, preview.start + preview.seconds})},
-          {"url", data_url(preview.mime, preview.bytes)},
-          {"pictured", range_of(preview.spectrogram_span)},
-          {"bands", preview.height},
-          {"levels", base64({reinterpret_cast<const char*>(levels.data()), levels.size()})}};
+  PageJson row = picture_of(preview);
+  row["id"] = made.item->id;
+  row["range"] = range_of({preview.start, preview.start + preview.seconds});
+  row["url"] = data_url(preview.mime, preview.bytes);
+  return row;
 }
 
 const char* alphabet_word(Alphabet alphabet) {
@@ -181,50 +119,83 @@ PageJson alignment_row(const GroupAlignment& alignment) {
           {"consensus", each(alignment.consensus, cell)}};
 }
 
+PageJson sequence_lists(std::span<const GroupAlignment> alignments, std::span<const ItemResult* const> items,
+                        std::span<const std::string> vocabulary) {
+  const auto row = [](const ItemResult* item) {
+    const Sequence& sequence = *item->sequence;
+    return PageJson{{"id", item->id},
+                    {"alphabet", alphabet_word(sequence.alphabet)},
+                    {"symbols", sequence.symbols},
+                    {"durations", each(sequence.durations, rounded)},
+                    {"first_pitch", sequence.first_pitch}};
+  };
+  return {{"alignments", each(alignments, alignment_row)},
+          {"sequences", each(items, row)},
+          {"vocabulary", each(vocabulary, std::identity())}};
+}
+
 // Those in an alignment come first, then those with a finding, then the others.
-PageJson sequence_rows(const Catalogue& catalogue, const Alignments& alignments) {
-  PageJson rows = PageJson::array();
+std::vector<const ItemResult*> embedded_sequences(const Catalogue& catalogue, const Alignments& alignments) {
+  std::vector<const ItemResult*> items;
   std::unordered_set<std::string_view> taken;
   std::size_t room = kEmbeddedSymbols;
   const auto add = [&](const ItemResult* item) {
     if (item == nullptr || !item->sequence) return;
-    const Sequence& sequence = *item->sequence;
-    if (sequence.symbols.size() > room || !taken.insert(item->id).second) return;
-    room -= sequence.symbols.size();
-    rows.push_back({{"id", item->id},
-                    {"alphabet", alphabet_word(sequence.alphabet)},
-                    {"symbols", sequence.symbols},
-                    {"durations", each(sequence.durations, rounded)},
-                    {"first_pitch", sequence.first_pitch}});
+    if (item->sequence->symbols.size() > room || !taken.insert(item->id).second) return;
+    room -= item->sequence->symbols.size();
+    items.push_back(item);
   };
   const Report& report = catalogue.report();
   for (const auto& alignment : alignments.all)
     for (const auto& row : alignment.rows) add(row.item);
   for (const std::size_t index : catalogue.by_priority()) add(catalogue.item(report.findings[index].id));
   for (const auto& item : report.items) add(&item);
-  return rows;
+  return items;
+}
+
+PageJson lists_by_index(const std::map<std::size_t, std::vector<std::size_t>>& lists) {
+  PageJson object = PageJson::object();
+  for (const auto& [index, list] : lists) object[std::to_string(index)] = list;
+  return object;
+}
+
+PageJson embedded_evidence(const Report& report) {
+  const Catalogue catalogue(report);
+  const Alignments alignments = make_alignments(catalogue);
+  const std::string root = common_root(report);
+  std::vector<Verdict> verdicts = report.verdicts;
+  PageJson data =
+      sequence_lists(alignments.all, embedded_sequences(catalogue, alignments), report.vocabulary);
+  data["of_finding"] = lists_by_index(alignments.of_finding);
+  data["of_label"] = lists_by_index(alignments.of_label);
+  data["previews"] = each(make_previews(catalogue), preview_row);
+  data["collection"] = collection_key(report);
+  data["root"] = file_url(root);
+  data["files"] = each(report.items, [&](const ItemResult& item) { return file_cell(item, root); });
+  data["outcomes"] =
+      outcome_lists(verdicts.empty() ? Outcomes() : outcomes_of(report, ReviewedItems(report), verdicts));
+  return data;
 }
 
 }  // namespace
 
-std::string page_data(const Report& report) {
-  const Catalogue catalogue(report);
-  const Alignments alignments = make_alignments(catalogue);
-  const std::string root = common_root(report);
+std::string page_data(const Report& report, bool served) {
+  std::vector<std::string_view> skipped = {"file", "rows", "signature", "filed", "key_shift", "cohort"};
+  if (served) skipped.emplace_back("content");
+  const std::array<std::string, 1> all = {"all"};
+  return fmt::format(R"({{"name":{},"rules":{},"report":{},"embedded":{}}})", dumped(short_name(report)),
+                     rules_json(rules_named(all)), columnar_json(report, skipped),
+                     dumped(served ? PageJson() : embedded_evidence(report)));
+}
 
-  PageJson data = {
-      {"name", short_name(report)}, {"input", report.input},   {"collection", collection_key(report)},
-      {"root", file_url(root)},     {"method", report.method}, {"seed", std::to_string(report.seed)},
-      {"version", version()},       {"notes", report.notes},   {"vocabulary", report.vocabulary}};
-  data["items"] = item_columns(report.items, root);
-  data["findings"] = finding_rows(report, alignments);
-  data["labels"] = label_rows(catalogue, alignments);
-  data["verdicts"] = each(report.verdicts, verdict_row);
-  data["previews"] = each(make_previews(catalogue), preview_row);
-  data["alignments"] = each(alignments.all, alignment_row);
-  data["sequences"] = sequence_rows(catalogue, alignments);
-  escape_strings(data);
-  return data.dump();
+std::string outcomes_json(const Outcomes& outcomes) { return dumped(outcome_lists(outcomes)); }
+
+std::string spectrogram_json(const audio::Preview& preview) { return dumped(picture_of(preview)); }
+
+std::string sequences_json(std::span<const GroupAlignment> alignments,
+                           std::span<const ItemResult* const> items,
+                           std::span<const std::string> vocabulary) {
+  return dumped(sequence_lists(alignments, items, vocabulary));
 }
 
 }  // namespace oddnote::report

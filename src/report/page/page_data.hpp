@@ -1,13 +1,23 @@
+// What the page shows, as JSON in valid UTF-8. Its only reader is the page, so this is no stored format.
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "oddnote/report.hpp"
+#include "audio/preview.hpp"
+#include "report/outcomes.hpp"
+#include "report/page/alignments.hpp"
 
 namespace oddnote::report {
 
-/// Everything that the page shows, as JSON in valid UTF-8. Its only reader is web/data.js, which travels in
-/// the same file, so this is no stored format.
-std::string page_data(const Report& report);
+/// The report with its rules. Unless it is `served`, it also holds what a server would give on request: the
+/// outcomes of its verdicts, and evidence for the top findings.
+std::string page_data(const Report& report, bool served);
+
+std::string outcomes_json(const Outcomes& outcomes);
+std::string spectrogram_json(const audio::Preview& preview);
+/// Alignments, with the sequences of `items`, whose tokens are indices into `vocabulary`.
+std::string sequences_json(std::span<const GroupAlignment> alignments,
+                           std::span<const ItemResult* const> items, std::span<const std::string> vocabulary);
 
 }  // namespace oddnote::report

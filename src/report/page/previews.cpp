@@ -57,9 +57,12 @@ class PreviewPlan {
 
   void add_examples(const Finding& finding, std::size_t per_label) {
     if (finding.kind != Kind::mislabel && finding.kind != Kind::outlier) return;
-    for (const std::string* label : {&finding.label, &finding.other_label})
-      for (const ItemResult* item : catalogue_->examples(Medium::audio, *label, per_label))
-        add(*item, middle_excerpt(*item));
+    for (const std::string* name : {&finding.label, &finding.other_label}) {
+      const LabelResult* label = catalogue_->label(Medium::audio, *name);
+      for (std::size_t i = 0; label != nullptr && i < std::min(per_label, label->typical.size()); ++i) {
+        if (const ItemResult* item = clip(label->typical[i])) add(*item, middle_excerpt(*item));
+      }
+    }
   }
 
  private:

@@ -19,7 +19,7 @@ Finding version_finding(const Entry& entry, const Entry& other, const detect::Ma
   finding.evidence = fmt::format("They align with a similarity of {:.2f}.", link.similarity);
   if (link.overlap.end > link.overlap.start) finding.span = link.overlap;
   if (entry.content.clip && finding.span) {
-    finding.offset = link.offset;
+    finding.offset = link.offset + (link.speed - 1) * link.overlap.start;  // true where the span starts
     finding.evidence += fmt::format(" From {} to {} it follows the other from {} on.",
                                     clock_time(link.overlap.start), clock_time(link.overlap.end),
                                     clock_time(std::max(0.0, link.offset + link.speed * link.overlap.start)));

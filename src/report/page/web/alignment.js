@@ -1,6 +1,6 @@
 // A multiple alignment in colour. A row's cells are symbols in the group's key, or null at a gap.
 import { symbolHue } from "./colours.js";
-import { sequenceOf } from "./data.js";
+import { embedded } from "./data.js";
 import { h } from "./dom.js";
 import { symbolName } from "./music.js";
 import { sequenceButton } from "./synth.js";
@@ -26,7 +26,7 @@ function line({ alphabet, consensus }, { id, shift, cells }, role) {
     return cell;
   });
   const symbols = cells.filter((symbol) => symbol !== null);
-  const source = role === "consensus" ? undefined : sequenceOf(id);
+  const source = role === "consensus" ? undefined : embedded.sequences.find((sequence) => sequence.id === id);
   const sequence = { durations: [], first_pitch: 67, ...source, alphabet, symbols };
   const control = sequenceButton(
     id,

@@ -52,7 +52,7 @@ function pair(item, other, { span, offset }) {
 export function audioEvidence(item, finding) {
   const other = finding?.other_id && findItem(finding.other_id);
   if (other?.medium === "audio") return pair(item, other, finding);
-  const suggested = finding?.other_label || item.suggested;
+  const suggested = finding?.other_label || item.suggested_label;
   return [
     section("This clip", "", clip(item, { span: finding?.span, large: true })),
     h("div.panels", {}, typical(item.label, item), suggested && typical(suggested, item)),

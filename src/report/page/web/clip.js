@@ -1,5 +1,5 @@
 // One recording on a time line: its embedded preview if it has one, or else its file.
-import { fileOf, previewOf } from "./data.js";
+import { embedded, fileOf } from "./data.js";
 import { fill, h, placed } from "./dom.js";
 import { clock } from "./format.js";
 import { play, playButton } from "./player.js";
@@ -9,7 +9,7 @@ const LEAD_IN = 1.5; // seconds heard before a marked span
 
 /** What can be played of an item. A preview that misses `span` is of no use. */
 export function sourceOf(item, span) {
-  const preview = previewOf(item);
+  const preview = embedded.previews.find(({ id }) => id === item.id);
   const covers = preview && (!span || (span[0] <= preview.range[1] + LEAD_IN && span[1] >= preview.range[0]));
   return covers ? preview : { url: fileOf(item), range: [0, item.seconds] };
 }

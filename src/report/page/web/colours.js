@@ -1,14 +1,14 @@
 // Hues, in degrees, for labels and symbols.
-import { groupBy, report } from "./data.js";
+import { groupBy, labels } from "./data.js";
 
 const GOLDEN_ANGLE = 137.508; // keeps any number of consecutive hues far apart
 const BLUE = 250;
 const ORANGE = 60;
 
 const labelHues = new Map(
-  [...groupBy(report.labels, (label) => label.medium)].map(([medium, labels]) => [
+  [...groupBy(labels, (label) => label.medium)].map(([medium, own]) => [
     medium,
-    new Map(labels.map(({ label }, i) => [label, (BLUE + i * GOLDEN_ANGLE) % 360])),
+    new Map(own.map(({ label }, i) => [label, (BLUE + i * GOLDEN_ANGLE) % 360])),
   ]),
 );
 

@@ -5,7 +5,9 @@ import { percent } from "./format.js";
 const MOST_LABELS = 12;
 
 function mostConfused(labels) {
-  const pairs = labels.flatMap(({ label, confused }) => confused.map((other) => ({ from: label, ...other })));
+  const pairs = labels.flatMap(({ label, confused_with }) =>
+    confused_with.map((other) => ({ from: label, ...other })),
+  );
   pairs.sort((a, b) => b.probability - a.probability);
   const names = new Set();
   for (const { from, label } of pairs) {
@@ -19,7 +21,7 @@ export function confusion(labels, open) {
   if (names.length === 0) return null;
 
   function cell(from, to) {
-    const confused = labels.find(({ label }) => label === from)?.confused;
+    const confused = labels.find(({ label }) => label === from)?.confused_with;
     const share = confused?.find(({ label }) => label === to)?.probability;
     if (!share) return h(from === to ? "td.same" : "td");
     const title = `${percent(share)} of ${from} fit ${to} better`;

@@ -1,53 +1,75 @@
 // The scan's result, as page_data.cpp writes it.
 import { byId } from "./dom.js";
 
-export const report = JSON.parse(byId("data").textContent);
+/** `embedded` is null if a server stands behind the page. */
+export const { name: title, rules, report, embedded } = JSON.parse(byId("data").textContent);
 
-// Items arrive column by column, which is several times smaller.
+// As in report.json, a field that holds its default is left out.
+const ITEM = { label: "", score: null, suggested_label: "", seconds: 0, groups: [], within: {}, content: "" };
+const FINDING = { label: "", other_label: "", offset: null, related: [], suggestions: [] };
+
 const columns = Object.entries(report.items);
-export const items = report.items.id.map((_, row) => {
-  const item = {};
-  for (const [name, values] of columns) item[name] = values[row];
+export const items = (report.items.id ?? []).map((_, row) => {
+  const item = Object.create(ITEM);
+  item.row = row;
+  for (const [name, values] of columns) if (values[row] !== null) item[name] = values[row];
   return item;
 });
+
+export const findings = report.findings.map((finding, index) => ({
+  ...FINDING,
+  ...finding,
+  index,
+  span: finding.span && [finding.span.start, finding.span.end],
+}));
+
+export const labels = report.labels.map((label, index) => ({
+  typical: [],
+  confused_with: [],
+  ...label,
+  index,
+}));
 
 export function groupBy(values, keyOf) {
   const groups = new Map();
   for (const value of values) {
     const key = keyOf(value);
-    if (groups.has(key)) groups.get(key).push(value);
+    const group = groups.get(key);
+    if (group) group.push(value);
     else groups.set(key, [value]);
   }
   return groups;
 }
 
 const itemsById = groupBy(items, (item) => item.id);
-const labelsByName = groupBy(report.labels, (label) => label.label);
-const previews = new Map(report.previews.map((preview) => [preview.id, preview]));
-const sequences = new Map(report.sequences.map((sequence) => [sequence.id, sequence]));
+const labelsByName = groupBy(labels, (label) => label.label);
 
-export const findingsById = groupBy(report.findings, (finding) => finding.id);
-export const labelNames = [...labelsByName.keys()].filter(Boolean).sort();
+export const itemCount = itemsById.size;
+export const itemsByLabel = groupBy(items, (item) => item.label);
+export const findingsById = groupBy(findings, (finding) => finding.id);
+export const labelNames = [...itemsByLabel.keys()].filter(Boolean).sort();
 
-/** An item with several labels has an entry for each; `label` picks one. */
+/** An item with several labels has a row for each. */
+export function rowsOf(id) {
+  return itemsById.get(id) ?? [];
+}
+
 export function findItem(id, label) {
-  const entries = itemsById.get(id);
-  return entries?.find((item) => item.label === label) ?? entries?.[0];
+  return rowsOf(id).find((item) => item.label === label) ?? rowsOf(id)[0];
 }
 
 export function findLabel(name, medium) {
   return labelsByName.get(name)?.find((label) => label.medium === medium);
 }
 
-export function previewOf(item) {
-  return previews.get(item.id);
+/** The items of a finding on a batch or on a whole label. */
+export function membersOf({ related, label }) {
+  const members = related.map((member) => findItem(member.id, label)).filter(Boolean);
+  return related.length > 0 ? members : (itemsByLabel.get(label) ?? []);
 }
 
-export function sequenceOf(id) {
-  return sequences.get(id);
-}
-
-/** The address of an item's file, if it has one. */
-export function fileOf(item) {
-  return item.file === true ? report.root + item.id.split("/").map(encodeURIComponent).join("/") : item.file;
+/** The address of an item's file, if the page can lead to it. */
+export function fileOf({ id, row }) {
+  const file = embedded?.files[row];
+  return file === true ? embedded.root + id.split("/").map(encodeURIComponent).join("/") : file;
 }

@@ -3,8 +3,8 @@ import { audioEvidence, clipList } from "./audio_evidence.js";
 import { fileOf, findItem, findingsById, items } from "./data.js";
 import { button, h, section } from "./dom.js";
 import { clock, labelName, percent } from "./format.js";
-import { kindBadge } from "./kinds.js";
 import { map } from "./map.js";
+import { kindBadge, ruleOf } from "./rules.js";
 import { sequenceEvidence } from "./sequence_evidence.js";
 
 const MOST_RELATED = 20;
@@ -66,6 +66,26 @@ function relations({ id, finding }, visit) {
   );
 }
 
+function explanation(finding) {
+  const rule = ruleOf(finding);
+  const parts = [
+    ["Raised when", rule.meaning],
+    ["May be wrong when", rule.wrong_when],
+    ["What to do", rule.advice],
+    ["In an export", rule.export],
+  ];
+  return h(
+    "details.rule",
+    {},
+    h("summary", {}, h("code", {}, rule.rule), " ", rule.summary),
+    h(
+      "dl",
+      {},
+      parts.map(([name, text]) => text && [h("dt", {}, name), h("dd", {}, text)]),
+    ),
+  );
+}
+
 export function detail(entry, visit) {
   const { id, label, item, finding } = entry;
   const evidence = finding?.evidence && h("p.hint", {}, finding.evidence);
@@ -87,5 +107,6 @@ export function detail(entry, visit) {
     finding && relations(entry, visit),
     item?.medium === "features" && items.length <= MOST_MAPPED && map(items, visit, item),
     listsRelated && h("div", {}, evidence),
+    finding && explanation(finding),
   ];
 }

@@ -3,7 +3,7 @@ import { labelColour } from "./colours.js";
 import { findingsById, groupBy } from "./data.js";
 import { button, h, section } from "./dom.js";
 import { count, labelName, number } from "./format.js";
-import { KINDS } from "./kinds.js";
+import { KINDS } from "./rules.js";
 
 const ROWS_AT_FIRST = 12;
 const ROWS_AT_A_TIME = 200;

@@ -1,5 +1,5 @@
 // Starts the page and switches between its two views.
-import { labelNames, report } from "./data.js";
+import { labelNames, title } from "./data.js";
 import { byId, fill, h } from "./dom.js";
 import { number } from "./format.js";
 import { listenForKeys } from "./keys.js";
@@ -7,7 +7,7 @@ import { overview } from "./overview.js";
 import { stop } from "./player.js";
 import { findingEntries } from "./queue.js";
 import { Review } from "./review.js";
-import { allVerdicts, isDecided, onVerdicts } from "./verdicts.js";
+import { isDecided, onVerdicts, store } from "./verdicts.js";
 import { downloadVerdicts } from "./verdicts_csv.js";
 
 const decidable = findingEntries.filter(({ item }) => item);
@@ -35,10 +35,10 @@ function go(view) {
 function showProgress() {
   const decided = decidable.filter(isDecided).length;
   fill(byId("progress"), decidable.length > 0 && `${number(decided)} of ${number(decidable.length)} decided`);
-  byId("download").disabled = allVerdicts().length === 0;
+  byId("download").disabled = !store.hasVerdicts();
 }
 
-document.title = `${report.name} · oddnote`;
+document.title = `${title} · oddnote`;
 fill(
   byId("label-names"),
   labelNames.map((value) => h("option", { value })),
@@ -59,7 +59,7 @@ for (const link of document.querySelectorAll("nav a")) {
   });
 }
 addEventListener("popstate", showAddressedView);
-byId("download").addEventListener("click", downloadVerdicts);
+byId("download").addEventListener("click", () => downloadVerdicts(store.handOver()));
 onVerdicts(showProgress);
 listenForKeys(review);
 showProgress();

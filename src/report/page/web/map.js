@@ -50,14 +50,14 @@ function nearest(dots, event) {
 
 /** `visit(item)` hears of a click. The rings are round `subject` if there is one, or else round flagged items. */
 export function map(items, visit, subject) {
-  const located = items.filter((item) => item.x !== null);
+  const located = items.filter((item) => item.position);
   if (located.length === 0) return null;
   const xs = scale(
-    located.map((item) => item.x),
+    located.map((item) => item.position[0]),
     WIDTH,
   );
   const ys = scale(
-    located.map((item) => item.y),
+    located.map((item) => item.position[1]),
     HEIGHT,
   );
   const dots = located.map((item, i) => ({ item, x: xs[i], y: ys[i] }));

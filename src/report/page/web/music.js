@@ -1,5 +1,5 @@
 // What the symbols of a sequence mean as music.
-import { report } from "./data.js";
+import { embedded } from "./data.js";
 
 const ROOTS = ["C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
 const MIDDLE_C = 60;
@@ -11,7 +11,7 @@ const WIDEST_RANGE = 19; // semitones from the first note
 export function symbolName(alphabet, symbol) {
   if (alphabet === "melody") return symbol > 0 ? `+${symbol}` : String(symbol).replace("-", "−");
   if (alphabet === "chords") return ROOTS[symbol % 12] + (symbol >= 12 ? "m" : "");
-  return report.vocabulary[symbol];
+  return embedded.vocabulary[symbol];
 }
 
 /** Steps have lost their octaves, so a line that drifts too far is folded back. */

@@ -1,11 +1,11 @@
 // The first view: how the collection is doing. `open(filter, item)` leads into the queue.
 import { confusion } from "./confusion.js";
-import { groupBy, items, labelNames, report } from "./data.js";
+import { findings, groupBy, itemCount, items, labelNames, labels, report, title } from "./data.js";
 import { button, fill, h, section } from "./dom.js";
 import { count, number } from "./format.js";
-import { KINDS } from "./kinds.js";
 import { labelHealth } from "./label_health.js";
 import { map } from "./map.js";
+import { KINDS, needsAction } from "./rules.js";
 
 const MEDIA = {
   audio: "Audio",
@@ -16,8 +16,8 @@ const MEDIA = {
 };
 
 function headline(open) {
-  const total = report.findings.length;
-  const size = count(new Set(report.items.id).size, "item");
+  const total = findings.filter(needsAction).length;
+  const size = count(itemCount, "item");
   const unjudged = items.filter((item) => item.score === null).length;
   const facts = [count(labelNames.length, "label"), `method ${report.method}`];
   if (unjudged > 0) facts.push(`${number(unjudged)} not judged against a label`);
@@ -27,7 +27,7 @@ function headline(open) {
     h(
       "div",
       {},
-      h("p.eyebrow", { title: report.input }, report.name),
+      h("p.eyebrow", { title: report.input }, title),
       h("h1", {}, `${total > 0 ? count(total, "finding") : "Nothing found"} in ${size}`),
       h("p.hint", {}, facts.join(" · ")),
     ),
@@ -36,11 +36,11 @@ function headline(open) {
 }
 
 function kindCards(open) {
-  const cards = [...groupBy(report.findings, (finding) => finding.kind)].map(([kind, findings]) =>
+  const cards = [...groupBy(findings, (finding) => finding.kind)].map(([kind, own]) =>
     button(
       ".card",
       { "data-tone": KINDS[kind].tone, onclick: () => open({ kind }) },
-      h("strong", {}, number(findings.length)),
+      h("strong", {}, number(own.length)),
       h("b", {}, KINDS[kind].title),
       h("span.hint", {}, KINDS[kind].meaning),
     ),
@@ -55,9 +55,9 @@ function mediumPanels(open) {
   const tabs = media.map(([medium, members]) => {
     const onclick = () => {
       for (const other of tabs) other.setAttribute("aria-pressed", other === tab);
-      const labels = report.labels.filter((label) => label.medium === medium);
+      const own = labels.filter((label) => label.medium === medium);
       const tables =
-        labels.length > 0 && h("div.stack", {}, labelHealth(labels, members, open), confusion(labels, open));
+        own.length > 0 && h("div.stack", {}, labelHealth(own, members, open), confusion(own, open));
       fill(
         panels,
         tables,
@@ -78,6 +78,6 @@ export function overview(open) {
     kindCards(open),
     mediumPanels(open),
     notes.length > 0 && section("Notes", "What the scan skipped, set aside or assumed.", h("ul", {}, notes)),
-    h("p.hint", {}, `oddnote ${report.version} · seed ${report.seed} · ${report.input}`),
+    h("p.hint", {}, `oddnote ${report.program_version} · seed ${report.seed} · ${report.input}`),
   ];
 }

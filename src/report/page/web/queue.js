@@ -1,8 +1,8 @@
 // What the queue holds. An entry is `{ id, label, item, finding }`, and may lack either of the last two.
-import { findItem, findingsById, items, labelNames, report } from "./data.js";
+import { findItem, findings, findingsById, items, labelNames } from "./data.js";
 import { isDecided } from "./verdicts.js";
 
-export const findingEntries = report.findings.map((finding) => {
+export const findingEntries = findings.map((finding) => {
   const item = findItem(finding.id, finding.label);
   return { id: finding.id, label: item?.label ?? finding.label, item, finding };
 });

@@ -1,21 +1,21 @@
 // The second view: the filters, the queue, and the selected entry with its verdict.
-import { findingsById, groupBy, items, report } from "./data.js";
+import { findings, findingsById, groupBy, items } from "./data.js";
 import { detail } from "./detail.js";
 import { byId, fill, h } from "./dom.js";
 import { count, labelName, number } from "./format.js";
-import { KINDS, kindBadge } from "./kinds.js";
 import { stop } from "./player.js";
 import { entries } from "./queue.js";
+import { doubtsLabel, KINDS, kindBadge } from "./rules.js";
 import { verdictBadge, verdictBar } from "./verdict_bar.js";
 import { onVerdicts } from "./verdicts.js";
 import { MOST_ROWS, VirtualList } from "./virtual_list.js";
 
 function kindOptions() {
   const option = (value, title, size) => h("option", { value }, `${title} (${number(size)})`);
-  const kinds = [...groupBy(report.findings, (finding) => finding.kind)];
+  const kinds = [...groupBy(findings, (finding) => finding.kind)];
   return [
-    option("", "All findings", report.findings.length),
-    kinds.map(([kind, findings]) => option(kind, KINDS[kind].title, findings.length)),
+    option("", "All findings", findings.length),
+    kinds.map(([kind, own]) => option(kind, KINDS[kind].title, own.length)),
     option("items", "All items", items.length),
   ];
 }
@@ -23,7 +23,7 @@ function kindOptions() {
 function row({ id, label, item, finding }) {
   const summary = finding?.reason ?? (item.note || labelName(label));
   const score = item?.score ?? null;
-  const showsScore = score !== null && (!finding || ["mislabel", "outlier"].includes(finding.kind));
+  const showsScore = score !== null && (!finding || doubtsLabel(finding));
   return [
     h("div", {}, h("b", {}, id || labelName(label)), showsScore && h("span.figure", {}, score.toFixed(2))),
     h(
@@ -53,7 +53,7 @@ export class Review {
       this.#list.draw();
       this.#showVerdict();
     });
-    this.open({ kind: report.findings.length > 0 ? "" : "items" });
+    this.open({ kind: findings.length > 0 ? "" : "items" });
   }
 
   /** Sets the filters, and selects `item` or else the first entry. */

@@ -1,6 +1,6 @@
 // A melody, chord sheet or string of tokens, and how it lines up with the groups in question.
 import { alignmentTable, mismatches, symbolCell } from "./alignment.js";
-import { findLabel, report, sequenceOf } from "./data.js";
+import { embedded, findLabel } from "./data.js";
 import { h, section } from "./dom.js";
 import { number, percent } from "./format.js";
 import { pianoRoll } from "./piano_roll.js";
@@ -36,11 +36,9 @@ function aligned(alignment, id) {
 
 export function sequenceEvidence(item, finding) {
   const indices =
-    finding?.alignments.length > 0
-      ? finding.alignments
-      : (findLabel(item.label, item.medium)?.alignments ?? []);
-  const alignments = indices.map((index) => report.alignments[index]);
-  const sequence = sequenceOf(item.id);
+    embedded.of_finding[finding?.index] ?? embedded.of_label[findLabel(item.label, item.medium)?.index] ?? [];
+  const alignments = indices.map((index) => embedded.alignments[index]);
+  const sequence = embedded.sequences.find(({ id }) => id === item.id);
   return [
     sequence && itself(sequence, alignments[0]),
     alignments.map((alignment) => aligned(alignment, item.id)),

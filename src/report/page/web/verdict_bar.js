@@ -1,12 +1,12 @@
 // The controls that decide on an entry.
 import { button, h } from "./dom.js";
-import { canUndo, decide, isDecided, undo, verdictOn } from "./verdicts.js";
+import { findingsOn, isDecided, ruling, store } from "./verdicts.js";
 
 const TONES = { keep: "green", drop: "red", relabel: "amber" };
 
 export function verdictBadge(entry) {
-  if (!isDecided(entry)) return null;
-  const verdict = verdictOn(entry.item);
+  if (!entry.item || !isDecided(entry)) return null;
+  const verdict = store.outcomeOf(entry.item);
   const text = { keep: "Kept", drop: "Dropped", relabel: `→ ${verdict.new_label}` }[verdict.verdict];
   return h("span.badge.verdict", { "data-tone": TONES[verdict.verdict] }, text);
 }
@@ -16,9 +16,9 @@ function keyed(title, attributes) {
 }
 
 function choices({ item, finding }, move) {
-  const current = isDecided({ item, finding }) ? verdictOn(item) : undefined;
+  const current = isDecided({ item, finding }) ? store.outcomeOf(item) : undefined;
   const settle = (action, newLabel) => {
-    decide(item, action, newLabel);
+    store.decide([ruling({ item, finding }, action, newLabel, findingsOn(item))]);
     move(1);
   };
   const state = (action) => ({
@@ -27,7 +27,7 @@ function choices({ item, finding }, move) {
   });
   const field = h("input", {
     list: "label-names",
-    value: current?.new_label || finding?.other_label || item.suggested,
+    value: current?.new_label || finding?.other_label || item.suggested_label,
     placeholder: "New label",
     "aria-label": "New label",
     autocomplete: "off",
@@ -56,8 +56,8 @@ function choices({ item, finding }, move) {
 export function verdictBar(entry, move) {
   const { item } = entry;
   const onclick = () => {
-    undo(item);
+    store.undo(store.outcomeOf(item).time, item);
     move(0);
   };
-  return item && [choices(entry, move), canUndo(item) && keyed("Undo", { onclick })];
+  return item && [choices(entry, move), store.canUndo(item) && keyed("Undo", { onclick })];
 }

@@ -1,0 +1,35 @@
+// The rules that findings come under, from the program's registry.
+import { groupBy, rules } from "./data.js";
+import { h } from "./dom.js";
+
+const TONES = { drop_item: "red", relabel: "amber", drop_label: "violet" };
+
+const rulesByKind = groupBy(rules, (rule) => rule.kind);
+
+function describe(kind, [rule]) {
+  const title = kind[0].toUpperCase() + kind.slice(1).replaceAll("-", " ");
+  const tone = rule.gravity === "error" ? (TONES[rule.remedy] ?? "blue") : "grey";
+  return [kind, { title, tone, meaning: rule.kind_summary }];
+}
+
+export const KINDS = Object.fromEntries([...rulesByKind].map(([kind, own]) => describe(kind, own)));
+
+export function ruleOf({ kind, cause }) {
+  const own = rulesByKind.get(kind);
+  return own.find((rule) => rule.cause === cause) ?? own[0];
+}
+
+export function needsAction(finding) {
+  return ruleOf(finding).any;
+}
+
+export function doubtsLabel(finding) {
+  return ["relabel", "drop_label"].includes(ruleOf(finding).remedy);
+}
+
+/** The kinds that a verdict on a label answers. */
+export const LABEL_KINDS = [...new Set(rules.filter(doubtsLabel).map((rule) => rule.kind))];
+
+export function kindBadge(kind) {
+  return h("span.badge", { "data-tone": KINDS[kind].tone }, KINDS[kind].title);
+}

@@ -41,7 +41,8 @@ struct Judgement {
   std::optional<double> score;  ///< higher is worse; under `auto`, the probability that the claim is wrong
   std::string unjudged;         ///< why there is no score, such as "its label has fewer than 3 items"
   bool flagged = false;
-  bool fits_other = false;              ///< a mislabel rather than an outlier, should it be flagged
+  bool tentative = false;   ///< flagged below the cut, to fill a short list: worth a look, but likelier right
+  bool fits_other = false;  ///< a mislabel rather than an outlier, should it be flagged
   std::vector<LabelShare> suggestions;  ///< up to three other labels, best first
   double typicality = 0;                ///< ranks the claims of one label: higher is more typical
   int key_shift = 0;                    ///< semitones that move chords to the key of the most typical member
@@ -49,14 +50,22 @@ struct Judgement {
   std::optional<Span> mismatch;         ///< of a flagged sequence: where its alignment to the group fails
 };
 
-/// An opinion on a whole label.
+/// An opinion on a whole label, or on a batch of its items.
 struct LabelJudgement {
-  Kind kind = Kind::label_overlap;  ///< or `label_cluster`
+  Kind kind = Kind::label_overlap;  ///< or `label_cluster`, or `mislabel` for a batch
   std::size_t label = 0;
-  std::size_t other_label = 0;     ///< of an overlap
-  std::vector<std::size_t> items;  ///< of a cluster
-  double strength = 0;             ///< from 0 to 1
-  std::string evidence;            ///< the measurement in words, naming no item or label
+  std::size_t other_label = 0;          ///< of an overlap or a batch
+  std::vector<std::size_t> items;       ///< of a cluster or a batch
+  double strength = 0;                  ///< from 0 to 1
+  std::string evidence;                 ///< the measurement in words, naming no item or label
+  std::optional<std::size_t> grouping;  ///< of a batch that is all of one group: which of the groupings given
+};
+
+/// The estimated share of claims that are wrong, with a 90% interval.
+struct ErrorRate {
+  double share = 0;
+  double low = 0;
+  double high = 0;
 };
 
 struct Judgements {
@@ -65,6 +74,8 @@ struct Judgements {
   std::vector<std::vector<LabelShare>>
       confusion;                          ///< per label, or empty: shares of items that fit others better
   std::vector<std::array<float, 2>> map;  ///< per item, or empty: near means alike
+  std::optional<ErrorRate> error_rate;
+  std::vector<std::size_t> uninformative;  ///< labels that the features say nothing about
 };
 
 }  // namespace oddnote

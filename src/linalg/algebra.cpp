@@ -148,6 +148,12 @@ void add_scaled(std::span<float> to, std::span<const float> from, float scale) {
   for (std::size_t i = 0; i < to.size(); ++i) to[i] += scale * from[i];
 }
 
+std::vector<float> row_sums(const Matrix& a) {
+  std::vector<float> sums(a.rows);
+  for (std::size_t r = 0; r < a.rows; ++r) sums[r] = std::accumulate(a.row(r).begin(), a.row(r).end(), 0.0F);
+  return sums;
+}
+
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows) {
   std::vector<float> mean(points.columns);
   for (const std::size_t r : rows) add_scaled(mean, points.row(r), 1.0F / rows.size());

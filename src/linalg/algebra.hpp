@@ -47,6 +47,7 @@ Matrix inverse_root(const Matrix& a);
 void add_to_diagonal(Matrix& a, float value);
 /// to += scale * from.
 void add_scaled(std::span<float> to, std::span<const float> from, float scale);
+std::vector<float> row_sums(const Matrix& a);
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows);
 
 /// `values` at those `places`.

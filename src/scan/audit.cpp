@@ -50,6 +50,8 @@ void add_part(const Analysis& analysis, const Part& part, const Options& options
   }
   const Judgements judgements = judge_part(part, judging);
   Opinions opinions = word_judgements(analysis, part, judgements, results);
+  std::ranges::move(judgement_notes(part, judgements, analysis.parts.size() > 1),
+                    std::back_inserter(report.notes));
   const Selection selection(options);
   for (const Finding& finding : opinions.findings) {
     if (finding.id.empty() || selection.covers(finding)) continue;
@@ -62,7 +64,7 @@ void add_part(const Analysis& analysis, const Part& part, const Options& options
   std::ranges::move(describe_labels(analysis, part, judgements), std::back_inserter(report.labels));
   for (std::size_t c = 0; c < part.claims.size(); ++c) {
     Standing& standing = standings[part.entries[part.claims[c].item]];
-    standing.flagged |= judgements.claims[c].flagged;
+    standing.flagged |= judgements.claims[c].flagged && !judgements.claims[c].tentative;
     standing.score = std::max(standing.score, judgements.claims[c].score.value_or(0));
   }
 }

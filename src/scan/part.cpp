@@ -30,6 +30,30 @@ void add_claims(Part& part, std::span<const Entry> entries, const Features& feat
   }
 }
 
+// Returns the entries that were dropped for their label.
+std::vector<std::size_t> add_rejected(Part& part, std::span<const Entry> entries) {
+  std::map<std::string_view, std::size_t> numbers;
+  for (std::size_t label = 0; label < part.labels.size(); ++label) numbers[part.labels[label]] = label;
+  const auto reject = [&](std::size_t item, const std::string& label) {
+    if (numbers.contains(label)) part.rejected.push_back({item, numbers[label]});
+  };
+  for (std::size_t i = 0; i < part.entries.size(); ++i) {
+    const Entry& entry = entries[part.entries[i]];
+    for (const auto& [filed, now] : entry.review.changes) {
+      if (std::ranges::count(entry.labels(), filed) == 0) reject(i, filed);
+    }
+  }
+  std::vector<std::size_t> dropped;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Entry& entry = entries[i];
+    if (!entry.review.dropped || !entry.review.dropped_for_label || entry.labels().size() != 1) continue;
+    if (entry.content.medium != part.medium || !entry.content.flaw.empty()) continue;
+    reject(part.entries.size() + dropped.size(), entry.labels()[0]);
+    dropped.push_back(i);
+  }
+  return dropped;
+}
+
 // Why a column of a user's table says nothing about the items, or nothing. A class number beside the label
 // would vouch for every wrong label.
 std::string_view why_idle(const Part& part, std::span<const Entry> entries, const Matrix& rows,
@@ -65,12 +89,16 @@ void add_features(Part& part, std::span<const Entry> entries, const Features& fe
   if (columns.empty()) columns = {0};  // the detector needs a column, and finds nothing in this one
 
   for (const auto column : columns) part.feature_names.push_back(features.names[column]);
-  part.features = Matrix(part.entries.size(), columns.size());
-  for (std::size_t i = 0; i < part.entries.size(); ++i) {
-    const auto row = features.rows.row(entries[part.entries[i]].content.feature_row);
-    std::ranges::transform(columns, part.features.row(i).begin(),
-                           [&](std::size_t column) { return row[column]; });
-  }
+  const auto rows_of = [&](std::span<const std::size_t> some) {
+    Matrix rows(some.size(), columns.size());
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      const auto row = features.rows.row(entries[some[i]].content.feature_row);
+      std::ranges::transform(columns, rows.row(i).begin(), [&](std::size_t column) { return row[column]; });
+    }
+    return rows;
+  };
+  part.features = rows_of(part.entries);
+  part.dropped_features = rows_of(add_rejected(part, entries));
 }
 
 void add_sequences(Part& part, std::span<const Entry> entries) {

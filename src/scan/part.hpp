@@ -22,6 +22,9 @@ struct Part {
 
   Matrix features;  ///< of audio and features
   std::vector<std::string> feature_names;
+  /// Claims that verdicts overturned. Those of dropped items number them on from the part's own.
+  std::vector<Claim> rejected;
+  Matrix dropped_features;     ///< of those items
   bool probabilities = false;  ///< then `features` has a column for each label
 
   std::vector<Sequence> sequences;           ///< of the other media
@@ -44,6 +47,9 @@ Parts make_parts(std::span<const Entry> entries, const Features& features, const
 
 /// Calls the detector that suits the part. Throws `Error` if the method is for another medium.
 Judgements judge_part(const Part& part, const JudgeOptions& options);
+
+/// Calls the detector for rows of numbers. `features` has one for each of the part's items.
+Judgements judge_rows(const Part& part, const Matrix& features, const JudgeOptions& options);
 
 /// Whether a method judges rows of numbers, sequences, or both.
 bool method_suits(std::string_view method, const Part& part);

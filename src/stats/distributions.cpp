@@ -2,6 +2,7 @@
 
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <cmath>
 
 namespace oddnote::stats {
 namespace {
@@ -16,6 +17,8 @@ using Student = boost::math::students_t_distribution<double, InDouble>;
 double normal_cdf(double x) { return boost::math::cdf(Normal(), x); }
 
 double normal_quantile(double probability) { return boost::math::quantile(Normal(), probability); }
+
+double logistic(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 double student_quantile(double probability, double freedom) {
   return boost::math::quantile(Student(freedom), probability);

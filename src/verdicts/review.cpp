@@ -39,6 +39,7 @@ class Settlement {
 
     const std::vector<std::string> judged = all ? review_.labels : std::vector{verdict.label};
     review_.dropped = verdict.action == drop && (all || review_.dropped);
+    review_.dropped_for_label = verdict.action == drop && is_about_label(verdict);
     for (const std::string& label : judged) {
       dropped_labels_.erase(label);
       if (verdict.action == drop && !all) dropped_labels_.insert(label);

@@ -19,6 +19,7 @@ struct Review {
   std::vector<std::string> confirmed;  ///< those of `labels` that a person vouches for
   std::vector<Kind> accepted;          ///< kinds of finding that they saw, and chose to keep the item with
   bool dropped = false;
+  bool dropped_for_label = false;  ///< and not for damage or as a copy
 
   /// Replaces one of `labels`, or removes it if `replacement` is empty.
   void change_label(const std::string& label, const std::string& replacement);

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "linalg/nearest.hpp"
+#include "linalg/ward.hpp"
 #include "support/noise_matrix.hpp"
 
 namespace oddnote::linalg {
@@ -107,6 +109,41 @@ TEST(NeighbourGraph, FindsEveryTwinAndListsNoPointTwice) {
     EXPECT_NE(graph[2 * r + 1].index, r + 1000);
     EXPECT_NEAR(graph[2 * r].distance, plain_distance(points.row(r), points.row(r + 1000)), 1e-5);
   }
+}
+
+// With seven points all are linked, so the merges are those of the plain method.
+TEST(Ward, MergesThePairThatAddsTheLeastSpread) {
+  for (const std::size_t columns : {1, 2, 3, 10}) {
+    const Matrix points = noise_matrix(7, columns);
+    const auto spread = [&](const Indices& some) {
+      double sum = 0;
+      for (const std::size_t p : some) sum += plain_distance(points.row(p), mean_of_rows(points, some));
+      return sum;
+    };
+    std::set<Indices> clusters = {{0}, {1}, {2}, {3}, {4}, {5}, {6}};
+    const Dendrogram tree = ward_clusters(points, 7);
+    ASSERT_EQ(tree.nodes.size(), 6);
+    for (const Dendrogram::Node node : tree.nodes) {
+      std::tuple<double, Indices, Indices, Indices> best{1e9, {}, {}, {}};
+      for (const Indices& a : clusters) {
+        for (const Indices& b : clusters) {
+          Indices both;
+          std::ranges::merge(a, b, std::back_inserter(both));
+          if (a < b) best = std::min(best, {spread(both) - spread(a) - spread(b), both, a, b});
+        }
+      }
+      const auto& [cost, both, a, b] = best;
+      const auto found = tree.points_of(node);
+      EXPECT_THAT(Indices(found.begin(), found.end()), testing::UnorderedElementsAreArray(both));
+      clusters.erase(a), clusters.erase(b), clusters.insert(both);
+    }
+  }
+}
+
+TEST(Ward, KeepsToItsLimitAmongEqualPoints) {
+  const Dendrogram tree = ward_clusters(Matrix(500, 3), 40);
+  EXPECT_THAT(tree.order, testing::UnorderedElementsAreArray(all_below(500)));
+  EXPECT_THAT(tree.nodes, testing::Each(testing::Field(&Dendrogram::Node::size, testing::Le(40))));
 }
 
 }  // namespace

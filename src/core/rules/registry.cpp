@@ -123,6 +123,15 @@ constexpr auto kRules = std::to_array<Rule>({
    "Judged without itself and the items tied to it, it belongs under the suggested label.",
    "It lies between two labels, or shows a side of its label that few others do.",
    "Compare it with the examples of both labels; then relabel or keep it."},
+  {Kind::mislabel, "batch", error, none, "A batch of items fits another label",
+   "An album, a speaker or a cluster of like items, judged without each other, belongs under the suggested label."
+   " Each member has a finding of its own too.",
+   "The batch is a true variety of its label that lies near the other.",
+   "Hear a few of the members; then relabel or keep them all."},
+  {Kind::mislabel, "possible", note, none, "It may fit another label",
+   "Few labels are probably wrong, and this is among the likeliest of the rest.",
+   "More often than not: see its score.",
+   "Review these and scan again: the verdicts tell whether the list should go deeper."},
 
   {Kind::outlier, "fits-none", error, drop_label, "It fits no label",
    "It is unlike the rest of its label, and no other suits it.",

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "linalg/kernels.hpp"
+#include "stats/summary.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
@@ -15,18 +16,49 @@ namespace {
 constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;
 constexpr double kBiasPrecision = 1.0;
+// Where labels lie far apart, and about equally far, a vague classifier predicts the claims as well as a
+// sharp one with errors. So the usual scale is held to if nearly every item is clearly nearest to one label.
+constexpr double kClearScalePrecision = 1.0;
+constexpr double kClearLead = 3.5;   // the median log-odds of the best label over the next
+constexpr double kClearShare = 0.5;  // of that, which nine in ten items reach
 
 constexpr double kLongestStep = 3.0;
 constexpr double kLabelDamping = 0.6;  // all labels move at once, each as if the others stood still
 constexpr int kSolverSweeps = 100;
 
+bool is_clear_cut(const Candidates& candidates, std::span<const BaseScores> classifiers) {
+  const Matrix fit = usual_sum(classifiers);
+  std::vector<double> leads;
+  for (std::size_t e = 0; e < fit.rows; ++e) {
+    std::array<Near, 2> best;
+    for (std::uint32_t slot = 0; slot < fit.columns; ++slot) {
+      if (candidates.multiplicity(e, slot) == 1) keep_nearest(best, {slot, -fit(e, slot)});
+    }
+    if (best[1].found()) leads.push_back(best[1].distance - best[0].distance);
+  }
+  if (leads.empty()) return false;
+  const double usual = stats::median(leads);
+  return usual > kClearLead && stats::quantile(leads, 0.1) > kClearShare * usual;
+}
+
 }  // namespace
+
+Matrix usual_sum(std::span<const BaseScores> classifiers) {
+  Matrix sum(classifiers[0].fit.rows, classifiers[0].fit.columns);
+  for (const BaseScores& classifier : classifiers) {
+    if (classifier.from_features)
+      add_scaled(sum.values, classifier.fit.values, static_cast<float>(classifier.usual_weight));
+  }
+  return sum;
+}
 
 Calibration::Calibration(const Examples& examples, const Candidates& candidates,
                          std::span<const BaseScores> classifiers)
-    : candidates_(&candidates),
+    : example_weights_(examples.weight),
+      candidates_(&candidates),
       classifiers_(classifiers),
       own_precision_(std::pow(classifiers[0].label_leeway, -2)),
+      scale_precision_(is_clear_cut(candidates, classifiers) ? kClearScalePrecision : kScalePrecision),
       labels_(examples.label_count()) {
   assert(classifiers.size() <= kMostClassifiers);
   for (std::size_t w = 0; w < classifiers.size(); ++w) weights_[w] = classifiers[w].usual_weight;
@@ -74,22 +106,48 @@ void Calibration::improve(const Probabilities& probabilities) {
   improve_labels(probabilities);
 }
 
+std::vector<float> Calibration::shortfalls() const {
+  const Matrix& fit = classifiers_[0].fit;
+  std::vector<float> gaps(fit.rows);
+  std::vector<double> squares(labels_.size(), 1e-12);
+  std::vector<double> sizes(labels_.size());
+  for (std::size_t e = 0; e < fit.rows; ++e) {
+    const std::size_t label = candidates_->label(e, 0);
+    gaps[e] = labels_[label].usual_fit - fit(e, 0);
+    squares[label] += gaps[e] * gaps[e];
+    ++sizes[label];
+  }
+  for (std::size_t e = 0; e < fit.rows; ++e) {
+    const std::size_t label = candidates_->label(e, 0);
+    gaps[e] *= static_cast<float>(std::sqrt(sizes[label] / squares[label]));
+  }
+  return gaps;
+}
+
+double Calibration::usual_square() const {
+  double square = 0;
+  for (const BaseScores& classifier : classifiers_)
+    square += classifier.usual_weight * classifier.usual_weight;
+  return square;
+}
+
 double Calibration::penalty() const {
-  double sum = 0;
+  double along = 0;
+  for (std::size_t w = 0; w < classifiers_.size(); ++w)
+    along += classifiers_[w].usual_weight * (weights_[w] - classifiers_[w].usual_weight);
+  double sum = scale_precision_ * along * along / usual_square();
   for (const Own& own : labels_)
     sum += kBiasPrecision * own.bias * own.bias + own_precision_ * own.weight * own.weight;
   return sum / 2;
 }
 
 Calibration::Slope Calibration::prior_slope() const {
-  double square = 0;
-  for (const BaseScores& classifier : classifiers_)
-    square += classifier.usual_weight * classifier.usual_weight;
+  const double square = usual_square();
   Slope slope;
   for (std::size_t a = 0; a < classifiers_.size(); ++a) {
     for (std::size_t b = 0; b < classifiers_.size(); ++b) {
       const double along = classifiers_[a].usual_weight * classifiers_[b].usual_weight / square;
-      slope.curvature[a][b] = kScalePrecision * along + kProportionPrecision * ((a == b ? 1 : 0) - along);
+      slope.curvature[a][b] = scale_precision_ * along + kProportionPrecision * ((a == b ? 1 : 0) - along);
       slope.gradient[a] -= slope.curvature[a][b] * (weights_[b] - classifiers_[b].usual_weight);
     }
   }
@@ -106,11 +164,11 @@ void Calibration::add_slope(const Probabilities& probabilities, std::size_t exam
     float gradient = 0;
     for (std::size_t s = 0; s < fit.size(); ++s) mean += predicted[s] * fit[s];
     for (std::size_t s = 0; s < fit.size(); ++s) gradient += posterior[s] * (centred[a][s] = fit[s] - mean);
-    slope.gradient[a] += gradient;
+    slope.gradient[a] += example_weights_[example] * gradient;
     for (std::size_t b = 0; b <= a; ++b) {
       float curvature = 0;
       for (std::size_t s = 0; s < fit.size(); ++s) curvature += predicted[s] * centred[a][s] * centred[b][s];
-      slope.curvature[b][a] = slope.curvature[a][b] += curvature;
+      slope.curvature[b][a] = slope.curvature[a][b] += example_weights_[example] * curvature;
     }
   }
 }
@@ -139,7 +197,8 @@ void Calibration::improve_weights(const Probabilities& probabilities) {
     for (std::size_t a = 0; a < count; ++a) {
       double residual = slope.gradient[a];
       for (std::size_t b = 0; b < count; ++b) residual -= slope.curvature[a][b] * step[b];
-      step[a] = std::max(step[a] + residual / slope.curvature[a][a], -weights_[a]);
+      step[a] = std::clamp(step[a] + residual / slope.curvature[a][a], -weights_[a],
+                           classifiers_[a].most_weight - weights_[a]);
     }
   }
   double longest = kLongestStep;
@@ -158,8 +217,9 @@ void Calibration::improve_labels(const Probabilities& probabilities) {
   std::vector<Sums> all(labels_.size(), {.weight_curvature = own_precision_});
   for (std::size_t k = 0; k < candidates_->labels.size(); ++k) {
     const float predicted = probabilities.predicted.values[k];
-    const float surprise = probabilities.posterior.values[k] - predicted;
-    const float variance = predicted * (1 - predicted);
+    const float weight = example_weights_[k / candidates_->width];
+    const float surprise = weight * (probabilities.posterior.values[k] - predicted);
+    const float variance = weight * predicted * (1 - predicted);
     const float fit = classifiers_[0].fit.values[k] - labels_[candidates_->labels[k]].usual_fit;
     Sums& sums = all[candidates_->labels[k]];
     sums.bias_gradient += surprise;

@@ -12,6 +12,13 @@ constexpr std::size_t kDoubtfulOneIn = 8;
 constexpr std::size_t kDoubtfulBudget = 8192;
 constexpr std::size_t kUsualBudget = 512;
 
+// An item's other labels do not compete, except with a claim that one of them replaced. Nothing competes with
+// a correction: it was not filed, and so says nothing of how labels go wrong.
+bool competes(const Examples& examples, std::size_t e, std::size_t label) {
+  if (examples.verdict[e] == Verdict::correction) return false;
+  return examples.rejected(e) || std::ranges::count(examples.labels_of_item[examples.item[e]], label) == 0;
+}
+
 Indices farthest_first(const Examples& examples, const Matrix& points, const Centres& centres) {
   std::vector<float> distances(examples.size());
   for (std::size_t e = 0; e < examples.size(); ++e) {
@@ -43,9 +50,7 @@ Candidates make_candidates(const Examples& examples, std::span<const Near> rival
         const bool named = std::ranges::count(labels.first(1 + Candidates::kRivals), labels[slot]) > 0;
         multiplicity = named ? 0 : static_cast<float>(count) / (width - 1 - Candidates::kRivals);
       }
-      if (slot > 0 && std::ranges::count(examples.labels_of_item[examples.item[e]], labels[slot]) > 0) {
-        multiplicity = 0;
-      }
+      if (slot > 0 && !competes(examples, e, labels[slot])) multiplicity = 0;
     }
   }
   return candidates;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "core/parallel.hpp"
 
@@ -30,17 +31,28 @@ Indices cohorts_of_items(std::span<const Claim> claims, std::span<const Indices>
 
 }  // namespace
 
-Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
-                       std::span<const std::size_t> cohorts, std::size_t smallest_label) {
+Examples make_examples(const LabelledRows& rows, std::size_t smallest_label) {
+  const std::size_t item_count = rows.features.rows;
+  std::vector<Claim> claims(rows.claims.begin(), rows.claims.end());
+  claims.insert(claims.end(), rows.rejected.begin(), rows.rejected.end());
+  std::vector<bool> corrected(item_count);
+  for (const Claim& claim : rows.rejected) corrected[claim.item] = true;
+  const auto stands = [&](std::size_t c) { return c < rows.claims.size(); };
+  const auto verdict_on = [&](std::size_t c) {
+    if (!stands(c)) return Verdict::rejected;
+    if (!claims[c].confirmed) return Verdict::none;
+    return corrected[claims[c].item] ? Verdict::correction : Verdict::confirmed;
+  };
+
   std::vector<Indices> claims_of_label;
   for (std::size_t c = 0; c < claims.size(); ++c) {
     if (claims[c].label >= claims_of_label.size()) claims_of_label.resize(claims[c].label + 1);
     claims_of_label[claims[c].label].push_back(c);
   }
   for (Indices& members : claims_of_label) {
-    if (members.size() < smallest_label) members.clear();
+    if (std::cmp_less(std::ranges::count_if(members, stands), smallest_label)) members.clear();
   }
-  const Indices numbers = cohorts_of_items(claims, claims_of_label, item_count, cohorts);
+  const Indices numbers = cohorts_of_items(claims, claims_of_label, item_count, rows.cohorts);
   Examples examples;
   examples.labels_of_item.resize(item_count);
   for (std::size_t given = 0; given < claims_of_label.size(); ++given) {
@@ -55,12 +67,33 @@ Examples make_examples(std::span<const Claim> claims, std::size_t item_count,
       examples.claim.push_back(c);
       examples.item.push_back(claims[c].item);
       examples.label.push_back(label);
-      examples.confirmed.push_back(claims[c].confirmed);
-      examples.labels_of_item[claims[c].item].push_back(label);
+      examples.verdict.push_back(verdict_on(c));
+      if (stands(c)) examples.labels_of_item[claims[c].item].push_back(label);
     }
   }
   examples.cohort = picked(numbers, examples.item);
+  for (const Indices& members : examples.members) {
+    for (const Indices& copies : split_by(members, examples.cohort))
+      examples.weight.insert(examples.weight.end(), copies.size(), 1.0F / copies.size());
+  }
   return examples;
+}
+
+std::vector<Indices> split_by(std::span<const std::size_t> some, std::span<const std::size_t> keys) {
+  std::vector<Indices> parts;
+  std::unordered_map<std::size_t, std::size_t> part_of_key;
+  for (const std::size_t k : some) {
+    const auto [entry, is_new] = part_of_key.try_emplace(keys[k], parts.size());
+    if (is_new) parts.emplace_back();
+    parts[entry->second].push_back(k);
+  }
+  return parts;
+}
+
+std::vector<Indices> groups_of(const Examples& examples, const Partition& grouping) {
+  std::vector<Indices> groups = split_by(all_below(examples.size()), picked(grouping, examples.item));
+  std::erase_if(groups, [](const Indices& group) { return group.size() < 2; });
+  return groups;
 }
 
 void for_cohorts(const Examples& examples, const std::function<void(std::span<const Indices>)>& body) {

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
 
-#include "core/parallel.hpp"
 #include "detect/labels/assessment.hpp"
 #include "detect/labels/base_classifiers.hpp"
 #include "detect/labels/labels.hpp"
@@ -18,64 +19,82 @@ namespace labels {
 namespace {
 
 constexpr std::size_t kSmallestLabel = 3;  // of two that disagree, nothing says which is wrong
+
 constexpr float kLeastTrust = 0.05F;
 
-// Log-odds per unit of each fit, before the collection has had its say.
+// Log-odds per unit of each fit, before the collection has had its say. Fitted by scripts/fit/labels.py.
 constexpr double kCentreWeight = 2.5;
 constexpr double kCentreLeeway = 1.0;
 constexpr double kNeighbourWeight = 2.0;
 constexpr double kRegressionWeight = 7.5;
+constexpr double kGroupWeight = 1.0;
+constexpr double kMostGroupWeight = 3.0;  // an artist may change genre: the features must have their say
 
+// The examples as one pass sees them.
 struct Pass {
+  Pass(const Matrix& normal, const Examples& examples, std::vector<float> weights, std::uint64_t seed)
+      : trust(std::move(weights)),
+        views(make_views(normal, examples, trust)),
+        centres(label_centres(views.whitened, examples, trust)),
+        candidates(make_candidates(examples, views.whitened, centres, seed)) {}
+
+  std::vector<float> trust;
   Views views;
-  Neighbourhood neighbourhood;
-  Assessment assessment;
+  Centres centres;
+  Candidates candidates;
 };
 
-std::vector<float> trust_after(const Examples& examples, const Pass* earlier) {
-  std::vector<float> trust(examples.size(), 1);
-  if (earlier == nullptr) return trust;
-  parallel_for(trust.size(), [&](std::size_t e) {
-    trust[e] = std::max(kLeastTrust, static_cast<float>(1 - earlier->assessment.error_probability(e)));
-  });
-  return trust;
-}
+struct Screening {
+  std::vector<float> trust;
+  Neighbourhood neighbourhood;
+};
 
 // The first pass trusts every claim, and serves only to say which ones the second should not learn from.
-// It makes do with two of the four classifiers.
-Pass run_pass(const Matrix& normal, const Examples& examples, const Outlyingness& outlyingness,
-              const Pass* earlier, std::uint64_t seed) {
-  const std::vector<float> trust = trust_after(examples, earlier);
-  Views views = make_views(normal, examples, trust);
-  const Matrix& points = views.whitened;
-  const Centres centres = label_centres(points, examples, trust);
-  Candidates candidates = make_candidates(examples, points, centres, seed);
-  const TrainingSet training{examples, points, trust, candidates};
-
-  const Matrix by_centre = centre_fit(training, centres);
-  Neighbourhood neighbourhood =
-      neighbour_fit(training, earlier == nullptr ? nullptr : &earlier->neighbourhood);
-  std::vector<BaseScores> classifiers = {{by_centre, kCentreWeight, kCentreLeeway},
-                                         {neighbourhood.fit, kNeighbourWeight}};
-  Matrix by_regression;
-  Matrix by_plain_neighbours;
-  if (earlier != nullptr && examples.label_count() > 1) {
-    by_regression = regression_fit(training, seed);
-    classifiers.push_back({by_regression, kRegressionWeight});
-    by_plain_neighbours =
-        neighbour_fit({examples, views.plain, trust, candidates}, &earlier->neighbourhood).fit;
-    classifiers.push_back({by_plain_neighbours, kNeighbourWeight});
+// It makes do with two of the classifiers.
+Screening screen(const Matrix& normal, const Examples& examples, const Outlyingness& outlyingness,
+                 std::uint64_t seed) {
+  const Pass pass(normal, examples, std::vector<float>(examples.size(), 1), seed);
+  const TrainingSet training{examples, pass.views.whitened, pass.trust, pass.candidates};
+  Neighbourhood neighbourhood = neighbour_fit(training, nullptr);
+  const Assessment assessment(examples, pass.candidates,
+                              {{centre_fit(training, pass.centres), kCentreWeight, kCentreLeeway},
+                               {neighbourhood.fit, kNeighbourWeight}},
+                              &outlyingness);
+  // A rejected claim is trusted as if it were unreviewed. Were the classifiers cleaned of just the errors
+  // that they can see, they would grow too sure that none is left.
+  std::vector<float> trust = pass.trust;
+  for (std::size_t e = 0; e < trust.size(); ++e) {
+    if (!examples.confirmed(e))
+      trust[e] = std::max(kLeastTrust, static_cast<float>(assessment.plausibility(e)));
   }
-  Assessment assessment(examples, std::move(candidates), classifiers, &outlyingness);
-  return {std::move(views), std::move(neighbourhood), std::move(assessment)};
+  return {std::move(trust), std::move(neighbourhood)};
+}
+
+// A cluster that is reported as a batch needs no second finding, and a tag that the features say nothing
+// about is bound to hold clusters.
+void add_clusters(const Examples& examples, const Views& views, Judgements& result) {
+  std::set<std::pair<std::size_t, std::size_t>> in_batch;
+  for (const LabelJudgement& batch : result.labels) {
+    for (const std::size_t item : batch.items) in_batch.emplace(batch.label, item);
+  }
+  for (LabelJudgement& cluster : find_clusters(examples, views)) {
+    if (std::ranges::binary_search(result.uninformative, cluster.label)) continue;
+    std::erase_if(cluster.items, [&](std::size_t item) { return examples.labels_of_item[item].empty(); });
+    const auto known = std::ranges::count_if(cluster.items, [&](std::size_t item) {
+      return in_batch.contains({cluster.label, item});
+    });
+    if (2 * known < std::ssize(cluster.items)) result.labels.push_back(std::move(cluster));
+  }
 }
 
 void add_neighbours(const Examples& examples, const Neighbourhood& neighbourhood, Judgements& result) {
   for (std::size_t e = 0; e < examples.size(); ++e) {
+    if (examples.rejected(e)) continue;
     Judgement& judgement = result.claims[examples.claim[e]];
     if (!judgement.flagged) continue;
     for (const Near& near : neighbourhood.of(e)) {
       if (!near.found()) break;
+      if (examples.rejected(near.index)) continue;
       const std::size_t item = examples.item[near.index];
       if (std::ranges::count(judgement.neighbours, item, &Neighbour::item) > 0) continue;
       judgement.neighbours.push_back({item, std::exp(-near.distance)});
@@ -91,21 +110,37 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
   Judgements result = unjudged(rows.claims.size(), rows.label_count,
                                fmt::format("its label has fewer than {} items", kSmallestLabel));
   if (normal.columns == 0) return result;
-  const Examples examples = make_examples(rows.claims, normal.rows, rows.cohorts, kSmallestLabel);
+  const Examples examples = make_examples(rows, kSmallestLabel);
   if (examples.size() == 0) {
     result.map = draw_map(make_views(normal, examples, {}).plain, options.seed);
     return result;
   }
   const Outlyingness outlyingness(rows.features, examples, options.seed);
-  Pass pass = run_pass(normal, examples, outlyingness, nullptr, options.seed);
-  pass.views = {};
-  pass = run_pass(normal, examples, outlyingness, &pass, options.seed);
-
-  pass.assessment.deliver(options, result);
-  add_neighbours(examples, pass.neighbourhood, result);
-  for (LabelJudgement& cluster : find_clusters(examples, pass.views)) {
-    result.labels.push_back(std::move(cluster));
+  const Screening first = screen(normal, examples, outlyingness, options.seed);
+  const Pass pass(normal, examples, first.trust, options.seed);
+  const TrainingSet training{examples, pass.views.whitened, pass.trust, pass.candidates};
+  const Neighbourhood neighbourhood = neighbour_fit(training, &first.neighbourhood);
+  std::vector<BaseScores> classifiers = {{centre_fit(training, pass.centres), kCentreWeight, kCentreLeeway},
+                                         {neighbourhood.fit, kNeighbourWeight}};
+  if (examples.label_count() > 1) {
+    const TrainingSet plain{examples, pass.views.plain, pass.trust, pass.candidates};
+    classifiers.push_back({regression_fit(training, options.seed), kRegressionWeight});
+    classifiers.push_back({neighbour_fit(plain, &first.neighbourhood).fit, kNeighbourWeight});
   }
+  if (!rows.groupings.empty()) {
+    classifiers.push_back({.fit = group_fit(training, rows.groupings),
+                           .usual_weight = kGroupWeight,
+                           .most_weight = kMostGroupWeight,
+                           .from_features = false});
+  }
+  const Assessment assessment(examples, pass.candidates, std::move(classifiers), &outlyingness);
+  const std::vector<Batch> batches =
+      find_batches({examples, training.points, pass.trust, assessment.candidates()}, pass.centres,
+                   assessment.fit(0), neighbourhood, assessment.signals(), rows.groupings);
+
+  assessment.deliver(batches, options, result);
+  add_neighbours(examples, neighbourhood, result);
+  add_clusters(examples, pass.views, result);
   result.map = draw_map(pass.views.whitened, options.seed);
   return result;
 }

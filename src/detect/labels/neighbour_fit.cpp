@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_map>
 
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "detect/labels/base_classifiers.hpp"
 
 namespace oddnote::detect::labels {
@@ -11,6 +13,7 @@ namespace {
 constexpr std::size_t kNeighbours = 4;  // per label: one twin alone cannot carry an example
 constexpr std::size_t kNeighbourBudget = 192;
 constexpr std::size_t kMostReferencesPerCohort = 32;  // so that a search never meets its own cohort alone
+constexpr std::size_t kMostHeldOutReferences = 1024;
 constexpr float kReferenceTrust = 0.5F;
 constexpr float kNeighbourFloor = 0.02F;  // an exact copy is no stronger evidence than a close relative
 constexpr float kHubPower = 0.5F;
@@ -21,6 +24,10 @@ float mean_distance(std::span<const Near> list) {
   std::size_t count = 0;
   for (; count < list.size() && list[count].found(); ++count) sum += list[count].distance;
   return count == 0 ? 1 : sum / count;
+}
+
+float closeness_to_neighbours(std::span<const Near> list) {
+  return -std::log(kNeighbourFloor + mean_distance(list));
 }
 
 std::vector<float> hub_scales(std::size_t count, const Neighbourhood* earlier) {
@@ -81,20 +88,52 @@ Neighbourhood neighbour_fit(const TrainingSet& training, const Neighbourhood* ea
   const std::size_t width = training.candidates.width;
   const std::vector<float> scales = hub_scales(count, earlier);
   const std::vector<Near> references = nearest_references(training, scales);
-  Neighbourhood result{Matrix(count, width), std::vector<Near>(count * Neighbourhood::kListed)};
+  Neighbourhood result{Matrix(count, width), std::vector<Near>(count * Neighbourhood::kListed), scales};
   for_tiles(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t e = begin; e < end; ++e) {
       const auto listed =
           std::span(result.nearest).subspan(e * Neighbourhood::kListed, Neighbourhood::kListed);
       for (std::size_t slot = 0; slot < width; ++slot) {
         const auto list = std::span(references).subspan((e * width + slot) * kNeighbours, kNeighbours);
-        result.fit(e, slot) = -std::log(kNeighbourFloor + mean_distance(list));
+        result.fit(e, slot) = closeness_to_neighbours(list);
         if (training.candidates.multiplicity(e, slot) != 1) continue;
         for (const Near& near : list) keep_nearest(listed, {near.index, near.distance / scales[near.index]});
       }
     }
   });
   return result;
+}
+
+HeldOutNeighbours::HeldOutNeighbours(const TrainingSet& training, std::span<const float> scales)
+    : training_(training), scales_(scales), labels_(training.examples.label_count()) {
+  parallel_for(labels_.size(), [&](std::size_t label) {
+    const Indices all = references_of(training, label);
+    Indices some = picked(all, Random(label).sample(all.size(), kMostHeldOutReferences));
+    PackedMatrix points(gather(training.points, training.examples.items_of(some)));
+    labels_[label] = {std::move(some), std::move(points)};
+  });
+}
+
+std::vector<float> HeldOutNeighbours::fit(const Indices& some, std::size_t label,
+                                          const Indices& held_out) const {
+  const Examples& examples = training_.examples;
+  const References& references = labels_[label];
+  Indices usable = all_below(references.examples.size());
+  std::erase_if(usable,
+                [&](std::size_t r) { return std::ranges::binary_search(held_out, references.examples[r]); });
+  const Matrix distances = references.points.distances(gather(training_.points, examples.items_of(some)));
+  std::vector<float> fits(some.size());
+  for (std::size_t k = 0; k < some.size(); ++k) {
+    std::array<Near, kNeighbours> nearest;
+    for (const std::size_t r : usable) {
+      const std::size_t e = references.examples[r];
+      const float distance = distances(k, r) * scales_[e];
+      if (distance < nearest.back().distance && examples.cohort[e] != examples.cohort[some[k]])
+        keep_nearest(nearest, {static_cast<std::uint32_t>(e), distance});
+    }
+    fits[k] = closeness_to_neighbours(nearest);
+  }
+  return fits;
 }
 
 }  // namespace oddnote::detect::labels

@@ -3,36 +3,55 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
-#include "detect/labels/calibration.hpp"
+#include "stats/distributions.hpp"
 
 namespace oddnote::detect::labels {
 namespace {
 
+constexpr double kLowestErrorRate = 1e-4;
+constexpr double kHighestErrorRate = 0.45;  // beyond a half, the labels would no longer mean their names
+constexpr int kMostRounds = 30;
+constexpr double kSettledGain = 2e-5;        // per claim and round
+constexpr double kLeastModelWeight = 0.002;  // so that verdicts can overrule the claims
+
+// The rest are fitted by scripts/fit/labels.py.
 constexpr double kUsualErrorRate = 0.05;
 constexpr double kErrorRateStrength = 200.0;  // claims that the usual rate counts as
 constexpr double kUpwardShare = 0.25;  // of that strength, against a higher rate: many errors are easy to see
-constexpr double kLowestErrorRate = 1e-4;
-constexpr double kHighestErrorRate = 0.45;  // beyond a half, the labels would no longer mean their names
-constexpr double kPairStrength = 10.0;      // claims per true label that errors at random count as
-constexpr double kPairStartRate = 0.3;      // from a low rate the fit stays with a vague classifier instead
-// Errors between pairs must predict the claims better by this log-likelihood, and must uncover this many
-// times as many errors. A slight misfit of the softmax can pass the first test in a large collection, but not
-// both.
-constexpr double kPairGain = 5.0;
-constexpr double kPairYield = 1.6;
-constexpr double kConfusedRate = 0.4;  // that the `kPairStrength` claims have, once pairs are shown to matter
 
-constexpr int kMostRounds = 30;
-constexpr double kSettledGain = 2e-5;  // per claim and round
+// Rare errors. A curator removes the plain ones. Those left lie where labels meet, and leave no trace in the
+// likelihood; their odds rise with the classifiers' log-odds against the claim, up to a ceiling.
+constexpr double kRareErrorRate = 0.002;
+constexpr double kRarePrior = -1.5;  // log-odds against errors at random
+constexpr double kSubtleCeiling = 0.35;
+constexpr double kSubtleSlope = 1.2;
+constexpr double kSubtleMidpoint = 2.2;
+// Many such items fit no label well, so lying far from their own adds to those log-odds, by at most this
+// share.
+constexpr double kAtypicalSlope = 1.0;
+constexpr double kAtypicalShare = 1.0;
+constexpr double kSizeAllowance = 0.5;  // of those log-odds, the most that the labels' sizes may add
 
-struct Fit {
-  Calibration calibration;
-  double error_rate = kUsualErrorRate;
-  Probabilities probabilities;
-  double log_likelihood = 0;
-};
+// Errors between pairs. A softmax that fits the features badly gains likelihood from them too, but less for
+// each error that they uncover.
+constexpr double kPairStrength = 10.0;     // claims per true label that errors at random count as
+constexpr double kPairStartRate = 0.3;     // from a low rate the fit stays with a vague classifier instead
+constexpr double kPairSignificance = 3.3;  // of the gain, by Vuong's test
+constexpr double kPairSignificanceSlope = 3.0;
+constexpr double kPairYield = 0.4;  // gain for each error
+constexpr double kPairYieldSlope = 15.0;
+
+// Labels by ear. A listener errs on the items that sound like the wrong label, so the odds of errors between
+// pairs are too low, and too sure. Such labels pile up on a few favourites: undoing the errors evens the
+// sizes.
+constexpr double kEarPower = 0.6;
+constexpr double kEarShift = 1.6;
+constexpr double kEarGain = 1.5;
+constexpr double kEarEvening = 0.011;  // in the entropy of the labels' sizes
+constexpr double kEarEveningSlope = 500.0;
 
 // P(claim | true label) for each slot, when a wrong claim names a label in proportion to its size.
 Matrix random_errors(const Examples& examples, const Candidates& candidates, double rate) {
@@ -58,8 +77,8 @@ void tally(const Candidates& candidates, const Matrix& posterior, std::span<cons
 }
 
 // The same, counted for each pair of labels from the other cohorts. Because no cohort counts for itself, the
-// likelihood is a fair test of whether pairs matter: one odd artist is no pattern.
-Matrix pair_errors(const Examples& examples, const Candidates& candidates, const Fit& fit) {
+// likelihood is a fair test of whether pairs matter: copies of one odd item are no pattern.
+Matrix pair_errors(const Examples& examples, const Candidates& candidates, const NoiseFit& fit) {
   const Matrix& posterior = fit.probabilities.posterior;
   Matrix chances = random_errors(examples, candidates, fit.error_rate);
   std::vector<double> totals(examples.label_count());
@@ -86,78 +105,180 @@ Matrix pair_errors(const Examples& examples, const Candidates& candidates, const
   return chances;
 }
 
-void update_probabilities(Fit& fit, Matrix chances) {
+void update_probabilities(const Examples& examples, NoiseFit& fit, Matrix chances) {
   const Matrix& predicted = fit.probabilities.predicted = fit.calibration.predict();
   Matrix& posterior = fit.probabilities.posterior = std::move(chances);
-  std::vector<float> log_likelihoods(posterior.rows);
+  std::vector<float>& log_likelihoods = fit.log_likelihoods;
+  log_likelihoods.resize(posterior.rows);
   for_tiles(posterior.rows, [&](std::size_t begin, std::size_t end) {
     for (std::size_t e = begin; e < end; ++e) {
       float sum = 0;
       for (std::size_t slot = 0; slot < posterior.columns; ++slot)
         sum += posterior(e, slot) *= predicted(e, slot);
       for (float& value : posterior.row(e)) value *= 1 / sum;
-      log_likelihoods[e] = std::log(sum);
+      log_likelihoods[e] = examples.weight[e] * std::log(sum);
     }
   });
   fit.log_likelihood = -fit.calibration.penalty();
   for (const float value : log_likelihoods) fit.log_likelihood += value;
 }
 
-double error_rate_of(const Matrix& posterior, double prior_strength) {
+double error_rate_of(const Matrix& posterior) {
   double wrong = 0;
   for (std::size_t e = 0; e < posterior.rows; ++e) wrong += 1 - posterior(e, 0);
-  const double shrunk = (wrong + kUsualErrorRate * prior_strength) / (posterior.rows + prior_strength);
-  const double loose = (wrong + kUsualErrorRate * prior_strength * kUpwardShare) /
-                       (posterior.rows + prior_strength * kUpwardShare);
+  const double shrunk =
+      (wrong + kUsualErrorRate * kErrorRateStrength) / (posterior.rows + kErrorRateStrength);
+  const double loose = (wrong + kUsualErrorRate * kErrorRateStrength * kUpwardShare) /
+                       (posterior.rows + kErrorRateStrength * kUpwardShare);
   return std::clamp(std::max(shrunk, loose), kLowestErrorRate, kHighestErrorRate);
 }
 
 // `next_chances` gives P(claim | true label) for the fit so far.
 template <class Chances>
-void settle(Fit& fit, Chances next_chances) {
+void settle(const Examples& examples, NoiseFit& fit, Chances next_chances) {
   for (int round = 0; round < kMostRounds; ++round) {
     const double before = fit.log_likelihood;
     fit.calibration.improve(fit.probabilities);
-    update_probabilities(fit, next_chances());
+    update_probabilities(examples, fit, next_chances());
     if (round > 2 && std::abs(fit.log_likelihood - before) < kSettledGain * fit.probabilities.posterior.rows)
       return;
   }
 }
 
+Matrix odds_of(const NoiseFit& fit) {
+  Matrix odds = fit.probabilities.posterior;
+  for (std::size_t e = 0; e < odds.rows; ++e) {
+    const float own = std::exchange(odds(e, 0), 0.0F);
+    for (float& value : odds.row(e)) value /= own;
+  }
+  return odds;
+}
+
+Matrix with_subtle_errors(const Examples& examples, const Candidates& candidates, const NoiseFit& fit) {
+  Matrix odds = odds_of(fit);
+  const std::vector<float> shortfalls = fit.calibration.shortfalls();
+  for (std::size_t e = 0; e < odds.rows; ++e) {
+    const std::span<const float> predicted = fit.probabilities.predicted.row(e);
+    const auto lift = [&](std::size_t slot) {
+      return predicted[slot] / examples.members[candidates.label(e, slot)].size();
+    };
+    double others = 0;
+    double best_lift = 0;
+    for (std::size_t slot = 1; slot < odds.columns; ++slot) {
+      others += predicted[slot];
+      if (candidates.is_rival(e, slot)) best_lift = std::max<double>(best_lift, lift(slot));
+    }
+    if (best_lift == 0) continue;
+    const double against =
+        std::min(std::log(others / predicted[0]), std::log(best_lift / lift(0)) + kSizeAllowance);
+    const double atypical = std::min(kAtypicalSlope * shortfalls[e], kAtypicalShare * std::max(against, 0.0));
+    const double subtle =
+        kSubtleCeiling * stats::logistic(kSubtleSlope * (against + atypical - kSubtleMidpoint));
+    add_scaled(odds.row(e).subspan(1), predicted.subspan(1), static_cast<float>(subtle / others));
+  }
+  return odds;
+}
+
+Matrix by_ear(Matrix odds) {
+  for (std::size_t e = 0; e < odds.rows; ++e) {
+    double sum = 0;
+    for (const float value : odds.row(e)) sum += value;
+    if (sum == 0) continue;
+    const double scale = std::exp(kEarShift + (kEarPower - 1) * std::log(sum));
+    for (float& value : odds.row(e)) value = static_cast<float>(value * scale);
+  }
+  return odds;
+}
+
+// How much more even the labels' sizes are by `posterior` than as they were filed.
+double evening_of(const Examples& examples, const Candidates& candidates, const Matrix& posterior) {
+  std::vector<double> filed(examples.label_count());
+  std::vector<double> sizes(examples.label_count());
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    if (examples.verdict[e] == Verdict::correction) continue;
+    ++filed[examples.label[e]];
+    tally(candidates, posterior, {&e, 1}, 1, sizes);
+  }
+  const auto weighted_log = [](double size) { return size > 0 ? size * std::log(size) : 0; };
+  double gain = 0;
+  for (std::size_t label = 0; label < sizes.size(); ++label)
+    gain += weighted_log(filed[label]) - weighted_log(sizes[label]);
+  return gain / examples.size();
+}
+
+// How much better `fit` predicts the claims than `other`.
+struct Advantage {
+  Advantage(const Examples& examples, const NoiseFit& fit, const NoiseFit& other) {
+    double gain = 0;
+    double squares = 1;  // a gain that is slight everywhere is not significant for being steady
+    double errors = 1;
+    for (std::size_t e = 0; e < examples.size(); ++e) {
+      if (examples.verdict[e] == Verdict::correction) continue;
+      const double own = fit.log_likelihoods[e] - other.log_likelihoods[e];
+      gain += own;
+      squares += own * own;
+      errors += examples.weight[e] * (1 - fit.probabilities.posterior(e, 0));
+    }
+    significance = gain / std::sqrt(squares);
+    yield = gain / errors;
+  }
+
+  double significance;  ///< Vuong's statistic
+  double yield;         ///< log-likelihood for each error that `fit` sees
+};
+
 }  // namespace
 
-Probabilities infer_true_labels(const Examples& examples, const Candidates& candidates,
-                                std::span<const BaseScores> classifiers) {
-  if (examples.label_count() == 1) return {candidates.multiplicity, candidates.multiplicity};
+NoiseFit fit_random_errors(const Examples& examples, const Candidates& candidates,
+                           std::span<const BaseScores> classifiers) {
+  NoiseFit fit{Calibration(examples, candidates, classifiers), kUsualErrorRate};
+  if (examples.label_count() == 1) {
+    fit.probabilities = {candidates.multiplicity, candidates.multiplicity};
+    return fit;
+  }
+  update_probabilities(examples, fit, random_errors(examples, candidates, fit.error_rate));
+  settle(examples, fit, [&] {
+    fit.error_rate = error_rate_of(fit.probabilities.posterior);
+    return random_errors(examples, candidates, fit.error_rate);
+  });
+  return fit;
+}
 
-  const auto settle_at_random = [&](Fit& fit, double prior_strength) {
-    settle(fit, [&] {
-      fit.error_rate = error_rate_of(fit.probabilities.posterior, prior_strength);
-      return random_errors(examples, candidates, fit.error_rate);
-    });
-  };
-  Fit at_random{Calibration(examples, candidates, classifiers)};
-  update_probabilities(at_random, random_errors(examples, candidates, kUsualErrorRate));
-  settle_at_random(at_random, kErrorRateStrength);
-  // On clean labels the prior on the rate costs likelihood, which must not count in favour of pairs.
-  Fit unbound = at_random;
-  settle_at_random(unbound, 0);
+std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candidates& candidates,
+                                         const NoiseFit& at_random) {
+  if (examples.label_count() == 1) return {{odds_of(at_random), 1}};
+  NoiseFit rare = at_random;
+  const Matrix rare_chances = random_errors(examples, candidates, kRareErrorRate);
+  update_probabilities(examples, rare, rare_chances);
+  settle(examples, rare, [&]() -> const Matrix& { return rare_chances; });
 
-  Fit in_pairs = at_random;
-  update_probabilities(in_pairs, random_errors(examples, candidates, kPairStartRate));
-  settle(in_pairs, [&] {
-    in_pairs.error_rate = error_rate_of(in_pairs.probabilities.posterior, kErrorRateStrength);
+  NoiseFit in_pairs = at_random;
+  update_probabilities(examples, in_pairs, random_errors(examples, candidates, kPairStartRate));
+  settle(examples, in_pairs, [&] {
+    in_pairs.error_rate = error_rate_of(in_pairs.probabilities.posterior);
     return pair_errors(examples, candidates, in_pairs);
   });
 
-  const double gain = in_pairs.log_likelihood - unbound.log_likelihood;
-  const bool pairs_matter = gain > kPairGain && in_pairs.error_rate > kPairYield * at_random.error_rate;
-  if (!pairs_matter) return std::move(at_random.probabilities);
-  // The fitted rate is then only a lower bound: errors that look like their label leave no trace in the
-  // likelihood.
-  in_pairs.error_rate = std::max(in_pairs.error_rate, kConfusedRate);
-  settle(in_pairs, [&] { return pair_errors(examples, candidates, in_pairs); });
-  return std::move(in_pairs.probabilities);
+  const NoiseFit& plain = rare.log_likelihood > at_random.log_likelihood ? rare : at_random;
+  const double gain = in_pairs.log_likelihood - plain.log_likelihood;
+  const Advantage advantage(examples, in_pairs, plain);
+  const double evening = evening_of(examples, candidates, in_pairs.probabilities.posterior);
+  using stats::logistic;
+  const double pairs = logistic(kPairSignificanceSlope * (advantage.significance - kPairSignificance)) *
+                       logistic(kPairYieldSlope * (advantage.yield - kPairYield));
+  const double ear =
+      (1 - pairs) * logistic(gain - kEarGain) * logistic(kEarEveningSlope * (evening - kEarEvening));
+  const double rare_share = logistic(rare.log_likelihood - at_random.log_likelihood + kRarePrior);
+
+  std::vector<NoiseModel> models;
+  const auto add = [&](Matrix odds, double weight) {
+    models.push_back({std::move(odds), weight + kLeastModelWeight});
+  };
+  add(odds_of(at_random), (1 - pairs - ear) * (1 - rare_share));
+  add(with_subtle_errors(examples, candidates, rare), (1 - pairs - ear) * rare_share);
+  add(odds_of(in_pairs), pairs);
+  add(by_ear(odds_of(in_pairs)), ear);
+  return models;
 }
 
 }  // namespace oddnote::detect::labels

@@ -1,31 +1,33 @@
+// How a true label becomes the given one. Several models of that are fitted, since the data seldom settle it.
 #pragma once
 
 #include <span>
+#include <vector>
 
-#include "detect/labels/candidates.hpp"
-#include "detect/labels/examples.hpp"
+#include "detect/labels/calibration.hpp"
 
 namespace oddnote::detect::labels {
 
-/// One view's scores, a row per example and a column per candidate.
-struct BaseScores {
-  const Matrix& fit;
-  double usual_weight = 0;  ///< log-odds per unit of fit; the collection's own labels refine it
-  double label_leeway =
-      0.05;  ///< of the first classifier: the prior deviation of one label's weight from that
+/// A calibration of the classifiers and a rate of errors, fitted together to the claims themselves.
+struct NoiseFit {
+  Calibration calibration;
+  double error_rate = 0;
+  Probabilities probabilities;
+  std::vector<float> log_likelihoods;  ///< of each claim
+  double log_likelihood = 0;           ///< their sum, less the calibration's penalty
 };
 
-/// Probabilities that each slot holds the true label, a row per example.
-struct Probabilities {
-  Matrix predicted;  ///< from the features alone
-  Matrix posterior;  ///< given the claim as well
+/// The fit in which wrong labels fall at random. Keeps references to `candidates` and `classifiers`.
+NoiseFit fit_random_errors(const Examples& examples, const Candidates& candidates,
+                           std::span<const BaseScores> classifiers);
+
+struct NoiseModel {
+  Matrix odds;        ///< per example and slot: that it holds the true label, against the claim; 0 in slot 0
+  double weight = 0;  ///< the probability of this model, given the claims
 };
 
-/// Fits, to the claims themselves, how far to believe each classifier and how labels go wrong: at random, or,
-/// where that predicts the claims clearly better, more often between some pairs of labels than others.
-/// Takes at most four classifiers; each label weighs the first in its own way, since labels differ in
-/// breadth.
-Probabilities infer_true_labels(const Examples& examples, const Candidates& candidates,
-                                std::span<const BaseScores> classifiers);
+/// Errors at random, rare errors, errors between pairs of labels, and labels chosen by ear.
+std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candidates& candidates,
+                                         const NoiseFit& at_random);
 
 }  // namespace oddnote::detect::labels

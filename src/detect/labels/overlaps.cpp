@@ -50,9 +50,10 @@ double separation(const Examples& examples, const Candidates& candidates, const 
 }  // namespace
 
 std::vector<Overlap> find_overlaps(const Examples& examples, const Candidates& candidates,
-                                   const Matrix& predicted) {
+                                   const Matrix& predicted, std::span<const Signal> signals) {
   std::vector<Overlap> found;
-  if (examples.label_count() < 3) return found;  // two alike cannot be told from features that say nothing
+  // Two alike cannot be told from features that say nothing.
+  if (signals.size() - std::ranges::count(signals, Signal::none) < 3) return found;
   std::set<std::pair<std::size_t, std::size_t>> tried;
   for (std::size_t a = 0; a < examples.label_count(); ++a) {
     Shares shares = mean_shares(examples.members[a], candidates, predicted);
@@ -60,11 +61,12 @@ std::vector<Overlap> find_overlaps(const Examples& examples, const Candidates& c
       const double size_a = examples.members[a].size();
       const double size_b = examples.members[b].size();
       if (a == b || share < kLeastPartnerShare || std::min(size_a, size_b) < kFewestToOverlap) continue;
+      if (signals[a] != Signal::clear || signals[b] != Signal::clear) continue;
       if (shares[a] + share < std::lerp((size_a + size_b) / examples.size(), 1.0, kLeastCohesion)) continue;
       if (!tried.emplace(std::minmax(a, b)).second) continue;
       const double auc = separation(examples, candidates, predicted, a, b);
-      const double error = std::sqrt((1 / size_a + 1 / size_b) / 12);
-      if (auc + error < kMostSeparation) found.push_back({std::min(a, b), std::max(a, b), auc});
+      if (auc + auc_error(size_a, size_b) < kMostSeparation)
+        found.push_back({std::min(a, b), std::max(a, b), auc});
     }
   }
   return found;

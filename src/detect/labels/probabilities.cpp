@@ -13,11 +13,12 @@ namespace {
 
 constexpr float kProbabilityFloor = 1e-4F;  // a vote or a rounded figure of 0 is not certainty
 
-void check_probabilities(const Matrix& probabilities, std::span<const Claim> claims) {
+void check_probabilities(const LabelledRows& rows) {
+  const Matrix& probabilities = rows.features;
   for (const float value : probabilities.values) {
     if (!(value >= 0 && value <= 1)) throw Error(fmt::format("a probability is {}, outside 0 to 1", value));
   }
-  for (const Claim& claim : claims) {
+  for (const Claim& claim : rows.claims) {
     if (claim.item >= probabilities.rows || claim.label >= probabilities.columns) {
       throw Error("the probabilities need a row for each item and a column for each label");
     }
@@ -45,20 +46,20 @@ Assessment assess(const Examples& examples, const Matrix& probabilities, std::ui
       fit(e, slot) = std::log(probabilities(examples.item[e], column) + kProbabilityFloor);
     }
   }
-  const BaseScores classifier{fit, 1};
-  return {examples, std::move(candidates), {&classifier, 1}, nullptr};
+  return {examples, std::move(candidates), {{std::move(fit), 1}}, nullptr};
 }
 
 }  // namespace
 }  // namespace labels
 
-Judgements judge_probabilities(const Matrix& probabilities, std::span<const Claim> claims,
-                               const JudgeOptions& options) {
-  labels::check_probabilities(probabilities, claims);
-  Judgements result = labels::unjudged(claims.size(), probabilities.columns, "there is no other label");
-  const labels::Examples examples = labels::make_examples(claims, probabilities.rows, {}, 1);
+Judgements judge_probabilities(const LabelledRows& rows, const JudgeOptions& options) {
+  const Matrix& probabilities = rows.features;
+  labels::check_probabilities(rows);
+  Judgements result = labels::unjudged(rows.claims.size(), probabilities.columns, "there is no other label");
+  const labels::Examples examples =
+      labels::make_examples({.features = probabilities, .claims = rows.claims, .rejected = rows.rejected}, 1);
   if (examples.label_count() < 2) return result;
-  labels::assess(examples, probabilities, options.seed).deliver(options, result);
+  labels::assess(examples, probabilities, options.seed).deliver({}, options, result);
   return result;
 }
 

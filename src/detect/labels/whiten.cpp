@@ -106,8 +106,10 @@ Centres label_centres(const Matrix& points, const Examples& examples, std::span<
 Views make_views(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
   Views views{normal};
   if (examples.size() > 0) {
-    const Centres centres = label_centres(normal, examples, trust);
-    Matrix within = covariance_within(normal, examples, trust, centres);
+    std::vector<float> weights(trust.size());
+    dsp::multiply(trust, examples.weight, weights);
+    const Centres centres = label_centres(normal, examples, weights);
+    Matrix within = covariance_within(normal, examples, weights, centres);
     const std::vector<float> relevance = relevance_of_columns(centres, within);
     scale_columns(views.plain, relevance);
     scale_columns(within, relevance);

@@ -28,6 +28,9 @@ struct Opinions {
 Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
                          const ItemResults& results);
 
+/// The estimated share of wrong labels, and what it leaves out. `mixed` if there are other parts.
+std::vector<std::string> judgement_notes(const Part& part, const Judgements& judgements, bool mixed);
+
 std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& part,
                                          const Judgements& judgements);
 

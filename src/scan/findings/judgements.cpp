@@ -28,6 +28,10 @@ std::string passage(const Sequence& sequence, Span span) {
 }
 
 std::string claim_reason(const Part& part, const Finding& finding) {
+  if (finding.cause == "possible") {
+    return fmt::format("Filed under '{}'. That may well be right, but it {} more like '{}'.", finding.label,
+                       part.medium == Medium::audio ? "sounds" : "looks", finding.other_label);
+  }
   if (finding.kind == Kind::mislabel) {
     const char* verb = part.medium == Medium::audio ? "sounds like"
                        : part.has_sequences()       ? "agrees better with"
@@ -62,7 +66,9 @@ Finding claim_finding(const Analysis& analysis, const Part& part, const Claim& c
                   .id = entry.item.id,
                   .label = part.labels[claim.label],
                   .other_label = mislabel ? part.labels[judgement.suggestions[0].label] : "",
-                  .cause = mislabel ? "fits-another" : "fits-none",
+                  .cause = judgement.tentative ? "possible"
+                           : mislabel          ? "fits-another"
+                                               : "fits-none",
                   .score = judgement.score.value_or(1),
                   .span = part.has_sequences() ? judgement.mismatch : std::nullopt};
   for (const auto& [label, probability] : judgement.suggestions)
@@ -84,6 +90,18 @@ std::string suggested_label(const Part& part, const Finding& finding) {
   return has_relative ? finding.suggestions[0].label : finding.other_label;
 }
 
+std::string batch_reason(const Analysis& analysis, const Part& part, const LabelJudgement& batch) {
+  std::string items = fmt::format("{} items that are much alike", batch.items.size());
+  if (batch.grouping) {
+    const std::string& grouping = part.groupings.named[*batch.grouping].name;
+    items = fmt::format("{} items of the {} '{}'", batch.items.size(), grouping,
+                        group_of(analysis.entries[part.entries[batch.items[0]]].item, grouping));
+  }
+  return fmt::format("{} are filed under '{}', but together they {} like '{}'.", items,
+                     part.labels[batch.label], part.medium == Medium::audio ? "sound" : "look",
+                     part.labels[batch.other_label]);
+}
+
 Finding label_finding(const Analysis& analysis, const Part& part, const LabelJudgement& judgement) {
   Finding finding{.kind = judgement.kind,
                   .label = part.labels[judgement.label],
@@ -101,9 +119,16 @@ Finding label_finding(const Analysis& analysis, const Part& part, const LabelJud
   for (const std::size_t item : judgement.items) ids.push_back(analysis.entries[part.entries[item]].item.id);
   std::sort(ids.begin(), ids.end());
   for (const auto& id : ids) finding.related.push_back({id, finding.label, 1});
-  finding.cause = "cluster";
-  finding.reason =
-      fmt::format("{} items of '{}' are much alike, and unlike the rest of it.", ids.size(), finding.label);
+  if (judgement.kind == Kind::mislabel) {
+    finding.other_label = part.labels[judgement.other_label];
+    finding.suggestions = {{finding.other_label, judgement.strength}};
+    finding.cause = "batch";
+    finding.reason = batch_reason(analysis, part, judgement);
+  } else {
+    finding.cause = "cluster";
+    finding.reason =
+        fmt::format("{} items of '{}' are much alike, and unlike the rest of it.", ids.size(), finding.label);
+  }
   finding.evidence += fmt::format("{}They are {}.", finding.evidence.empty() ? "" : " ", listed(ids, 8));
   return finding;
 }
@@ -120,6 +145,25 @@ std::vector<int> typicality_ranks(const Part& part, const Judgements& judgements
 }
 
 }  // namespace
+
+std::vector<std::string> judgement_notes(const Part& part, const Judgements& judgements, bool mixed) {
+  std::vector<std::string> notes, silent;
+  for (const std::size_t label : judgements.uninformative)
+    silent.push_back(fmt::format("'{}'", part.labels[label]));
+  std::ranges::sort(silent);
+  if (!silent.empty()) {
+    notes.push_back(
+        fmt::format("The features say nothing about {}, so no item was called mislabelled there: {}.",
+                    counted(silent.size(), "label"), listed(silent)));
+  }
+  if (const auto& rate = judgements.error_rate) {
+    notes.push_back(
+        fmt::format("Estimated share of wrong labels{}: {:.1f}% (90% interval: {:.1f}% to {:.1f}%).",
+                    mixed ? fmt::format(" on {} items", medium_name(part.medium)) : "", 100 * rate->share,
+                    100 * rate->low, 100 * rate->high));
+  }
+  return notes;
+}
 
 Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
                          const ItemResults& results) {

@@ -10,18 +10,35 @@
 namespace oddnote::scanning {
 namespace {
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The sign that starts at `at`, if one does. A dash is a minus at either end of a word or before a number.
+std::string_view sign_at(std::string_view label, std::size_t at) {
+  const std::string_view rest = label.substr(at);
+  for (const std::string_view sign : {"#", "+", "<", ">", "♯", "♭", "♮", "°", "±", "≤", "≥", "−"}) {
+    if (rest.starts_with(sign)) return sign == "−" ? "-" : sign;
+  }
+  if (rest[0] != '-') return {};
+  const char before = at == 0 ? ' ' : label[at - 1];
+  const char after = rest.size() == 1 ? ' ' : rest[1];
+  return (is_digit(after) && !is_digit(before)) || (before == ' ') != (after == ' ') ? "-" : "";
+}
+
 // Case, blanks and punctuation rarely part two labels, except in short names (`Am`, `AM`), in numbers
-// (`1.5`, `15`) and where a sign carries meaning (`C major`, `C# major`).
+// (`1.5`, `15`) and where a sign carries meaning (`C major`, `C# major`; `val1`, `val-1`).
 std::string likeness(std::string_view label) {
   label = io::trim(label);
   std::string key = io::spelling_key(label);
   if (key.size() < 3 || io::parse_number(label)) return std::string(label);
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  for (std::size_t i = 0; i < label.size(); ++i) {
-    const bool ends_number = is_digit(label[i]) && (i + 1 == label.size() || !is_digit(label[i + 1]));
-    if (is_digit(label[i]) || label[i] == '#' || label[i] == '+') key += label[i];
-    if (ends_number) key += ' ';
-    if (label.substr(i).starts_with("♯") || label.substr(i).starts_with("♭")) key += label.substr(i, 3);
+  std::size_t letters = 0;  // before `i`: it matters which word a sign is on
+  for (std::size_t i = 0, counted_to = 0; i < label.size(); ++i) {
+    if (is_digit(label[i])) key += label[i];
+    if (is_digit(label[i]) && (i + 1 == label.size() || !is_digit(label[i + 1]))) key += ' ';
+    if (const std::string_view sign = sign_at(label, i); !sign.empty()) {
+      letters += io::spelling_key(label.substr(counted_to, i - counted_to)).size();
+      counted_to = i;
+      key += fmt::format("({}{})", sign, letters);
+    }
   }
   return key;
 }

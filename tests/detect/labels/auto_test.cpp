@@ -3,62 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/parallel.hpp"
-#include "core/random.hpp"
-#include "detect/labels/labels.hpp"
+#include "detect/labels/clouds.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::detect {
 namespace {
 
-using Numbers = std::vector<std::size_t>;
 using testing::ElementsAre;
 using testing::IsEmpty;
-
-// Normal clouds of unit spread around random centres, one claim per item, in order of label.
-struct Clouds {
-  explicit Clouds(const Numbers& sizes, std::size_t columns = 12, double apart = 3)
-      : centres(sizes.size(), columns), features(0, columns) {
-    for (float& value : centres.values) value = static_cast<float>(apart * random.normal());
-    for (std::size_t label = 0; label < sizes.size(); ++label) {
-      for (std::size_t i = 0; i < sizes[label]; ++i) add(label, label);
-    }
-  }
-
-  std::size_t add(std::size_t cloud, std::size_t label, double spread = 1) {
-    for (const float centre : centres.row(cloud))
-      features.values.push_back(static_cast<float>(centre + spread * random.normal()));
-    claims.push_back({features.rows, label});
-    return features.rows++;
-  }
-
-  Judgements judge(const JudgeOptions& options = {}) const {
-    return judge_labels({features, claims, centres.rows, cohorts}, options);
-  }
-
-  Random random{1};
-  Matrix centres;
-  Matrix features;
-  std::vector<Claim> claims;
-  Numbers cohorts;
-};
-
-Numbers flags_of(const Judgements& result) {
-  Numbers flags;
-  for (std::size_t c = 0; c < result.claims.size(); ++c) {
-    if (result.claims[c].flagged) flags.push_back(c);
-  }
-  return flags;
-}
-
-std::vector<double> scores_of(const Judgements& result) {
-  std::vector<double> scores(result.claims.size());
-  std::ranges::transform(result.claims, scores.begin(),
-                         [](const Judgement& claim) { return claim.score.value_or(-1); });
-  return scores;
-}
 
 TEST(AutoLabels, AWrongLabelComesWithItsEvidence) {
   Clouds clouds({30, 30, 30});
@@ -100,6 +56,43 @@ TEST(AutoLabels, AFewStraysThatAreAlikeDoNotHideEachOther) {
   Clouds clouds({10, 10, 10, 10, 10, 0}, 60);
   const Numbers strays = {clouds.add(5, 0), clouds.add(5, 0), clouds.add(5, 0)};
   EXPECT_EQ(flags_of(clouds.judge()), strays);
+}
+
+TEST(AutoLabels, ASecondVarietyIsNoCrowdOfOutliersAndHidesNone) {
+  Clouds clouds(Numbers(4, 110), 40, 1);
+  for (std::size_t i = 0; i < clouds.features.rows; ++i) {
+    for (std::size_t c = 20; c < 40; ++c)
+      clouds.features(i, c) = static_cast<float>(i % 11 == 0 ? 3 * (c % 5) - 6.0 + 2 * clouds.random.normal()
+                                                             : clouds.random.normal());
+  }
+  const std::size_t stray = clouds.add(0, 0, 40);
+  EXPECT_THAT(flags_of(clouds.judge({.threshold = 0.4})), ElementsAre(stray));
+}
+
+TEST(AutoLabels, NoItemIsSaidToFitALabelThatHasNoChance) {
+  Clouds clouds({60, 0}, 40);
+  for (int i = 0; i < 60; ++i) clouds.add(1, 1, 6);  // so broad that nothing is far from it
+  const std::size_t stray = clouds.add(0, 0, 2.5);
+  const Judgement judgement = clouds.judge().claims[stray];
+  ASSERT_TRUE(judgement.flagged);
+  EXPECT_LT(judgement.suggestions.at(0).probability, 0.05);
+  EXPECT_FALSE(judgement.fits_other);
+}
+
+TEST(AutoLabels, TagsThatTheFeaturesSayNothingAboutAreNeitherWrongNorSuggested) {
+  for (const std::size_t genres : {4, 12}) {
+    Numbers sizes(genres, 40);
+    sizes.resize(genres + 3);
+    Clouds clouds(sizes, 20, 1.5);
+    const std::size_t wrong = clouds.add(1, 0);
+    for (std::size_t item = 0; item <= wrong; ++item)
+      clouds.claims.push_back({item, genres + clouds.random.below(3)});
+    const Judgements result = clouds.judge();
+    EXPECT_THAT(flags_of(result), ElementsAre(wrong));
+    EXPECT_THAT(result.uninformative, ElementsAre(genres, genres + 1, genres + 2));
+    for (const LabelShare& suggestion : result.claims[wrong].suggestions) EXPECT_LT(suggestion.label, genres);
+    EXPECT_THAT(result.labels, IsEmpty());
+  }
 }
 
 TEST(AutoLabels, WhatCannotBeJudgedSaysWhy) {
@@ -158,15 +151,19 @@ TEST(AutoLabels, CopiesInOneCohortCannotVouchForEachOther) {
     copies.push_back(clouds.add(1, 0));
     std::ranges::copy(clouds.features.row(copies[0]), clouds.features.row(copies.back()).begin());
   }
-  EXPECT_THAT(flags_of(clouds.judge()), IsEmpty());
   for (std::size_t i = 0; i < clouds.features.rows; ++i) clouds.cohorts.push_back(std::min(i, copies[0]));
-  EXPECT_EQ(flags_of(clouds.judge()), copies);
+  const Judgements result = clouds.judge();
+  EXPECT_EQ(flags_of(result), copies);
+  EXPECT_THAT(result.labels,
+              testing::Each(testing::Field(&LabelJudgement::kind, testing::Ne(Kind::mislabel))));
 }
 
 TEST(AutoLabels, CohortsMayBeHugeOrFillALabel) {
   Clouds clouds({900, 900, 30});
   const std::size_t wrong = clouds.add(0, 2);
   for (std::size_t i = 0; i < clouds.features.rows; ++i) clouds.cohorts.push_back(i / 300);
+  EXPECT_THAT(flags_of(clouds.judge()), ElementsAre(wrong));
+  clouds.groupings = {std::exchange(clouds.cohorts, {})};
   EXPECT_THAT(flags_of(clouds.judge()), ElementsAre(wrong));
 }
 
@@ -219,8 +216,18 @@ TEST(AutoLabels, ErrorsBetweenOnePairOfSimilarLabelsAreFound) {
   const Numbers flags = flags_of(clouds.judge());
   const auto right =
       static_cast<std::size_t>(std::ranges::count_if(flags, [](std::size_t i) { return i < 40; }));
-  EXPECT_GE(right, 25);
-  EXPECT_GT(right, 0.65 * flags.size());
+  EXPECT_GE(right, 30);
+  EXPECT_GT(right, flags.size() / 2);
+}
+
+TEST(AutoLabels, PairsThatAreSwappedBothWaysAreFoundPrecisely) {
+  Clouds clouds(Numbers(8, 200), 20, 0.7);
+  Numbers wrong;
+  for (std::size_t i = 0; i < clouds.claims.size(); i += 6) clouds.claims[wrong.emplace_back(i)].label ^= 1;
+  const Numbers flags = flags_of(clouds.judge());
+  const auto right = std::ranges::count_if(flags, [](std::size_t i) { return i % 6 == 0; });
+  EXPECT_GT(right, 0.85 * wrong.size());
+  EXPECT_GT(right, 0.85 * flags.size());
 }
 
 TEST(AutoLabels, TwoNamesForOneCloudAreOneFinding) {
@@ -258,7 +265,9 @@ TEST(AutoLabels, TheMapKeepsCloudsTogetherWithoutLabels) {
 }
 
 TEST(AutoLabels, ThreadsChangeNothing) {
-  const Clouds clouds(Numbers(15, 100), 10, 1);
+  Clouds clouds(Numbers(15, 100), 10, 1);
+  clouds.groupings.emplace_back();
+  for (std::size_t i = 0; i < 1500; ++i) clouds.groupings[0].push_back(i / 7);
   std::array<Judgements, 2> results;
   for (const int threads : {1, 2}) run_with(threads, {}, [&] { results[threads - 1] = clouds.judge(); });
   EXPECT_EQ(scores_of(results[0]), scores_of(results[1]));
@@ -274,12 +283,12 @@ TEST(OwnProbabilities, AreJudgedAndChecked) {
       probabilities(i, i % labels) = 0.99F;
       claims.push_back({i, i == 1 ? 0 : i % labels});
     }
-    const Judgements result = judge_probabilities(probabilities, claims, {});
+    const Judgements result = judge_probabilities({probabilities, claims}, {});
     ASSERT_THAT(flags_of(result), ElementsAre(1));
     EXPECT_EQ(result.claims[1].suggestions.at(0).label, 1);
     EXPECT_TRUE(result.claims[1].fits_other);
     probabilities(0, 0) = 1.5F;
-    EXPECT_THROW(judge_probabilities(probabilities, claims, {}), Error);
+    EXPECT_THROW(judge_probabilities({probabilities, claims}, {}), Error);
   }
 }
 

@@ -21,7 +21,7 @@ struct SmallSet : testing::Test {
       cohorts.push_back(i < 12 ? i / 4 : i);
       trust.push_back(0.2F + 0.2F * (i % 5));
     }
-    examples = make_examples(claims, points.rows, cohorts, 3);
+    examples = make_examples({points, claims, 3, cohorts}, 3);
     candidates = make_candidates(examples, {}, 0);
   }
 
@@ -59,6 +59,23 @@ TEST_F(SmallSet, TheRegressionEqualsARefitWithoutTheCohort) {
       }
       EXPECT_NEAR(fit(e, slot), 0.3 * std::asinh(expected / 0.3), 0.03);  // the landmarks' jitter is the rest
     }
+  }
+}
+
+TEST_F(SmallSet, HoldingOutACohortByHandGivesTheSameFits) {
+  const TrainingSet training{examples, points, trust, candidates};
+  const Neighbourhood neighbourhood = neighbour_fit(training, nullptr);
+  const HeldOutNeighbours neighbours(training, neighbourhood.scales);
+  const Centres centres = label_centres(points, examples, trust);
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    const std::size_t label = examples.label[e];
+    EXPECT_NEAR(neighbours.fit({e}, label, {})[0], neighbourhood.fit(e, 0), 1e-4);
+
+    const Indices out(examples.members[label].begin(), examples.members[label].begin() + 4);
+    std::vector<float> rest = trust;
+    for (const std::size_t o : out) rest[o] = 0;
+    EXPECT_NEAR(HeldOutCentres(training, centres, out).fit(e, label),
+                HeldOutCentres(training, label_centres(points, examples, rest), {}).fit(e, label), 1e-4);
   }
 }
 

@@ -51,6 +51,7 @@ inline Dataset take(Dataset& dataset) { return std::exchange(dataset, {}); }
 
 void bind_options(nb::module_& module);
 void bind_datasets(nb::module_& module);
+void bind_sources(nb::module_& module);
 void bind_scan(nb::module_& module);
 void bind_tools(nb::module_& module);
 

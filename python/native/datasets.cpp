@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "bindings.hpp"
 
@@ -27,13 +28,43 @@ void append_features(Dataset& dataset, const Numbers<Number>& numbers,
 }
 
 void add_item(Dataset& dataset, const std::string& id, std::vector<std::string> labels, std::string split,
-              std::string artist, const std::optional<std::filesystem::path>& file, std::string sequence) {
+              std::string artist, std::string sequence) {
   dataset.items.push_back({.id = io::unescape_bytes(id),
                            .labels = std::move(labels),
                            .split = std::move(split),
                            .artist = std::move(artist),
-                           .file = file.value_or(""),
                            .sequence = std::move(sequence)});
+}
+
+// `content` is a path, or a file's bytes.
+void set_content(Dataset& dataset, std::size_t index, const nb::handle& content, std::string member) {
+  Item& item = dataset.items.at(index);
+  item.within.member = std::move(member);
+  if (nb::bytes bytes; nb::try_cast(content, bytes)) {
+    item.within.bytes = std::make_shared<const std::string>(bytes.c_str(), bytes.size());
+  } else {
+    item.file = nb::cast<std::filesystem::path>(content);
+  }
+}
+
+void add_grouping(Dataset& dataset, const std::string& name, const std::vector<std::string>& groups) {
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    Item& item = dataset.items.at(i);
+    std::erase_if(item.groups, [&](const Membership& membership) { return membership.grouping == name; });
+    if (name == "artist") item.artist = groups[i];
+    if (name != "artist" && !groups[i].empty()) item.groups.push_back({name, groups[i]});
+  }
+}
+
+nb::list distinct_labels(const Dataset& dataset) {
+  std::set<std::string> labels;
+  for (const Item& item : dataset.items) labels.insert(item.labels.begin(), item.labels.end());
+  return column(labels, std::identity());
+}
+
+void clear_features(Dataset& dataset) {
+  dataset.features = {};
+  dataset.feature_names.clear();
 }
 
 }  // namespace
@@ -49,8 +80,14 @@ void bind_datasets(nb::module_& module) {
       .def(nb::init())
       .def_rw("form", &Dataset::form)
       .def_rw("name", &Dataset::name)
-      .def("add_item", &add_item, nb::arg("id"), nb::arg("labels"), nb::arg("split"), nb::arg("artist"),
-           nb::arg("file").none(), nb::arg("sequence"))
+      .def("__len__", [](const Dataset& dataset) { return dataset.items.size(); })
+      .def_prop_ro("labels", &distinct_labels)
+      .def_prop_ro("is_table", [](const Dataset& dataset) { return !dataset.source.table_hash.empty(); })
+      .def("forget_source", [](Dataset& dataset) { dataset.source = {}; })
+      .def("add_item", &add_item)
+      .def("set_content", &set_content)
+      .def("add_grouping", &add_grouping)
+      .def("clear_features", &clear_features)
       .def("append_features", &append_features<float>, nb::arg().noconvert(), nb::arg())
       .def("append_features", &append_features<double>);
 

@@ -38,6 +38,7 @@ void bind(nb::module_& module) {
   module.def("run_command", &run_command);
   bind_options(module);
   bind_datasets(module);
+  bind_sources(module);
   bind_scan(module);
   bind_tools(module);
 }

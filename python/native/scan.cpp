@@ -40,7 +40,11 @@ ExportOptions export_options(const std::optional<std::filesystem::path>& verdict
 // What an export does to the rows of a table in memory, for Python to do to the data frame that it came from.
 nb::tuple frame_edits(const Report& report, const ExportOptions& options,
                       const std::optional<std::filesystem::path>& folder) {
-  report::Plan plan = report::plan_export(report, options, true);
+  report::Plan plan;
+  {
+    const nb::gil_scoped_release release;  // other threads may need it to read Parquet
+    plan = report::plan_export(report, options, true);
+  }
   if (folder) report::move_paths(plan.tables.at(0), *folder, plan.summary.notes);
   const io::TableEdits& edits = plan.tables.at(0).edits;
   nb::list cells;

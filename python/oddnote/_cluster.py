@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
+import threading
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 FILES_PER_TASK = 32  # about a second of work, against a millisecond of scheduling
 TASKS_PER_THREAD = 4  # keeps the workers busy, and bounds the results that wait on the cluster
 POLL_SECONDS = 0.2
+LOCAL_OPTIONS = ("verdicts", "label_file", "embeddings", "probabilities")
 
 
 def summarize_batch(files: list[_core.Location], options: Mapping[str, object]) -> list[bytes]:
@@ -28,31 +28,43 @@ def summarize_batch(files: list[_core.Location], options: Mapping[str, object]) 
     return _core.summarize_files(files, native_options({**options, "threads": 1}))
 
 
+def _batches(files: list[_core.Location], size: int) -> Iterator[list[int]]:
+    """All spans of a recording go to one worker, and so do neighbours in an archive."""
+    batch: list[int] = []
+    for recording in _core.by_recording(files):
+        batch += recording
+        if len(batch) >= size:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
 def summarize(
     client: Client, options: Mapping[str, object], watch: _core.Watch, files: list[_core.Location]
 ) -> Iterator[tuple[int, bytes]]:
     """Yields each file's index and summary, as they arrive."""
-    from distributed import wait
 
     def window() -> int:
         return TASKS_PER_THREAD * max(1, sum(map(int, client.nthreads().values())))
 
-    shared = {name: value for name, value in options.items() if name not in ("verdicts", "label_file")}
-    size = max(1, min(FILES_PER_TASK, len(files) // window()))
-    starts = iter(range(0, len(files), size))
-    running: dict[Future, int] = {}
+    shared = {name: value for name, value in options.items() if name not in LOCAL_OPTIONS}
+    batches = _batches(files, max(1, min(FILES_PER_TASK, len(files) // window())))
+    running: dict[Future, list[int]] = {}
+    news = threading.Event()  # Dask's own `wait` needs a default client
     try:
         while not watch.cancelled:
-            for start in islice(starts, max(0, window() - len(running))):
-                batch = files[start : start + size]
-                running[client.submit(summarize_batch, batch, shared, pure=False)] = start
+            for batch in islice(batches, max(0, window() - len(running))):
+                task = client.submit(summarize_batch, [files[i] for i in batch], shared, pure=False)
+                task.add_done_callback(lambda _: news.set())
+                running[task] = batch
             if not running:
                 return
-            with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
-                wait(list(running), POLL_SECONDS, "FIRST_COMPLETED")
+            news.wait(POLL_SECONDS)
+            news.clear()
             finished = [task for task in running if task.done()]
             for task, summaries in zip(finished, client.gather(finished), strict=True):
-                yield from enumerate(summaries, running.pop(task))
+                yield from zip(running.pop(task), summaries, strict=True)
         raise KeyboardInterrupt
     finally:
         client.cancel(list(running))

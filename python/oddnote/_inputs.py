@@ -8,46 +8,190 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Mapping, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _core
-from ._options import StrPath
+from ._options import StrPath, is_matrix
+from ._sounds import content_of, is_sound
 
 if TYPE_CHECKING:
     import numpy.typing as npt
     import pandas as pd
 
-Data: TypeAlias = "StrPath | pd.DataFrame | npt.NDArray[Any] | Iterable[StrPath] | Iterable[Iterable[object]]"
+Data: TypeAlias = "StrPath | bytes | pd.DataFrame | npt.NDArray[Any] | Iterable[Any]"
 Column: TypeAlias = "Iterable[object] | None"
+Groups: TypeAlias = "Mapping[str, Iterable[object]] | Column"
 
 FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table when it sees one
+# The table reader wants a column of content. This one stands in where the content comes from elsewhere.
+STAND_IN = {"sequence": "x"}
 
 
-def dataset_of(data: Data, options: _core.Options, **columns: Column) -> _core.Dataset:
-    """`columns` are any of labels, ids, splits and artists."""
+def dataset_of(
+    data: Data,
+    native: _core.Options,
+    options: Mapping[str, Any],
+    rate: float | None = None,
+    groups: Groups = None,
+    **columns: Column,
+) -> _core.Dataset:
+    """`native` was made from `options`. `columns` are any of labels, ids, splits and artists."""
+    _forget_archives()
     given = {name: values for name, values in columns.items() if values is not None}
-    if isinstance(data, str | os.PathLike) and not given:
-        return _core.read_dataset([data], options)
+    numbers = {
+        name: options[name] for name in ("embeddings", "probabilities") if is_matrix(options.get(name))
+    }
+    if len(numbers) > 1:
+        raise TypeError("give embeddings or probabilities, not both")
+    splits = _hugging_face_splits(data)
+    if (splits or isinstance(data, str | os.PathLike) or frame_in(data) is not None) and given:
+        raise TypeError(f"a path, a data frame or a data set brings its own {' and '.join(given)}")
+    if isinstance(data, str | os.PathLike):
+        dataset = _core.read_dataset([data], native)
+    elif splits:
+        dataset = _from_hugging_face(splits, native, bool(numbers))
+    elif (frame := frame_in(data)) is not None:
+        dataset = _from_frame(frame, native, bool(numbers))
+    else:
+        dataset = _from_values(data, native, given, rate)
+    for name, matrix in numbers.items():
+        _use_numbers(dataset, name, matrix, splits)
+    if groups is not None:
+        _add_groups(dataset, groups)
+    return dataset
 
+
+def _forget_archives() -> None:
+    """What the last call kept of them served its report; a long session must not gather it."""
+    _core.forget_archives()
+    if arrow := sys.modules.get(f"{__package__}._arrow"):
+        arrow.forget()
+
+
+def _from_values(
+    data: Any, native: _core.Options, columns: dict[str, Iterable[object]], rate: float | None
+) -> _core.Dataset:
     import numpy as np
-    import pandas as pd
 
-    if isinstance(data, str | os.PathLike | pd.DataFrame) and given:
-        raise TypeError(f"a path or a data frame brings its own {' and '.join(given)}")
-    if isinstance(data, pd.DataFrame):
-        return _from_frame(data, options)
     if hasattr(data, "toarray"):
         raise TypeError("a sparse matrix must be made dense first, with .toarray()")
-    if hasattr(data, "__array__") and np.asarray(data).dtype.kind in "fiub":
-        return _from_matrix(np.asarray(data), given)
-    if isinstance(data, dict | bytes) or not isinstance(data, Iterable):
+    if rate is None and hasattr(data, "__array__") and np.asarray(data).dtype.kind in "fiub":
+        return _from_matrix(np.asarray(data), columns)
+    if (
+        not isinstance(data, Mapping)
+        and is_sound(data)
+        or (rate is not None and getattr(data, "ndim", 0) == 1 and data.dtype != object)
+    ):
+        data = [data]  # one clip
+    if isinstance(data, Mapping) or not isinstance(data, Iterable):
         raise TypeError(f"expected a path, a data frame, a matrix or a list, not {type(data).__name__}")
     rows: list[Any] = list(data)
-    if _are_measurements(rows):
-        return _from_matrix(_stacked(rows), given)
-    return _from_list(rows, given)
+    paths = all(isinstance(row, str | os.PathLike) for row in rows)
+    if paths and not columns and _are_inputs([Path(row) for row in rows], native):
+        return _core.read_dataset(rows, native)
+    if paths:
+        columns.setdefault("ids", [os.fspath(row) for row in rows])
+    if paths or rate is not None or any(map(is_sound, rows)):
+        dataset = _listed("files" if paths else "sounds", _core.Form.files, [""] * len(rows), columns)
+        for item, row in enumerate(rows):
+            dataset.set_content(item, content_of(row, rate), "")
+    elif _are_measurements(rows):
+        dataset = _from_matrix(_stacked(rows), columns)
+    else:
+        dataset = _listed("sequences", _core.Form.sequences, [_tokens(row) for row in rows], columns)
+    if Path(native.embeddings).name:
+        _use_numbers(dataset, "embeddings", np.load(native.embeddings), None)
+    return dataset
+
+
+def _are_inputs(paths: list[Path], native: _core.Options) -> bool:
+    """Whether they are folders, archives or tables, and not the items themselves."""
+    if any(path.is_dir() or _core.holds_collection(path) for path in paths):
+        return True
+    if paths and paths[0].suffix.lower() in (".csv", ".tsv", ".jsonl") and not native.versions:
+        return True
+    if not paths or paths[0].suffix.lower() not in (".csv", ".tsv", ".jsonl", ".json", ".txt"):
+        return False
+    try:  # it may be a chord sheet, an annotation or chroma
+        first = _core.read_dataset(paths[:1], native)
+    except _core.Error:
+        return False
+    return first.is_table and first.form != _core.Form.features
+
+
+def _hugging_face_splits(data: object) -> dict[str, Any] | None:
+    """Tells a data set without importing its library. One that stands alone has no name."""
+    library = sys.modules.get("datasets")
+    if library is None or not hasattr(library, "IterableDataset"):
+        return None
+    splits = dict(data) if isinstance(data, Mapping) else {"": data}
+    if any(isinstance(split, library.IterableDataset) for split in splits.values()):
+        raise TypeError("a streamed data set cannot be read twice; load it without streaming=True")
+    return splits if all(isinstance(split, library.Dataset) for split in splits.values()) else None
+
+
+def _from_hugging_face(splits: dict[str, Any], native: _core.Options, has_numbers: bool) -> _core.Dataset:
+    from . import _hugging_face
+
+    has_sound = _hugging_face.has_sound(splits)
+    table = _hugging_face.table(splits, STAND_IN if has_sound or has_numbers else {})
+    dataset = _core.parse_table(table, Path.cwd(), native)
+    dataset.name = "data set"
+    dataset.forget_source()
+    if has_sound:
+        dataset.form = _core.Form.files
+        _hugging_face.place_sounds(splits, dataset)
+    return dataset
+
+
+def _use_numbers(dataset: _core.Dataset, name: str, numbers: Any, splits: dict[str, Any] | None) -> None:
+    """They judge the labels. Damage and repeats still come from any files."""
+    import numpy as np
+
+    frame = frame_in(numbers)
+    matrix = np.asarray(numbers) if frame is None else frame.to_numpy("float32", na_value=float("nan"))
+    if matrix.ndim != 2 or len(matrix) != len(dataset) or matrix.dtype.kind not in "fiub":
+        shape = f"{matrix.dtype} of shape {matrix.shape}"
+        raise _core.Error(f"{name} need a row of numbers for each of the {len(dataset)} items, not {shape}")
+    names = [] if frame is None else [_name(column) for column in frame.columns]
+    if name == "probabilities" and frame is None:
+        names = _class_order(dataset.labels, matrix.shape[1], splits)
+    if dataset.form == _core.Form.sequences:
+        dataset.form = _core.Form.features
+    dataset.clear_features()
+    dataset.append_features(
+        matrix if matrix.dtype == "float64" else matrix.astype("float32", copy=False), names
+    )
+
+
+def _class_order(labels: list[str], count: int, splits: dict[str, Any] | None) -> list[str]:
+    """The labels of `count` columns: by class number, or else sorted as scikit-learn has them."""
+    orders = [list(map(str, range(count)))]
+    if splits:
+        from ._hugging_face import class_order
+
+        orders = class_order(splits) + orders
+    for order in orders:
+        if len(order) == count and set(labels) <= set(order):
+            return order
+    if len(labels) != count:
+        raise _core.Error(
+            f"there are {count} columns of probabilities for {len(labels)} labels; name them in a data frame"
+        )
+    try:
+        return sorted(labels, key=float)
+    except ValueError:
+        return sorted(labels)
+
+
+def _add_groups(dataset: _core.Dataset, groups: Any) -> None:
+    named = groups if isinstance(groups, Mapping) or frame_in(groups) is not None else {"group": groups}
+    for name, values in named.items():
+        if isinstance(values, str):
+            raise TypeError("groups needs each item's group; group_columns names columns")
+        dataset.add_grouping(str(name), [_name(value) for value in _column("groups", values, len(dataset))])
 
 
 def _are_measurements(rows: list[Any]) -> bool:
@@ -107,7 +251,7 @@ def frame_in(data: object) -> pd.DataFrame | None:
 
 
 def frame_parts(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int], list[int]]:
-    """The frame with its named index as columns, the places of those that the table reader sees, and the rest."""
+    """The frame with its named index as columns, the places of those for the table reader, and the rest."""
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
     if frame.columns.nlevels > 1:
@@ -121,7 +265,7 @@ def frame_parts(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int], list[int]
     return frame, sorted(set(range(frame.shape[1])) - set(bulk)), bulk
 
 
-def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
+def _from_frame(frame: pd.DataFrame, options: _core.Options, has_numbers: bool) -> _core.Dataset:
     """The table reader gives columns their roles, as in a file. The bulk of a wide table bypasses it."""
     import pandas as pd
 
@@ -136,10 +280,12 @@ def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
         elif values.dtype.kind == "f" and _are_whole(values.dropna()):
             table.isetitem(i, values.astype("Int64").array)  # as in _name
 
+    if has_numbers and not {str(name).lower() for name in table.columns} & {"sequence", "tokens"}:
+        table = table.assign(**STAND_IN)
     text = table.to_csv(index=False).encode(errors="surrogateescape")
     dataset = _core.parse_table(text, Path.cwd(), options)
     dataset.name = "data frame"
-    if bulk and dataset.form == _core.Form.features:
+    if bulk and not has_numbers and dataset.form == _core.Form.features:
         numbers = frame.iloc[:, bulk]
         dataset.append_features(numbers.to_numpy("float32", na_value=float("nan")), list(map(str, numbers)))
     return dataset
@@ -158,18 +304,11 @@ def cell_text(cell: Any, column: str) -> str:
 def _from_matrix(matrix: npt.NDArray[Any], columns: dict[str, Iterable[object]]) -> _core.Dataset:
     if matrix.ndim != 2:
         raise _core.Error(f"a matrix needs a row for each item, but the array's shape is {matrix.shape}")
-    dataset = _listed("matrix", _core.Form.features, [(None, "")] * len(matrix), columns)
+    dataset = _listed("matrix", _core.Form.features, [""] * len(matrix), columns)
     dataset.append_features(
         matrix if matrix.dtype in ("float32", "float64") else matrix.astype("float32"), []
     )
     return dataset
-
-
-def _from_list(rows: list[Any], columns: dict[str, Iterable[object]]) -> _core.Dataset:
-    if all(isinstance(row, str | os.PathLike) for row in rows):
-        columns.setdefault("ids", [os.fspath(row) for row in rows])
-        return _listed("files", _core.Form.files, [(Path(row).absolute(), "") for row in rows], columns)
-    return _listed("sequences", _core.Form.sequences, [(None, _tokens(row)) for row in rows], columns)
 
 
 def _are_indicators(labels: list[Any]) -> bool:
@@ -179,27 +318,29 @@ def _are_indicators(labels: list[Any]) -> bool:
     return values == {0, 1} and len(labels[0]) > 1
 
 
+def _column(role: str, values: Iterable[object], items: int) -> list[Any]:
+    if isinstance(values, dict | set):
+        raise TypeError(f"{role} must be in the items' order, which a {type(values).__name__} does not give")
+    cells = list(values)
+    if not _is_list(values) or len(cells) != items:
+        raise _core.Error(f"{role} needs one entry for each of the {items} items")
+    return cells
+
+
 def _listed(
-    name: str, form: _core.Form, contents: list[tuple[Path | None, str]], columns: dict[str, Iterable[object]]
+    name: str, form: _core.Form, sequences: list[str], columns: dict[str, Iterable[object]]
 ) -> _core.Dataset:
-    """`contents` has each item's file and sequence."""
+    """`sequences` has an entry for each item, which is empty if it is no sequence."""
     cells: dict[str, list[Any]] = {
-        role: [""] * len(contents) for role in ("ids", "labels", "splits", "artists")
+        role: _column(role, columns[role], len(sequences)) if role in columns else [""] * len(sequences)
+        for role in ("ids", "labels", "splits", "artists")
     }
-    for role, values in columns.items():
-        if isinstance(values, dict | set):
-            raise TypeError(
-                f"{role} must be in the items' order, which a {type(values).__name__} does not give"
-            )
-        cells[role] = list(values)
-        if not _is_list(values) or len(cells[role]) != len(contents):
-            raise _core.Error(f"{role} needs one entry for each of the {len(contents)} items")
     if _are_indicators(cells["labels"]):
         raise _core.Error("the labels look one-hot; give each item its label, or its list of labels")
 
     dataset = _core.Dataset()
     dataset.name, dataset.form = name, form
-    for (file, sequence), item, label, split, artist in zip(contents, *cells.values(), strict=True):
+    for sequence, item, label, split, artist in zip(sequences, *cells.values(), strict=True):
         labels = [text for text in map(_name, label if _is_list(label) else [label]) if text]
-        dataset.add_item(_name(item), labels, _name(split), _name(artist), file, sequence)
+        dataset.add_item(_name(item), labels, _name(split), _name(artist), sequence)
     return dataset

@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from . import _core
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 StrPath = str | os.PathLike[str]
 
@@ -37,12 +40,17 @@ class Options(TypedDict, total=False):
     split_column: str
     group_columns: str | Sequence[str]
     path_template: str
-    embeddings: StrPath
+    embeddings: "StrPath | ArrayLike"
     encoding: str
     label_file: StrPath
-    probabilities: bool
+    probabilities: "bool | ArrayLike"
     threads: int
     cache: bool
+
+
+def is_matrix(value: object) -> bool:
+    """Whether an option holds numbers for each item, and no path or switch."""
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
 
 def native_options(options: Mapping[str, object]) -> _core.Options:
@@ -57,6 +65,8 @@ def native_options(options: Mapping[str, object]) -> _core.Options:
                 native.read_verdicts(plain)
             elif name == "config" and isinstance(plain, str):
                 native.configure(plain)
+            elif name in ("embeddings", "probabilities") and is_matrix(value):
+                native.probabilities |= name == "probabilities"  # the numbers go into the dataset
             elif name in LISTS and isinstance(plain, str):
                 setattr(native, name, [word.strip() for word in plain.split(",")])
             else:

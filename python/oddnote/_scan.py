@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._inputs import Column, Data, dataset_of, frame_in
+from ._inputs import Column, Data, Groups, dataset_of, frame_in
 from ._job import run
 from ._options import Options, StrPath, native_options
 from ._report import Checked, Report, checked
@@ -25,6 +25,8 @@ def scan(
     ids: Column = None,
     splits: Column = None,
     artists: Column = None,
+    groups: Groups = None,
+    rate: float | None = None,
     client: Client | None = None,
     progress: bool | None = None,
     **options: Unpack[Options],
@@ -32,15 +34,18 @@ def scan(
     """Finds wrong labels, broken files, repeats and leaks.
 
     Args:
-        data: A path that the command line takes; a data frame with the columns of such a table; a matrix
-            with a row of features for each item; a list of files; or a list of lists of tokens.
+        data: One or several paths that the command line takes; a data frame with the columns of such a table;
+            a Hugging Face data set, or a dict of its splits; a matrix with a row of features for each item; a
+            list of files, of their bytes or of waveforms; or a list of lists of tokens.
         labels: For a matrix or a list, each item's label, or its list of labels.
         ids: Likewise. The default is a file's path, or else the row's number from 1.
         splits: Likewise, such as `train` and `test`.
         artists: Likewise. One artist's items do not vouch for each other.
+        groups: Each item's album, speaker or the like; or a dict with such a list for each grouping.
+        rate: The sample rate of waveforms that are not given as pairs of `(samples, rate)`.
         client: A Dask client whose workers decode the audio. They must see the files under the same paths.
         progress: Whether to show a bar. The default is to do so on a terminal and in a notebook.
-        options: See `Options`.
+        options: See `Options`. `embeddings` and out-of-sample `probabilities` may be matrices.
 
     Raises:
         Error: The input cannot be used, or an option is wrong. A bad item is a finding instead.
@@ -61,9 +66,8 @@ def scan(
         native.set_remote(partial(summarize, client, options, watch))
 
     def job() -> _core.Report:
-        return _core.scan(
-            dataset_of(data, native, labels=labels, ids=ids, splits=splits, artists=artists), native
-        )
+        columns = {"labels": labels, "ids": ids, "splits": splits, "artists": artists}
+        return _core.scan(dataset_of(data, native, options, rate, groups, **columns), native)
 
     return Report(run(job, watch, progress), options.get("verdicts"), frame_in(data))
 
@@ -74,12 +78,13 @@ def check(
     against: Data | None = None,
     *,
     labels: Column = None,
+    rate: float | None = None,
     progress: bool | None = None,
     **options: Unpack[Options],
 ) -> list[Checked]:
     """Asks of each new file whether it would be a good member of `label`, or with none, where it would fit.
 
-    `against` and `labels` are a collection, as `scan` takes it. Each tune of a file gets an opinion.
+    `against`, `labels` and `rate` are a collection, as `scan` takes it. Each tune of a file gets an opinion.
 
     >>> import oddnote
     >>> [opinion] = oddnote.check("demo/ferry-reel/variant-8.abc", "harvest-air", against="demo")
@@ -92,6 +97,8 @@ def check(
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
 
     def job() -> list[tuple[str, _core.Report, list[tuple[str, float]]]]:
-        return _core.check(paths, label or "", dataset_of(against, native, labels=labels), native)
+        return _core.check(
+            paths, label or "", dataset_of(against, native, options, rate, labels=labels), native
+        )
 
     return [checked(*opinion) for opinion in run(job, _core.Watch(native), progress)]

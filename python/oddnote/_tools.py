@@ -26,7 +26,12 @@ def _warn(faults: list[str]) -> None:
 
 
 def features(
-    data: Data, labels: Column = None, *, progress: bool | None = None, **options: Unpack[Options]
+    data: Data,
+    labels: Column = None,
+    *,
+    rate: float | None = None,
+    progress: bool | None = None,
+    **options: Unpack[Options],
 ) -> pd.DataFrame:
     """The features of audio files, as a table that `scan` takes. An unreadable file gives a warning.
 
@@ -40,7 +45,9 @@ def features(
     native = native_options(options)
     watch = _core.Watch(native)
     found = run(
-        lambda: _core.extract_features(dataset_of(data, native, labels=labels), native), watch, progress
+        lambda: _core.extract_features(dataset_of(data, native, options, rate, labels=labels), native),
+        watch,
+        progress,
     )
     _warn(found.faults)
     table = pd.DataFrame(found.features, pd.Index(found.ids, name="id"), found.feature_names, copy=False)
@@ -65,7 +72,7 @@ def read_sequence(file: StrPath, *, tune: int | None = None, **options: Unpack[O
     ['G:maj', 'E:min', 'D:maj']
     """
     native = native_options(options)
-    found = _core.extract_sequences(_core.read_dataset(file, native), native)
+    found = _core.extract_sequences(_core.read_dataset([file], native), native)
     sequences = found.sequences
     if len(sequences) == 1 and not found.faults and tune in (None, 1):
         return sequences[0]
@@ -112,7 +119,9 @@ def align(
 
     native = native_options(options)
     groups, faults = run(
-        lambda: _core.align(dataset_of(data, native, labels=labels, ids=ids), native, label, aligner),
+        lambda: _core.align(
+            dataset_of(data, native, options, labels=labels, ids=ids), native, label, aligner
+        ),
         _core.Watch(native),
         progress,
     )
@@ -184,7 +193,7 @@ def evaluate(
     watch = _core.Watch(native)
     return Evaluation(
         run(
-            lambda: _core.evaluate(dataset_of(data, native, labels=labels), native, truth, runs),
+            lambda: _core.evaluate(dataset_of(data, native, options, labels=labels), native, truth, runs),
             watch,
             progress,
         )

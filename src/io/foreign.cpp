@@ -6,6 +6,7 @@
 
 #include "io/archive/index.hpp"
 #include "io/bytes.hpp"
+#include "io/file.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
@@ -77,7 +78,17 @@ bool is_workbook(const std::filesystem::path& file) {
   return extension == ".xlsx" || extension == ".xlsm";
 }
 
-std::string foreign_table(const std::filesystem::path& file) { return reader_of(file).table(file); }
+std::string foreign_table(const std::filesystem::path& file) {
+  const ForeignReader& reader = reader_of(file);
+  const InputFile bytes(file);  // refuses a pipe, on which the reader would wait
+  if (is_workbook(file)) {
+    std::string start(2, '\0');
+    bytes.read(0, start);
+    if (start != "PK") throw Error("it is no .xlsx workbook, or has a password; save it again without one");
+    index_zip(bytes);  // refuses one that expands past the limit
+  }
+  return reader.table(file);
+}
 
 std::string edited_workbook(const std::filesystem::path& file, std::size_t rows, const TableEdits& edits) {
   return reader_of(file).edited(file, rows, edits);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "io/archive.hpp"
 #include "io/bytes.hpp"
 #include "io/file.hpp"
@@ -26,7 +28,10 @@ bool exists(const Location& location) {
 }
 
 Hash hash_of_span(Hash whole, const std::optional<Span>& span) {
-  return span ? hash_bytes(fmt::format("{} {:.6f} {:.6f}", whole.hex(), span->start, span->end)) : whole;
+  if (!span) return whole;
+  // To the microsecond, as a report stores it.
+  return hash_bytes(
+      fmt::format("{} {} {}", whole.hex(), std::round(span->start * 1e6), std::round(span->end * 1e6)));
 }
 
 }  // namespace oddnote::io

@@ -141,6 +141,7 @@ void from_stored(const Stored& json, T& value) {
   else if constexpr (kIsList<T>) {
     for (const auto& element : json) from_stored(element, value.emplace_back());
   } else {
+    if constexpr (std::is_same_v<T, Span>) value.end = INFINITY;  // which JSON stores as null
     stored_fields(value, [&](const char* key, auto& member, bool = false) {
       if (json.contains(key) && !json[key].is_null()) from_stored(json[key], member);
     });

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <sstream>
 
 #include "audio/mono_reader.hpp"
@@ -37,9 +38,13 @@ class OpenClip {
   audio::MonoReader reader_;
 };
 
-std::string clip_key(const Entry& entry) {
-  const Span span = entry.item.within.span.value_or(Span{});
-  return fmt::format("{} {} {}", entry.content.hash, span.start, span.end);
+// That they sound alike is no news.
+bool share_a_stretch(const Item& a, const Item& b) {
+  if ((!a.within.span && !b.within.span) || a.file != b.file || a.within.member != b.within.member ||
+      a.within.bytes != b.within.bytes)
+    return false;
+  const Span all{0, INFINITY}, first = a.within.span.value_or(all), second = b.within.span.value_or(all);
+  return first.start < second.end && second.start < first.end;
 }
 
 // The items are left out, since their numbers differ from scan to scan.
@@ -70,12 +75,13 @@ ClipComparer::~ClipComparer() = default;
 
 std::optional<detect::Match> ClipComparer::operator()(const Entry& a, const Entry& b,
                                                       const detect::Match& guess) {
+  if (share_a_stretch(a.item, b.item)) return std::nullopt;
   std::call_once(opened_, [&] {
     store_ =
         std::make_unique<cache::Store>(cache_ ? cache::Store::default_folder() : std::filesystem::path());
   });
-  const std::string key =
-      fmt::format("{} {} {} {} {}", kComparerDigest, clip_key(a), clip_key(b), guess.offset, guess.speed);
+  const std::string key = fmt::format("{} {} {} {} {}", kComparerDigest, a.content.hash, b.content.hash,
+                                      guess.offset, guess.speed);
   if (const auto text = store_->get(key)) return restored_match(*text, guess);
   try {
     OpenClip first(a);

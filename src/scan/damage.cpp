@@ -2,12 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "core/wording.hpp"
 #include "detect/damage/damage.hpp"
 #include "scan/load/file_type.hpp"
 
 namespace oddnote::scanning {
+
+namespace {
+
+// Times are often rounded to the half second, and a lossy codec moves a recording's end.
+constexpr double kMostOverrun = 0.5;
+
+std::optional<Finding> overrun_finding(const Entry& entry) {
+  const std::optional<Span>& span = entry.item.within.span;
+  const StreamInfo& info = entry.content.clip->info;
+  if (!span || std::isinf(span->end) || info.cut_short) return std::nullopt;
+  const double start = std::max(span->start, 0.0), length = span->end - start;
+  if (length - info.seconds <= std::min(kMostOverrun, length / 2)) return std::nullopt;
+  Finding finding = entry.finding(Kind::oddity, "span_past_end",
+                                  fmt::format("its span ends at {}, but the recording ends at {}",
+                                              clock_time(span->end), clock_time(start + info.seconds)));
+  finding.evidence = fmt::format("{} of {} are there", clock_time(info.seconds), clock_time(length));
+  finding.score = 1 - info.seconds / length;
+  return finding;
+}
+
+}  // namespace
 
 Damage find_damage(std::span<const Entry> entries) {
   Damage damage{std::vector<bool>(entries.size())};
@@ -20,6 +44,7 @@ Damage find_damage(std::span<const Entry> entries) {
     damage.unjudged.push_back(entry.review.dropped ? "a verdict drops it" : entry.content.flaw);
     if (!clip || entry.review.dropped) continue;
     clips.push_back(i);
+    if (auto finding = overrun_finding(entry)) damage.findings.push_back(std::move(*finding));
     auto& fact = facts.emplace_back(
         detect::ClipFacts{&clip->info, &clip->health, extension_of(entry.item.location().name())});
     if (!entry.labels().empty())
@@ -28,6 +53,7 @@ Damage find_damage(std::span<const Entry> entries) {
   if (clips.empty()) return damage;
   for (detect::Defect& defect : detect::find_damage(facts)) {
     const std::size_t i = clips[defect.item];
+    if (entries[i].item.within.span && defect.cause == "too_short") continue;  // it was cut to that length
     if (defect.kind == Kind::damage) damage.damaged[i] = true;
     if (defect.spoils_features)
       damage.unjudged[i] = fmt::format("its sound is too damaged ({})", defect.cause);

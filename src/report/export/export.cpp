@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "io/archive.hpp"
 #include "io/file.hpp"
+#include "io/foreign.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 #include "report/export/manifest.hpp"
@@ -27,8 +29,11 @@ fs::path folder_of(const fs::path& file) { return fs::weakly_canonical(fs::absol
 // In the input's own format, unless the file's name asks for another than the input's did.
 std::string cleaned_table(TablePlan& plan, const fs::path& file, std::vector<std::string>& notes) {
   move_paths(plan, folder_of(file), notes);
-  std::string bytes = plan.table.edited(plan.edits);
   const fs::path& input = plan.source->path;
+  if (io::is_workbook(input) && extension_in(file) == extension_in(input))
+    return io::edited_workbook(input, plan.table.rows(), plan.edits);
+  std::string bytes = plan.table.edited(plan.edits);
+  if (io::is_workbook(input)) return converted(io::Table(std::move(bytes)), delimiter_for(file));
   const bool tabs = plan.table.delimiter() == '\t';
   const bool renamed = (input.empty() || is_delimited(input)) && extension_in(input) != extension_in(file);
   if (!is_delimited(file) || !(plan.table.is_json() || (renamed && tabs != (delimiter_for(file) == '\t'))))
@@ -36,13 +41,21 @@ std::string cleaned_table(TablePlan& plan, const fs::path& file, std::vector<std
   return converted(io::Table(std::move(bytes), plan.source->encoding), delimiter_for(file));
 }
 
-// Several tables, or splits that no column holds, go into one file only as a manifest.
+// Several tables, or splits that no column holds, go into one file only as a manifest. So does Parquet.
 bool writes_tables(const Report& report, const fs::path& file, const ExportOptions& options) {
   const Source& source = report.source.parts.size() == 1 ? report.source.parts[0] : report.source;
   if (options.exclusions) return true;
+  const auto is_parquet = [](const Source& part) { return io::is_foreign_archive(part.path); };
+  if (is_parquet(source) || std::ranges::any_of(source.parts, is_parquet)) return false;
   if (report.source.parts.size() > 1) return !is_delimited(file);
   const auto has_split = [](const ItemResult& item) { return !item.split.empty(); };
   return source.split_column || !options.repair_splits || std::ranges::none_of(report.items, has_split);
+}
+
+void refuse_false_name(const fs::path& file, std::string_view bytes) {
+  if (!io::is_archive(file) && (!io::is_workbook(file) || bytes.starts_with("PK\3\4"))) return;
+  throw Error(fmt::format("this export is a text table, and cannot be {}; name a .csv or .tsv file",
+                          file.filename().string()));
 }
 
 }  // namespace
@@ -62,7 +75,7 @@ ExportSummary export_clean(const Report& report, const std::filesystem::path& fi
   if (options.exclusions) {
     outputs.emplace_back(file, report::exclusion_list(summary.exclusions, delimiter));
   } else if (plan.tables.empty()) {
-    if (report.source.parts.size() > 1 &&
+    if (report.source.parts.size() > 1 && !io::is_foreign_archive(report.source.parts[0].path) &&
         std::ranges::all_of(report.items, &std::filesystem::path::empty, &ItemResult::file))
       throw Error("the collection is several tables; give --out a folder, and each is written there");
     outputs.emplace_back(
@@ -75,6 +88,7 @@ ExportSummary export_clean(const Report& report, const std::filesystem::path& fi
     report::refuse_export_target(report, options, target);
     outputs.emplace_back(target, report::cleaned_table(plan.tables[i], target, summary.notes));
   }
+  for (const auto& [target, bytes] : outputs) report::refuse_false_name(target, bytes);
   for (const auto& [target, bytes] : outputs) io::write_file(target, bytes);
 
   const auto is_embeddings = [](const auto& option) { return option.first == "embeddings"; };

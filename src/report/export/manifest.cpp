@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "io/table_writer.hpp"
@@ -35,7 +36,9 @@ std::string new_manifest(std::span<const Decision> decisions, const Source& sour
     table.text(label_cell(decision.review.labels, source));
     groups.write_cells(item, decision.split, table);
     const auto& span = item.within.span;
-    if (spans) table.raw(span ? fmt::to_string(span->start) : "").raw(span ? fmt::to_string(span->end) : "");
+    if (spans)
+      table.raw(span ? fmt::to_string(span->start) : "")
+          .raw(span && std::isfinite(span->end) ? fmt::to_string(span->end) : "");
     table.end_row();
   }
   return table.str();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/file.hpp"
+#include "io/foreign.hpp"
 #include "io/hash.hpp"
 #include "oddnote/error.hpp"
 #include "report/export/split_repair.hpp"
@@ -17,9 +18,12 @@ TablePlan table_as_scanned(const Source& source, std::span<const Decision* const
     return Error(fmt::format("{} has changed or gone since the scan; scan it again", source.path.string()));
   };
   if (!source.table && !std::filesystem::exists(source.path)) throw refuse();
-  std::string bytes = source.table ? *source.table : io::read_file(source.path, io::Table::kMaxBytes);
+  const bool foreign = io::is_foreign_table(source.path);
+  std::string bytes = source.table ? *source.table
+                      : foreign    ? io::foreign_table(source.path)
+                                   : io::read_file(source.path, io::Table::kMaxBytes);
   if (!source.table && io::hash_bytes(bytes).hex() != source.table_hash) throw refuse();
-  TablePlan plan{&source, io::Table(std::move(bytes), source.encoding)};
+  TablePlan plan{&source, io::Table(std::move(bytes), foreign ? "" : source.encoding)};
   if (plan.table.rows() != rows.size())
     throw Error(fmt::format("{} has {} rows, and the report has {}; scan it again", source.path.string(),
                             plan.table.rows(), rows.size()));

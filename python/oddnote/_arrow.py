@@ -1,0 +1,279 @@
+"""Parquet and Arrow files, as Hugging Face publishes them: their table, and the sound in its cells."""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+from bisect import bisect_right
+from collections import OrderedDict
+from concurrent.futures import Future
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ._sounds import wav_bytes
+
+SOUND_NAMES = ("audio", "sound", "wav", "mp3", "flac", "ogg", "midi", "bytes", "content", "data")
+PATH_NAMES = ("path", "file", "filename", "file_name", "filepath", "file_path", "audio_path")
+KEPT_BYTES = 256 << 20  # of row groups; beyond it, one for each thread that reads
+
+
+def _is_binary(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_binary(kind) or pa.types.is_large_binary(kind) or pa.types.is_binary_view(kind))
+
+
+def _parts(kind: pa.DataType) -> list[str]:
+    return [field.name for field in kind] if pa.types.is_struct(kind) else []
+
+
+def _holds_bytes(kind: pa.DataType) -> bool:
+    return _is_binary(kind) or any(_holds_bytes(kind.field(i).type) for i in range(kind.num_fields))
+
+
+def _is_waveform(kind: pa.DataType) -> bool:
+    return {"array", "sampling_rate"} <= set(_parts(kind))
+
+
+def _features(schema: pa.Schema) -> dict[str, Any]:
+    """What Hugging Face's metadata says of each column."""
+    described = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
+    return dict(described.get("info", {}).get("features") or {})
+
+
+def _type_of(feature: Any) -> str:
+    return str(feature.get("_type", "")) if isinstance(feature, dict) else ""
+
+
+def class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """For each column of class numbers, or of lists of them, their names."""
+    names = {}
+    for column, feature in _features(schema).items():
+        single = feature[0] if isinstance(feature, list) and feature else feature
+        single = single.get("feature", single) if isinstance(single, dict) else single
+        if _type_of(single) == "ClassLabel" and single.get("names"):
+            names[column] = list(single["names"])
+    return names
+
+
+def sound_column(schema: pa.Schema) -> str | None:
+    """Of several, the one with the most usual name, or else the first."""
+    features = _features(schema)
+    columns = [
+        field.name
+        for field in schema
+        if _is_waveform(field.type)
+        or ("bytes" in _parts(field.type) and _type_of(features.get(field.name)) != "Image")
+        or (_is_binary(field.type) and any(word in field.name.lower() for word in SOUND_NAMES))
+    ]
+    return min(columns, key=lambda name: name.lower() != "audio", default=None)
+
+
+def plain_columns(schema: pa.Schema) -> list[str]:
+    """Those that tell about the items. Beside the sound, a path is one on the publisher's machine."""
+    sound = sound_column(schema)
+
+    def is_plain(field: pa.Field) -> bool:
+        if _holds_bytes(field.type) or _is_waveform(field.type) or field.name.startswith("__index_level_"):
+            return False
+        return sound is None or not (field.name.lower() in PATH_NAMES or _is_vector(field.type))
+
+    return [field.name for field in schema if is_plain(field)]
+
+
+def _is_vector(kind: pa.DataType) -> bool:
+    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
+    return bool(is_list and (pa.types.is_floating(kind.value_type) or _is_vector(kind.value_type)))
+
+
+def _named(value: Any, names: list[str]) -> Any:
+    if isinstance(value, list):
+        return [_named(number, names) for number in value]
+    if not isinstance(value, int) or value >= len(names):
+        return value
+    return names[value] if value >= 0 else None  # -1 stands for a label that is withheld
+
+
+def records(table: pa.Table, schema: pa.Schema) -> list[dict[str, Any]]:
+    """The rows of some columns, with names for class numbers, and a cell for each number of a vector."""
+    classes = class_names(schema)
+    rows: list[dict[str, Any]] = [{} for _ in range(table.num_rows)]
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        vector = _is_vector(column.type)
+        for row, value in zip(rows, column.to_pylist(), strict=True):
+            if vector:
+                row.update((f"{name}_{i}", number) for i, number in enumerate(value or []))
+            elif isinstance(value, list) and name.lower() in ("sequence", "tokens"):
+                row[name] = " ".join(map(str, value))
+            else:
+                row[name] = (
+                    _named(value, classes[name]) if name in classes else None if value != value else value
+                )
+    return rows
+
+
+def json_lines(rows: list[dict[str, Any]]) -> bytes:
+    """As members of a JSON list, each followed by a comma."""
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+    return "".join(encode(row) + ",\n" for row in rows).encode()
+
+
+def json_list(lines: list[bytes]) -> bytes:
+    if not any(lines):
+        raise ValueError("it has no rows")
+    return b"[" + b"".join(lines)[:-2] + b"]"
+
+
+def sound_bytes(cell: pa.Scalar) -> bytes | None:
+    """A file's bytes, or None if the cell only names one."""
+    if not cell.is_valid:
+        return None
+    if _is_waveform(cell.type):
+        samples = cell["array"].values
+        if samples is None:
+            return None
+        flat = pa.types.is_primitive(samples.type)
+        return wav_bytes(samples if flat else samples.to_pylist(), cell["sampling_rate"].as_py())
+    content: bytes | None = (cell if _is_binary(cell.type) else cell["bytes"]).as_py()
+    return content
+
+
+class Shard:
+    """A Parquet or Arrow file, read by row groups."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._parquet = self._batches = None
+        if file.suffix.lower() == ".parquet":
+            self._parquet = pq.ParquetFile(pa.OSFile(str(file)))
+            self.schema = self._parquet.schema_arrow
+            metadata = self._parquet.metadata
+            sizes = [metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)]
+        else:
+            mapped = pa.memory_map(str(file))
+            is_stream = mapped.read_at(6, 0) != b"ARROW1"
+            mapped.seek(0)
+            table = (pa.ipc.open_stream if is_stream else pa.ipc.open_file)(mapped).read_all()
+            self.schema, self._batches = table.schema, table.to_batches()
+            sizes = [batch.num_rows for batch in self._batches]
+        self.starts = [0, *accumulate(sizes)]
+        self.groups = range(len(sizes))
+        self.sound = sound_column(self.schema)
+
+    def read(self, group: int, columns: list[str]) -> pa.Table:
+        if self._batches is not None:
+            return pa.Table.from_batches([self._batches[group]]).select(columns)
+        assert self._parquet is not None
+        return self._parquet.read_row_group(group, columns, use_threads=False)
+
+    def _part(self, group: int, part: str) -> pa.ChunkedArray:
+        """One field of the sound column, which Parquet can read without the others."""
+        name = f"{self.sound}.{part}"
+        return self.read(group, [name if self._parquet else str(self.sound)]).flatten()[name]
+
+    def _embedded(self, group: int) -> list[bool]:
+        """For each row, whether the sound is in it. The statistics mostly tell without reading any."""
+        kind, rows = self.schema.field(self.sound).type, self.starts[group + 1] - self.starts[group]
+        if _is_waveform(kind) or _is_binary(kind):
+            return [True] * rows
+        chunks = self._parquet.metadata.row_group(group) if self._parquet else None
+        for chunk in map(chunks.column, range(chunks.num_columns)) if chunks else []:
+            nulls = chunk.statistics.null_count if chunk.is_stats_set else None
+            if chunk.path_in_schema == f"{self.sound}.bytes" and nulls in (0, rows):
+                return [nulls == 0] * rows
+        return list(self._part(group, "bytes").is_valid().to_pylist())
+
+    def sounds(self) -> list[tuple[str, bool]]:
+        """For each row its member's name and True, or else the path that it holds in place of the sound."""
+        if self.sound is None:
+            return []
+        kind = self.schema.field(self.sound).type
+        beside = [name for name in self.schema.names if name.lower() in PATH_NAMES][:1]
+        paths: list[Any] = []
+        embedded: list[bool] = []
+        for group in self.groups:
+            embedded += self._embedded(group)
+            if "path" in _parts(kind):
+                paths += self._part(group, "path").to_pylist()
+            elif beside:
+                paths += self.read(group, beside)[0].to_pylist()
+        paths = [str(path or "") for path in paths] or [""] * len(embedded)
+        names = [re.split(r"[/\\\0]", path)[-1].strip().rstrip(".") for path in paths]
+        if _is_waveform(kind):
+            names = [name and Path(name).stem + ".wav" for name in names]
+        if len(set(names) - {""}) < len(names):
+            names = [f"{row}/{name}".rstrip("/") for row, name in enumerate(names)]
+        return [
+            (name, True) if inside or not path else (path, False)
+            for name, path, inside in zip(names, paths, embedded, strict=True)
+        ]
+
+
+def table(file: Path) -> bytes:
+    shard = Shard(file)
+    columns, sounds = plain_columns(shard.schema), shard.sounds()
+    lines = []
+    for group in shard.groups:
+        rows = records(shard.read(group, columns), shard.schema)
+        if sounds:
+            paths = sounds[shard.starts[group] : shard.starts[group + 1]]
+            rows = [
+                {"path": f"{file.name}/{name}" if inside else name, **row}
+                for (name, inside), row in zip(paths, rows, strict=True)
+            ]
+        lines.append(json_lines(rows))
+    return json_list(lines)
+
+
+def members(file: Path) -> list[tuple[str, int]]:
+    return [(name, row) for row, (name, inside) in enumerate(Shard(file).sounds()) if inside]
+
+
+class _RowGroups:
+    """The sound of the row groups that were read last, for all threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: OrderedDict[tuple[object, int], Future[pa.ChunkedArray]] = OrderedDict()
+        self._starts: dict[object, list[int]] = {}
+        self._threads: set[int] = set()
+
+    def cell(self, file: Path, row: int) -> pa.Scalar:
+        status = file.stat()
+        stamp = (file, status.st_mtime_ns, status.st_size)
+        if stamp not in self._starts:
+            self._starts[stamp] = Shard(file).starts
+        group = bisect_right(self._starts[stamp], row) - 1
+        mine: Future[pa.ChunkedArray] = Future()
+        with self._lock:
+            self._threads.add(threading.get_ident())
+            sounds = self._kept.setdefault((stamp, group), mine)
+            self._kept.move_to_end((stamp, group))
+            while sounds is mine and len(self._kept) > len(self._threads) and self._bytes() > KEPT_BYTES:
+                self._kept.popitem(last=False)
+        if sounds is mine:
+            try:
+                shard = Shard(file)
+                mine.set_result(shard.read(group, [str(shard.sound)])[0])
+            except BaseException as error:
+                mine.set_exception(error)
+        return sounds.result()[row - self._starts[stamp][group]]
+
+    def _bytes(self) -> int:
+        read = [group.result() for group in self._kept.values() if group.done() and not group.exception()]
+        return sum(int(sounds.nbytes) for sounds in read)
+
+
+_row_groups = _RowGroups()
+
+
+def cell(file: Path, row: int) -> bytes:
+    return sound_bytes(_row_groups.cell(file, row)) or b""
+
+
+def forget() -> None:
+    global _row_groups
+    _row_groups = _RowGroups()

@@ -14,6 +14,18 @@ constexpr std::size_t kCoverSuggestions = 3;
 constexpr double kLeastSuggested = 0.05;  // probability
 constexpr std::size_t kCoverNeighbours = 3;
 
+// Under genres, say, hardly any recording matches a mate, and it would be no use to flag them all.
+bool labels_name_songs(std::span<const CoverEvidence> evidence) {
+  constexpr std::ptrdiff_t kFewestToTell = 8;
+  constexpr std::ptrdiff_t kMatchingOneIn = 4;
+  constexpr double kMatchingAffinity = 3.5;
+  const auto judged =
+      std::ranges::count_if(evidence, [](const CoverEvidence& one) { return !one.mates.empty(); });
+  const auto matching = std::ranges::count_if(
+      evidence, [](const CoverEvidence& one) { return one.affinity >= kMatchingAffinity; });
+  return judged < kFewestToTell || matching * kMatchingOneIn >= judged;
+}
+
 std::vector<Neighbour> nearest_recordings(const LabelledCovers& data, const CoverEvidence& evidence) {
   std::vector<ClaimLink> links = evidence.others;
   links.insert(links.end(), evidence.mates.begin(), evidence.mates.end());
@@ -69,6 +81,9 @@ void set_key_shifts(const LabelledCovers& data, std::span<const std::size_t> cla
 Judgements judge_covers(const LabelledCovers& data, const JudgeOptions& options) {
   const SongMembers members = song_members(data);
   const std::vector<CoverEvidence> evidence = gather_cover_evidence(data, members);
+  if (!labels_name_songs(evidence))
+    return {std::vector(data.claims.size(),
+                        Judgement{.unjudged = "the recordings of a label are not versions of one song"})};
   const std::vector<CoverPosterior> posteriors = cover_posteriors(data, members, evidence);
   Judgements result;
   for (std::size_t c = 0; c < data.claims.size(); ++c) {

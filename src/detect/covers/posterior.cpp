@@ -21,6 +21,8 @@ constexpr double kLeastRelativeSpread = 0.25;
 constexpr double kMostRatioPerLabel = 200;  // beyond this, two labels may as well be one song
 constexpr double kVouchingRatio = 5;
 constexpr double kUsualWrongShare = 0.02;  // of mislabels, and of outliers; never estimated below half of it
+constexpr double kMostOutlierShare = 0.1;
+constexpr double kMostWrongShare = 0.25;
 constexpr double kWrongPriorClaims = 30;
 constexpr int kShareRounds = 10;
 constexpr double kSizePriorSongs = 2;
@@ -120,8 +122,11 @@ class CoverModel {
         mislabels += posteriors[c].mislabel;
         outliers += posteriors[c].outlier;
       }
-      mislabel_share_ = std::max(kUsualWrongShare / 2, mislabels / judged);
-      outlier_share_ = std::max(kUsualWrongShare / 2, outliers / judged);
+      mislabel_share_ = std::clamp(mislabels / judged, kUsualWrongShare / 2, kMostWrongShare);
+      // An outlier looks like a cover that was too hard to hear, so only mislabels can show that errors are
+      // many.
+      outlier_share_ =
+          std::clamp(outliers / judged, kUsualWrongShare / 2, std::max(kMostOutlierShare, mislabel_share_));
     }
     if (guess_ < posteriors.size()) posteriors[guess_] = posterior_of_guess();
     return posteriors;

@@ -228,6 +228,13 @@ TEST(CoverLabels, TellAMislabelFromAnOutlier) {
   EXPECT_THAT(flagged(shelf.judge()), testing::ElementsAre(foreign));
 }
 
+TEST(CoverLabels, ThatNameNoSongsAreNotJudged) {
+  Shelf shelf(0, 0);
+  for (std::size_t song = 0; song < 12; ++song) shelf.add(song, song % 2);
+  for (const Judgement& judgement : shelf.judge().claims)
+    EXPECT_THAT(judgement.unjudged, testing::HasSubstr("not versions"));
+}
+
 TEST(CoverLabels, FindAStrangerInOneSongAlone) {
   for (const std::size_t versions : {4, 20}) {
     Shelf shelf(1, versions);

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "detect/covers/features.hpp"
+#include "detect/covers/qmax.hpp"
 #include "linalg/algebra.hpp"
 
 namespace oddnote::detect {
 namespace {
 
+constexpr QmaxScoring kScoring;
 constexpr double kMostCells = 1 << 22;  // two recordings of 17 minutes
 constexpr double kCoarseStep = 3;       // frames to one
 constexpr double kFewestCoarseFrames = 60;
@@ -56,18 +58,18 @@ class FramedPair {
         second_(second, step * kTempi[tempo][1]),
         packed_(second_.rows) {}
 
-  CoverAlignment align(int semitones, const QmaxScoring& scoring) const {
+  CoverAlignment align(int semitones) const {
     Matrix moved = first_.rows;
     moved.rows = first_.count + 2 * kQmaxBorder;
     moved.values.resize(moved.rows * moved.columns);
     transpose_chroma(moved.values, semitones);
     Matrix cells = packed_.times(moved);
-    const QmaxEnd end = accumulate_qmax(cells, second_.count, scoring);
+    const QmaxEnd end = accumulate_qmax(cells, second_.count, kScoring);
     if (end.score == 0) return {.semitones = semitones};
 
     const auto last_row = cells.row(end.row);
     const auto last = static_cast<std::size_t>(std::ranges::max_element(last_row) - last_row.begin());
-    const auto [row, column] = start_of_path(cells, end.row, last, scoring.warp_cost);
+    const auto [row, column] = start_of_path(cells, end.row, last, kScoring.warp_cost);
     constexpr std::size_t kRun = 3;  // frames that a cell stands for
     return {end.score,
             {first_.seconds(row), first_.seconds(end.row + kRun)},
@@ -101,19 +103,18 @@ struct KeyAndTempo {
 };
 
 // Best first.
-std::vector<KeyAndTempo> search_coarsely(const Matrix& first, const Matrix& second, double step,
-                                         const QmaxScoring& scoring) {
+std::vector<KeyAndTempo> search_coarsely(const Matrix& first, const Matrix& second, double step) {
   std::vector<KeyAndTempo> tried;
   const auto rank = [&] { std::ranges::stable_sort(tried, std::greater(), &KeyAndTempo::score); };
   const FramedPair alike(first, second, step, 0);
   for (int semitones = 0; semitones < 12; ++semitones)
-    tried.push_back({alike.align(semitones, scoring).score, semitones, 0});
+    tried.push_back({alike.align(semitones).score, semitones, 0});
   rank();
   for (std::size_t tempo = 1; tempo < kTempi.size(); ++tempo) {
     const FramedPair stretched(first, second, step, tempo);
     for (std::size_t k = 0; k < kKeysTriedAtOtherTempi; ++k) {
       const int semitones = tried[k].semitones;
-      tried.push_back({stretched.align(semitones, scoring).score, semitones, tempo});
+      tried.push_back({stretched.align(semitones).score, semitones, tempo});
     }
   }
   rank();
@@ -122,15 +123,15 @@ std::vector<KeyAndTempo> search_coarsely(const Matrix& first, const Matrix& seco
 
 }  // namespace
 
-CoverAlignment align_covers(const Matrix& first, const Matrix& second, const QmaxScoring& scoring) {
+CoverAlignment align_covers(const Matrix& first, const Matrix& second) {
   const double cells = static_cast<double>(first.rows) * static_cast<double>(second.rows);
   const double step = std::max(1.0, std::sqrt(cells / kMostCells));
   const auto shorter = static_cast<double>(std::min(first.rows, second.rows));
   const double coarse_step = std::clamp(shorter / kFewestCoarseFrames, step, step * kCoarseStep);
-  const std::vector<KeyAndTempo> tried = search_coarsely(first, second, coarse_step, scoring);
+  const std::vector<KeyAndTempo> tried = search_coarsely(first, second, coarse_step);
   CoverAlignment best;
   for (std::size_t k = 0; k < kFinalists; ++k) {
-    CoverAlignment found = FramedPair(first, second, step, tried[k].tempo).align(tried[k].semitones, scoring);
+    CoverAlignment found = FramedPair(first, second, step, tried[k].tempo).align(tried[k].semitones);
     if (found.score > best.score) best = found;
   }
   best.first.end = std::min(best.first.end, static_cast<double>(first.rows) * Chromagram::kFrameSeconds);

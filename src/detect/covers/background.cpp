@@ -13,11 +13,11 @@ namespace oddnote::detect {
 namespace {
 
 // `scripts/fit/covers.py` fits these five.
-constexpr double kUsualLevel = 3.37;  // for two recordings of `kUsualFrames`
-constexpr double kLengthSlope = 0.19;
-constexpr double kUsualDeviation = 0.216;
-constexpr double kTermPriorPairs = 3.6;  // a pair's variance over a term's
-constexpr double kStrangerScale = 1.05;  // of the closer side, under Student's t with `kStrangerFreedom`
+constexpr double kUsualLevel = 3.36;  // for two recordings of `kUsualFrames`
+constexpr double kLengthSlope = 0.2;
+constexpr double kUsualDeviation = 0.219;
+constexpr double kTermPriorPairs = 5.4;  // a pair's variance over a term's
+constexpr double kStrangerScale = 1.13;  // of the closer side, under Student's t with `kStrangerFreedom`
 
 constexpr double kStrangerFreedom = 30;
 constexpr double kUsualFrames = 480;

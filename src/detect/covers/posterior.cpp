@@ -12,8 +12,8 @@ namespace oddnote::detect {
 namespace {
 
 // The affinity of true covers. `scripts/fit/covers.py` fits both.
-constexpr double kUsualAffinity = 8.5;
-constexpr double kUsualSpread = 5.5;
+constexpr double kUsualAffinity = 9;
+constexpr double kUsualSpread = 6;
 constexpr double kAffinityPriorClaims = 3;
 constexpr double kLeastAffinity = 3;
 constexpr double kLeastRelativeSpread = 0.25;

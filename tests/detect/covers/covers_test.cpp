@@ -11,6 +11,7 @@
 #include "core/random.hpp"
 #include "detect/covers/candidates.hpp"
 #include "detect/covers/features.hpp"
+#include "detect/covers/qmax.hpp"
 
 namespace oddnote::detect {
 namespace {

@@ -1,0 +1,2 @@
+add_executable(cover_pairs EXCLUDE_FROM_ALL cover_pairs.cpp)
+target_link_libraries(cover_pairs PRIVATE oddnote_audio oddnote_covers)

@@ -121,8 +121,13 @@ std::string scan_summary(const Report& report, const std::filesystem::path& fold
     text += findings_of_a_kind({first, last});
     first = last;
   }
-  const std::string total = report.findings.empty() ? painted("No findings.", Colour::green)
-                                                    : counted(report.findings.size(), "finding") + '.';
+  const bool judged =
+      std::ranges::any_of(report.items, [](const ItemResult& item) { return item.score.has_value(); });
+  std::string total = counted(report.findings.size(), "finding") + '.';
+  if (report.findings.empty())
+    total = judged ? painted("No findings.", Colour::green) : "The other rules found nothing.";
+  if (!judged)
+    total.insert(0, painted("No label was judged, so this says nothing about labels. ", Colour::yellow));
   return text +
          fmt::format("\n{} The report is {}\n", total, io::printable((folder / "report.html").native()));
 }

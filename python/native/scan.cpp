@@ -96,6 +96,7 @@ void bind_scan(nb::module_& module) {
   nb::class_<Report>(module, "Report")
       .def_prop_ro("input", [](const Report& report) { return text(report.input); })
       .def_prop_ro("notes", [](const Report& report) { return texts(report.notes); })
+      .def_prop_ro("account", [](const Report& report) { return texts(report.account); })
       .def_prop_ro("rows", [](const Report& report) { return column(report.items, &ItemResult::rows); })
       .def("items_csv", &written<report::items_csv>)
       .def("findings_csv", &written<report::findings_csv>)

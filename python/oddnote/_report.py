@@ -68,6 +68,11 @@ class Report:
         return self._native.notes
 
     @property
+    def account(self) -> str:
+        """Where the files, labels, splits and groups came from."""
+        return "\n".join(self._native.account)
+
+    @property
     def failed(self) -> bool:
         """Whether a finding comes under the option `fail_on`."""
         return self._native.failed

@@ -1,99 +1,140 @@
+// A collection that no table lists.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
+#include <unordered_map>
 
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "dataset/account.hpp"
+#include "dataset/label_sources.hpp"
 #include "dataset/readers.hpp"
-#include "dataset/walk.hpp"
+#include "io/cell_list.hpp"
+#include "io/location.hpp"
+#include "io/reading_order.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::dataset {
 namespace {
 
-using Folders = std::vector<std::string>;
+constexpr std::uint64_t kMostSidecarBytes = 1 << 20;
 
-Folders folders_above(const std::filesystem::path& file) {
-  const auto parent = file.parent_path();
-  return {parent.begin(), parent.end()};
-}
-
-bool is_split_name(const std::string& name) {
-  static constexpr std::array kNames = {"train",       "training", "test",       "testing",
-                                        "val",         "valid",    "validation", "dev",
-                                        "development", "eval",     "evaluation", "holdout"};
-  std::string key = io::spelling_key(name);
-  if (key.ends_with("set")) key.resize(key.size() - 3);
-  const bool fold = key.starts_with("fold") && io::parse_number(key.substr(4));
-  return fold || std::find(kNames.begin(), kNames.end(), key) != kNames.end();
-}
-
-// `train` is also a class of sounds, so one such name among others makes no split.
-bool holds_splits(const std::vector<Folders>& paths, std::size_t level) {
-  std::set<std::string> names;
-  for (const auto& folders : paths) {
-    if (level < folders.size()) names.insert(folders[level]);
+// For each item, the text of the file that has its name and this extension. Nothing unless most have one.
+std::vector<std::string> sidecars(const Listing& listing, const Dataset& dataset,
+                                  std::string_view extension) {
+  std::unordered_map<std::string_view, const Location*> by_stem;
+  for (const ListedFile& file : listing.files) {
+    if (file.name.ends_with(extension))
+      by_stem[std::string_view(file.name).substr(0, file.name.size() - extension.size())] = &file.location;
   }
-  const auto splits = static_cast<std::size_t>(std::count_if(names.begin(), names.end(), is_split_name));
-  return splits >= 2 ? 2 * splits >= names.size() : splits == 1 && names.size() == 1;
+  if (2 * by_stem.size() < dataset.items.size()) return {};
+  std::vector<std::string> texts(dataset.items.size());
+  const auto order =
+      io::reading_order(texts.size(), [&](std::size_t i) { return dataset.items[i].location(); });
+  parallel_for(texts.size(), [&](std::size_t turn) {
+    const std::size_t i = order[turn];
+    const std::string_view name = dataset.items[i].id;
+    for (const std::size_t end : {name.rfind('.'), name.find('.', name.rfind('/') + 1), name.size()}) {
+      const auto found = by_stem.find(name.substr(0, end));
+      try {
+        if (found != by_stem.end())
+          texts[i] = io::decode_text(io::read_all(*io::open(*found->second), kMostSidecarBytes));
+      } catch (const Error&) {
+        texts[i].clear();  // its item goes without
+      }
+    }
+  });
+  return texts;
 }
 
-// Hints at another reading of the folder than the one that its layout asks for.
-void add_hints(const std::vector<Folders>& paths, const std::string& table, Dataset& dataset) {
-  if (!table.empty())
-    dataset.notes.push_back(fmt::format("{} was not read: name it as the input to use its labels.", table));
-  const auto wrapped = [&](const Folders& folders) {
-    return folders.size() > 1 && folders[0] == paths[0][0];
-  };
-  if (dataset.items[0].split.empty() && !paths[0].empty() &&
-      std::all_of(paths.begin(), paths.end(), wrapped) && paths[0][1] != paths.back()[1]) {
-    dataset.notes.push_back(fmt::format(
-        "Every file has the label '{}'. If its sub-folders are the labels, scan that folder instead.",
-        paths[0][0]));
+// The objects are the rows of one table. One that is broken leaves its row empty.
+void read_json_sidecars(std::vector<std::string> texts, const TableOptions& options, Dataset& dataset) {
+  std::string rows = "[";
+  for (const std::string& text : texts) {
+    bool sound = io::trim(text).starts_with('{');
+    try {
+      sound = sound && io::Table("[" + text + "]").rows() == 1;
+    } catch (const Error&) {
+      sound = false;
+    }
+    rows.append(rows.size() > 1 ? "," : "").append(sound ? text : "{}");
+  }
+  const io::Table table(rows + "]");
+  Dataset described = read_items(table, find_schema(table, {}, true, options));
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    Item &item = dataset.items[i], &row = described.items[i];
+    std::tie(item.labels, item.split, item.artist, item.groups) =
+        std::tie(row.labels, row.split, row.artist, row.groups);
+  }
+  for (const std::string& line : described.account)
+    dataset.account.push_back(line + " of the .json beside each file");
+}
+
+bool has_labels(const Dataset& dataset) {
+  return std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
+}
+
+void read_sidecars(const Listing& listing, const TableOptions& options, Dataset& dataset) {
+  if (auto texts = sidecars(listing, dataset, ".json"); !texts.empty())
+    read_json_sidecars(std::move(texts), options, dataset);
+  for (const std::string_view extension : {".cls", ".label"}) {
+    const auto texts =
+        has_labels(dataset) ? std::vector<std::string>() : sidecars(listing, dataset, extension);
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      dataset.items[i].labels = io::cell_values(io::trim(texts[i]), options.label_separator);
+    if (!texts.empty()) explain(dataset, "Labels", fmt::format("the {} beside each file", extension));
   }
 }
 
 }  // namespace
 
-Dataset read_folder(const std::filesystem::path& folder,
-                    const std::function<bool(const std::filesystem::path&)>& wanted) {
-  Walk found = walk(folder);
-  const auto listing = std::find_if(found.files.begin(), found.files.end(), [](const std::string& file) {
-    return file.ends_with("manifest.csv") || file.ends_with("metadata.csv");
+Dataset listed_dataset(const Listing& listing, const TableOptions& options, const Formats& formats) {
+  std::vector<char> wanted(listing.files.size());
+  const auto order =
+      io::reading_order(wanted.size(), [&](std::size_t i) { return listing.files[i].location; });
+  parallel_for(wanted.size(), [&](std::size_t turn) {
+    const std::size_t i = order[turn];
+    const ListedFile& file = listing.files[i];
+    const bool is_sidecar =
+        file.name.ends_with(".cls") || (file.name.ends_with(".json") && !file.location.within.member.empty());
+    wanted[i] = file.music != Music::none || (!is_sidecar && formats.holds_music(file.location)) ? 1 : 0;
   });
-  const std::string table = listing == found.files.end() ? "" : *listing;
-  found.skipped +=
-      std::erase_if(found.files, [&](const std::string& file) { return !wanted(folder / file); });
-  if (found.files.empty())
-    throw Error(found.closed.empty() ? "the folder holds no audio or notation files"
-                                     : "cannot list " + found.closed[0]);
-
-  std::vector<Folders> paths(found.files.size());
-  std::transform(found.files.begin(), found.files.end(), paths.begin(), folders_above);
-  const bool split_first = holds_splits(paths, 0);
-  const bool has_splits = split_first || holds_splits(paths, 1);
-  const std::size_t label_level = split_first ? 1 : 0, split_level = 1 - label_level;
-
-  Dataset dataset{.form = Dataset::Form::folder};
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    Item& item = dataset.items.emplace_back(Item{.id = found.files[i], .file = folder / found.files[i]});
-    if (label_level < paths[i].size()) item.labels = {paths[i][label_level]};
-    if (has_splits && split_level < paths[i].size()) item.split = paths[i][split_level];
+  Dataset dataset{.form = Dataset::Form::folder, .source = {.path = listing.root}};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const ListedFile& file = listing.files[i];
+    if (wanted[i] != 0)
+      dataset.items.push_back({.id = file.name, .file = file.location.file, .within = file.location.within});
   }
-  if (found.skipped > 0) {
+  if (dataset.items.empty()) {
+    if (!listing.broken.empty())
+      throw Error(fmt::format("{}: {}", listing.broken[0].first, listing.broken[0].second));
+    throw Error("the folder holds no audio or notation files" +
+                (listing.notes.empty() ? "" : ". " + listing.notes[0]));
+  }
+  if (const std::size_t skipped = listing.skipped + wanted.size() - dataset.items.size(); skipped > 0)
     dataset.notes.push_back(fmt::format("Skipped {}: hidden, not audio or notation, or a link that loops.",
-                                        counted(found.skipped, "file")));
+                                        counted(skipped, "file")));
+  explain(dataset, "Files",
+          dataset.items[0].within.member.empty() ? "all audio and notation in the folder"
+                                                 : "all audio and notation in the archives, read in place");
+
+  // Loose files keep the labels of their folders, unless a column is asked for.
+  const Dataset bare = dataset;
+  label_by_folders(dataset, listing.root);
+  const bool asked = !options.label_column.empty() || options.label_from == "column";
+  if (asked || !has_labels(dataset) || !dataset.items[0].within.member.empty()) {
+    dataset = bare;
+    read_sidecars(listing, options, dataset);
+    const bool described = has_labels(dataset);
+    if (asked && !described)
+      throw Error(
+          "no table there names its files, so there is no column of labels; --label-from names another "
+          "source");
+    label_by_folders(dataset, listing.root);
+    if (described) return dataset;
   }
-  if (!found.system.empty()) {
-    dataset.notes.push_back(fmt::format(
-        "Skipped {}: {}.",
-        counted(found.system.size(), "recycle bin or system folder", "recycle bins and system folders"),
-        listed(found.system, 3)));
-  }
-  for (const auto& cause : found.closed) dataset.notes.push_back(fmt::format("Could not list {}.", cause));
-  add_hints(paths, table, dataset);
+  if (tag_asked_for(options.label_from).empty()) read_tags(dataset, options, formats);
   return dataset;
 }
 

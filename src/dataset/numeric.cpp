@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "dataset/column_names.hpp"
 #include "io/text.hpp"
 
 namespace oddnote::dataset {
@@ -29,13 +31,31 @@ bool is_index(std::string_view header) {
 
 }  // namespace
 
-ColumnKinds sort_columns(const io::Table& table, const Columns& columns) {
+std::size_t count_measurements(const io::Table& table) {
+  constexpr std::size_t kFirstRows = 50;
+  std::size_t count = 0;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string name = io::spelling_key(table.header()[column]);
+    bool fractions = false;
+    for (std::size_t row = 0; row < std::min(table.rows(), kFirstRows) && !fractions; ++row) {
+      const double value = table.number(row, column).value_or(0);
+      fractions = std::isfinite(value) && value != std::round(value);
+    }
+    count +=
+        fractions && !name.starts_with("duration") && !name.starts_with("start") && !name.starts_with("end")
+            ? 1
+            : 0;
+  }
+  return count;
+}
+
+ColumnKinds sort_columns(const io::Table& table, const Schema& schema) {
   std::vector<char> numeric(table.header().size());
   parallel_for(numeric.size(),
                [&](std::size_t column) { numeric[column] = holds_numbers(table, column) ? 1 : 0; });
   ColumnKinds kinds;
   for (std::size_t column = 0; column < numeric.size(); ++column) {
-    if (columns.has_role(column)) continue;
+    if (schema.has_role(column)) continue;
     const bool index = is_index(table.header()[column]);
     (index ? kinds.indices : numeric[column] != 0 ? kinds.numeric : kinds.text).push_back(column);
   }
@@ -58,6 +78,28 @@ void read_numbers(const io::Table& table, const ColumnKinds& kinds, Dataset& dat
   if (aside.empty()) return;
   dataset.notes.push_back(fmt::format("Set aside {} of text or mostly empty cells: {}.",
                                       counted(aside.size(), "column"), listed(aside)));
+}
+
+Dataset table_of_numbers(std::string bytes) {
+  const io::Table table(std::move(bytes));
+  const ColumnKinds kinds =
+      sort_columns(table, {.id = first_called(table, {"id"}), .label = first_called(table, {"label"})});
+  Dataset numbers;
+  read_numbers(table, kinds, numbers);
+
+  // The "header" is a row if it holds numbers, unless they only count the columns.
+  std::vector<float> first;
+  bool counts = true;
+  for (std::string name : numbers.feature_names) {
+    std::replace(name.begin(), name.end(), ',', '.');
+    first.push_back(static_cast<float>(io::parse_number(name).value_or(NAN)));
+    counts = counts && first.back() == first.front() + static_cast<float>(first.size() - 1);
+  }
+  if (!counts && std::all_of(first.begin(), first.end(), [](float value) { return std::isfinite(value); })) {
+    numbers.features.values.insert(numbers.features.values.begin(), first.begin(), first.end());
+    ++numbers.features.rows;
+  }
+  return numbers;
 }
 
 }  // namespace oddnote::dataset

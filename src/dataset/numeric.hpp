@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "dataset/columns.hpp"
+#include "dataset/schema.hpp"
 
 namespace oddnote::dataset {
 
@@ -14,9 +14,18 @@ struct ColumnKinds {
   std::vector<std::size_t> indices;  ///< row numbers that a program wrote beside the data
 };
 
-ColumnKinds sort_columns(const io::Table& table, const Columns& columns);
+/// Manifests carry numbers too: a year, a fold, a length. A table of features has more, and with fractions.
+inline constexpr std::size_t kFewestMeasurements = 5;
+
+/// How many columns have fractions in their first rows, apart from times and lengths.
+std::size_t count_measurements(const io::Table& table);
+
+ColumnKinds sort_columns(const io::Table& table, const Schema& schema);
 
 /// Fills in the dataset's features. A cell that is not a number becomes NaN, which the scan reports.
 void read_numbers(const io::Table& table, const ColumnKinds& kinds, Dataset& dataset);
+
+/// The features of a table that has little but numbers, with or without a header. Throws `Error`.
+Dataset table_of_numbers(std::string bytes);
 
 }  // namespace oddnote::dataset

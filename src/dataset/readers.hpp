@@ -1,26 +1,45 @@
-// Each form of input as a `Dataset`. All throw `Error` for input that cannot be used.
+// Each form of input as a `Dataset`. Paths are absolute. All throw `Error` for input that cannot be used.
 #pragma once
 
 #include <filesystem>
-#include <functional>
+#include <span>
 
+#include "dataset/row_files.hpp"
 #include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
 
 namespace oddnote::dataset {
 
-/// The files that `wanted` accepts, labelled by their sub-folder. A level of folders that are all named like
-/// `train` and `test` gives the split.
-Dataset read_folder(const std::filesystem::path& folder,
-                    const std::function<bool(const std::filesystem::path&)>& wanted);
+/// Folders and archives as one collection: by the tables in them that name their files, or else by their
+/// files.
+Dataset read_listing(const Listing& listing, const TableOptions& options, const Formats& formats);
 
-/// A manifest, a sequence table or a feature table, told apart by its columns.
-Dataset read_table(const std::filesystem::path& file, const TableOptions& options);
+/// The files that hold music, labelled by their sidecars, their tags or their folders.
+Dataset listed_dataset(const Listing& listing, const TableOptions& options, const Formats& formats);
 
-/// The same from its bytes. Paths are relative to `folder`, which is absolute.
-Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, const TableOptions& options);
+/// A manifest, a sequence table or a feature table, told apart by its columns and by which files exist.
+Dataset read_table(const std::filesystem::path& file, const TableOptions& options, const Formats& formats);
+Dataset table_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options,
+                      const Formats& formats);
+/// A manifest whose files are known.
+Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFiles files,
+                         const TableOptions& options, const Formats& formats);
+
+/// A table with the hash of its file. Parquet and Excel files are read too.
+struct HashedTable {
+  io::Table table;
+  std::string hash;
+};
+HashedTable open_table(const Location& location, std::string_view encoding);
 
 /// A `.npy` matrix, with labels from `options.labels`.
 Dataset read_matrix(const std::filesystem::path& file, const TableOptions& options);
+
+/// Gives the items the rows of `options.embeddings` as their features.
+void add_embeddings(const TableOptions& options, Dataset& dataset);
+
+/// Several datasets as one. Each one's `Source::path` is below `top`, and gives its split if it is named like
+/// one.
+Dataset joined(std::vector<Dataset> parts, const std::filesystem::path& top);
 
 }  // namespace oddnote::dataset

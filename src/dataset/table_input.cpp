@@ -4,11 +4,15 @@
 #include <cmath>
 
 #include "core/wording.hpp"
-#include "dataset/manifest.hpp"
+#include "dataset/account.hpp"
+#include "dataset/column_names.hpp"
+#include "dataset/label_sources.hpp"
 #include "dataset/numeric.hpp"
 #include "dataset/readers.hpp"
-#include "io/file.hpp"
+#include "dataset/spans.hpp"
+#include "io/foreign.hpp"
 #include "io/hash.hpp"
+#include "io/location.hpp"
 #include "io/table_writer.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
@@ -16,101 +20,158 @@
 namespace oddnote::dataset {
 namespace {
 
-// Manifests carry numbers too: a year, a fold, a length. A table of features has more, and with fractions.
-bool has_measurements(const io::Table& table, const ColumnKinds& kinds) {
-  constexpr std::ptrdiff_t kFewest = 5;
-  constexpr std::size_t kSampled = 50;
-  const auto has_fractions = [&](std::size_t column) {
-    for (std::size_t row = 0; row < std::min(table.rows(), kSampled); ++row) {
-      if (const double value = table.number(row, column).value_or(0); value != std::round(value)) return true;
-    }
-    return false;
-  };
-  return std::count_if(kinds.numeric.begin(), kinds.numeric.end(), has_fractions) >= kFewest;
-}
-
-void require_header(const io::Table& table, const Columns& columns) {
+void require_rows(const io::Table& table) {
   const auto& header = table.header();
-  const auto fractions = std::count_if(header.begin(), header.end(), [](const std::string& name) {
+  const auto fractions = std::ranges::count_if(header, [](const std::string& name) {
     return io::parse_number(name) && name.find('.') != std::string::npos;
   });
-  if (!columns.label && !columns.id && 2 * static_cast<std::size_t>(fractions) > header.size()) {
+  if (2 * static_cast<std::size_t>(fractions) > header.size() &&
+      !first_called(table, {"label", "id", "genre", "class"}))
     throw Error("the first row holds numbers, not the names of the columns; add a header");
-  }
   if (table.rows() == 0) throw Error("the table has a header but no rows");
 }
 
 // A spreadsheet's last row of sums would be a far outlier that bends every scale.
-void mark_totals(const io::Table& table, const Columns& columns, Item& last) {
+void mark_totals(const io::Table& table, const Schema& schema, Item& last) {
   const std::string first = io::spelling_key(table.cell(table.rows() - 1, 0));
   const bool named =
       first == "total" || first == "totals" || first == "sum" || first == "mean" || first == "average";
-  if (named && columns.label != 0U && last.labels.empty())
+  if (named && schema.label != 0U && last.labels.empty())
     last.fault = "it looks like a row of totals, not an item";
+}
+
+Dataset rows_of(const io::Table& table, const Schema& schema, const TablePlace& place,
+                const TableOptions& options) {
+  Dataset dataset = read_items(table, schema);
+  dataset.source.path = place.file;
+  dataset.source.encoding = options.encoding;
+  if (!table.encoding().empty()) {
+    dataset.notes.push_back(fmt::format("{} was read as {}; --encoding names another encoding.",
+                                        place.file.empty() ? "The table" : place.file.filename().string(),
+                                        table.encoding()));
+  }
+  return dataset;
+}
+
+Error no_files(const io::Table& table, const TablePlace& place, Column column, const TableOptions& options) {
+  if (!options.path_template.empty())
+    return Error(
+        "none of the files that --path-template gives exists; --root names the folder that its paths start "
+        "from");
+  if (!column)
+    return Error(
+        "its rows name clips, but no column leads to their files; name the folder that holds them with "
+        "--root, or say how they are called with --path-column or --path-template");
+  return Error(fmt::format(
+      "none of the files in '{}' exists, such as {}; --root names the folder that holds them",
+      table.header()[*column],
+      resolve_path(options.root.empty() ? place.folder : options.root, table.cell(0, *column)).string()));
+}
+
+Dataset sequence_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options) {
+  const auto named = path_columns(table, options);
+  const Schema schema = find_schema(table, named.empty() ? Column() : named[0], false, options);
+  Dataset dataset = rows_of(table, schema, place, options);
+  dataset.form = Dataset::Form::sequences;
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    dataset.items[row].sequence = io::unguard(table.cell(row, *schema.sequence));
+  explain(dataset, "Content", "sequences in " + column_in_words(table, *schema.sequence));
+  return dataset;
 }
 
 }  // namespace
 
-Dataset read_table(const std::filesystem::path& file, const TableOptions& options) {
-  std::string bytes = io::read_file(file, io::Table::kMaxBytes);
-  std::string hash = io::hash_bytes(bytes).hex();
-  Dataset dataset = table_dataset(std::move(bytes), file.parent_path(), options);
-  dataset.source.table_hash = std::move(hash);
-  if (dataset.form == Dataset::Form::files)
-    dataset.unlisted = unlisted_files(dataset.items, file.parent_path());
+Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFiles files,
+                         const TableOptions& options, const Formats& formats) {
+  const Schema schema = find_schema(table, files.column, true, options);
+  Dataset dataset = rows_of(table, schema, place, options);
+  dataset.source.path_column = files.column;
+  std::vector<std::filesystem::path> sample;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    Item& item = dataset.items[row];
+    item.file = std::move(files.files[row].file);
+    item.within = std::move(files.files[row].within);
+    if (!files.faults[row].empty()) item.fault = std::move(files.faults[row]);
+    if (item.id.empty() && !item.file.empty()) {
+      item.id = item.location().name().lexically_proximate(files.top);
+      item.signature = 0;
+    }
+  }
+  for (const std::size_t row : sample_rows(table.rows(), 256)) {
+    std::error_code ignored;
+    if (std::filesystem::exists(dataset.items[row].file, ignored))
+      sample.push_back(dataset.items[row].location().name().lexically_normal());
+  }
+  const std::string folder =
+      sample.empty() ? "."
+                     : common_folder(sample).lexically_proximate(std::filesystem::current_path()).string();
+  explain(dataset, "Files",
+          fmt::format("{}, below {}/{}",
+                      files.column ? column_in_words(table, *files.column) : "the template", folder,
+                      files.found == table.rows()
+                          ? ""
+                          : fmt::format("; {} of {} were found", files.found, table.rows())));
+  if (place.index == nullptr && !place.file.empty())
+    dataset.unlisted = unlisted_files(dataset.items, files.top);
+  if (!schema.has_labels() && !table.has_header()) label_by_folders(dataset, files.top);
+  add_spans(table, schema, files.top, formats, dataset);
   return dataset;
 }
 
-Dataset table_dataset(std::string bytes, const std::filesystem::path& folder, const TableOptions& options) {
-  Dataset dataset;
-  const io::Table table(std::move(bytes), options.encoding);
-  dataset.source.encoding = options.encoding;
-  if (!table.encoding().empty())
-    dataset.notes.push_back(
-        fmt::format("The table was read as {}; --encoding names another encoding.", table.encoding()));
-  const Columns columns = find_columns(table, options);
-  require_header(table, columns);
-  dataset.items = read_items(table, columns, options);
-  dataset.source.id_column = columns.id;
-  dataset.source.label_column = columns.label;
-  dataset.source.split_column = columns.split;
-  dataset.source.label_separator = options.label_separator;
+Dataset table_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options,
+                      const Formats& formats) {
+  require_rows(table);
+  const bool told = !options.path_column.empty() || !options.path_template.empty();
+  if (!told && !sequence_columns(table).empty()) return sequence_dataset(table, place, options);
 
-  const ColumnKinds kinds = sort_columns(table, columns);
-  if (columns.sequence && options.path_column.empty()) {
-    dataset.form = Dataset::Form::sequences;
-    for (std::size_t row = 0; row < table.rows(); ++row)
-      dataset.items[row].sequence = io::unguard(table.cell(row, *columns.sequence));
-    return dataset;
+  const auto named =
+      options.path_template.empty() ? path_columns(table, options) : std::vector<std::size_t>();
+  const Column path = named.empty() ? Column() : named[0];
+  const std::size_t measurements = count_measurements(table);
+  const bool of_features =
+      measurements >= kFewestMeasurements || (!path && measurements > 1 && !has_times(table));
+  if (!options.probabilities &&
+      (path || told || measurements < kFewestMeasurements || !options.root.empty())) {
+    if (auto files = find_row_files(table, place, told || !of_features, options, formats))
+      return manifest_dataset(table, place, std::move(*files), options, formats);
+    const bool of_clips = told || (path && !options.root.empty()) ||
+                          (!of_features && (path || has_times(table) || !options.root.empty()));
+    if (of_clips && options.embeddings.empty()) throw no_files(table, place, path, options);
   }
-  if (columns.path && !options.probabilities) {
-    std::vector<Item> items = dataset.items;
-    const std::size_t existing = resolve_files(table, *columns.path, folder, options.root, items);
-    if (existing > 0 || !has_measurements(table, kinds) || !options.path_column.empty() ||
-        !options.root.empty()) {
-      if (existing == 0 && !items[0].file.empty()) {
-        throw Error(fmt::format(
-            "none of the files in '{}' exists, such as {}; --root names the folder that holds them",
-            table.header()[*columns.path], items[0].file.string()));
-      }
-      refuse_segments(table, items);
-      dataset.items = std::move(items);
-      dataset.source.path_column = columns.path;
-      return dataset;
-    }
-    if (!columns.id) dataset.source.id_column = columns.path;
-    dataset.notes.push_back(
-        fmt::format("The files in '{}' are not there, so it gives the ids of a feature table.",
-                    table.header()[*columns.path]));
-  }
+
+  const Schema schema = find_schema(table, path, false, options);
+  Dataset dataset = rows_of(table, schema, place, options);
+  dataset.form = Dataset::Form::features;
+  if (path && !schema.id) dataset.source.id_column = path;
+  if (path && !options.probabilities)
+    dataset.notes.push_back(fmt::format(
+        "The files in '{}' are not there, so it gives the ids of a feature table.", table.header()[*path]));
+  if (!options.embeddings.empty()) return dataset;
+  const ColumnKinds kinds = sort_columns(table, schema);
   if (kinds.numeric.empty()) {
     throw Error(fmt::format(
         "the table has no path, sequence or numeric column, only {}; --path-column names a column of files",
         listed(table.header())));
   }
-  dataset.form = Dataset::Form::features;
-  mark_totals(table, columns, dataset.items.back());
+  mark_totals(table, schema, dataset.items.back());
   read_numbers(table, kinds, dataset);
+  explain(dataset, "Content",
+          fmt::format("{} ({}); no file is opened", counted(kinds.numeric.size(), "numeric column"),
+                      listed(dataset.feature_names, 2)));
+  return dataset;
+}
+
+HashedTable open_table(const Location& location, std::string_view encoding) {
+  const bool foreign = location.within.member.empty() && io::is_foreign_table(location.file);
+  std::string bytes = foreign ? io::foreign_table(location.file) : io::read_all(*io::open(location), io::Table::kMaxBytes);
+  std::string hash = location.within.member.empty() ? io::hash_bytes(bytes).hex() : "";
+  return {io::Table(std::move(bytes), foreign ? "" : encoding), std::move(hash)};
+}
+
+Dataset read_table(const std::filesystem::path& file, const TableOptions& options, const Formats& formats) {
+  HashedTable opened = open_table({file}, options.encoding);
+  Dataset dataset = table_dataset(opened.table, {file, file.parent_path()}, options, formats);
+  dataset.source.table_hash = std::move(opened.hash);
   return dataset;
 }
 

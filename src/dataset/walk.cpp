@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <deque>
 #include <set>
 #include <unordered_set>
@@ -28,8 +29,9 @@ bool is_housekeeping(std::string_view name) {
   static constexpr std::array kNames = {"readme", "license", "licence", "copying"};
   const std::string lower = io::lower(name);
   const bool text = lower.ends_with(".txt");
-  // A title may start with an ellipsis; a hidden file starts with one dot.
-  return (name.starts_with('.') && !name.starts_with("...")) ||
+  // A title may start with an ellipsis or a decimal; a hidden file starts with one dot.
+  return (name.starts_with('.') && !name.starts_with("...") &&
+          !(name.find(' ') != name.npos && std::isdigit(static_cast<unsigned char>(name[1])) != 0)) ||
          std::ranges::count(kNames, lower.substr(0, lower.size() - (text ? 4 : 0))) > 0;
 }
 

@@ -58,7 +58,7 @@ void stored_fields(Record& r, const Field& field) {
         field("label_separator", r.label_separator), field("indicator_columns", r.indicator_columns);
     field("group_columns", r.group_columns), field("labels_run_on", r.labels_run_on),
         field("encoding", r.encoding);
-    field("parts", r.parts), field("first_row", r.first_row), field("also_read", r.also_read);
+    field("inputs", r.inputs), field("parts", r.parts), field("first_row", r.first_row), field("also_read", r.also_read);
   } else if constexpr (std::is_same_v<Plain, Related>) {
     field("id", r.id, true), field("label", r.label, true), field("similarity", r.similarity, true);
   } else if constexpr (std::is_same_v<Plain, Suggestion>) {
@@ -209,6 +209,7 @@ Report stored_report(const Stored& json) {
     if (label.contains("consensus"))
       report.labels[i].consensus = stored_consensus(label, report.labels[i].medium, report.vocabulary);
   }
+  if (json.contains("account")) read("account", report.account);
   if (json["format_version"] == 1) migrate_format_1(json, report);
   return report;
 }
@@ -224,7 +225,8 @@ std::string stored_head(const Report& report) {
                  {"seed", report.seed},
                  {"options", Stored::object()},
                  {"counts", Stored::object()},
-                 {"notes", to_stored(report.notes)}};
+                 {"account", to_stored(report.account)},
+{"notes", to_stored(report.notes)}};
   for (const auto& [name, value] : report.options) head["options"][name] = to_stored(value);
   std::array<std::size_t, kKindCount> counts{};
   for (const Finding& finding : report.findings) ++counts.at(static_cast<std::size_t>(finding.kind));

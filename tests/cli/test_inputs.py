@@ -249,21 +249,15 @@ def test_a_class_number_does_not_vouch_for_the_label(scan, tmp_path):
     assert result.flagged == {"wrong"} and "'target'" in result.stdout
 
 
-def test_metadata_apart_from_its_files_needs_a_root(run, scan, tmp_path):
+def test_metadata_apart_from_its_files_finds_them_with_or_without_a_root(scan, tmp_path):
     write_tunes(tmp_path / "audio")
     rows = [
         {"slice_file_name": path.name, "class": path.parent.name, "start": i / 7} | dict.fromkeys("abcde", i)
         for i, path in enumerate(tmp_path.glob("audio/*/*"))
     ]
     source = tables.write(tmp_path / "meta.csv", rows)
-    assert "--root" in run("scan", source, "--out", tmp_path / "out", code=2).stderr
+    assert scan(source).flagged == {"wrong.abc"}
     assert scan(source, "--root", tmp_path / "audio").flagged == {"wrong.abc"}
-
-
-def test_stretches_of_one_file_are_not_taken_for_copies(run, tmp_path):
-    (tmp_path / "a.wav").touch()
-    source = tables.write(tmp_path / "a.csv", [{"id": n, "path": "a.wav", "start": n} for n in (0, 10)])
-    assert "whole files" in run("scan", source, "--out", tmp_path / "out", code=2).stderr
 
 
 def test_a_stray_folder_beside_the_splits_is_one_more(scan, tmp_path):

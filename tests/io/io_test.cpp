@@ -20,9 +20,15 @@ RC_GTEST_PROP(Text, AnyBytesSurviveEscaping, (const std::string& bytes)) {
 }
 
 RC_GTEST_PROP(Table, ReadsBackWhatWasWritten, ()) {
-  const auto cell = rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1 ,;|\t\n\"'=-(@")));
+  // Between tabs, a cell with both a tab and a line end reads as rows, which no quote may swallow.
+  const auto [delimiter, blanks] =
+      *rc::gen::element(std::pair(',', 2), std::pair('\t', 0), std::pair('\t', 1));
+  const std::string letters = std::string("ab1 ,;|\"'=-(@") + (blanks == 2   ? "\t\n"
+                                                               : blanks == 1 ? "\t"
+                                                                             : "\n");
+  const auto cell = rc::gen::container<std::string>(rc::gen::elementOf(letters));
   const auto cells = *rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(cell));
-  TableWriter writer(*rc::gen::element(',', '\t'));
+  TableWriter writer(delimiter);
   writer.row({"id", "label", "n"});
   for (const auto& text : cells) writer.row({"x", text, "1"});
   const Table table(writer.str());

@@ -37,13 +37,16 @@ constexpr auto kRules = std::to_array<Rule>({
    "A cell in a numeric column is empty, infinite or text. It is never taken for a zero.",
    "The column is no feature, but sparse metadata.", "Fill in the cell, or take the column out."},
   {Kind::unreadable, "bad-row", error, drop_item, "The row is no item",
-   "It has more cells than the header, names no local file, or holds totals.",
+   "It has more cells than the header, names no local file or no stretch, or holds totals; or it is an archive that cannot be listed.",
    "A delimiter inside a cell lacks its quotes.", "Mend the row."},
 
   {Kind::missing, "no-file", error, drop_item, "The file is not there",
    "A row or a link names a file that does not exist.",
    "The files lie elsewhere, or only a part of the collection was downloaded.",
    "Name their folder with --root, or fetch them."},
+  {Kind::missing, "ambiguous", error, none, "The row could mean several files",
+   "Its bare name or id fits files in several folders, so none was read.", kNever,
+   "Say which with --root or --path-template."},
 
   {Kind::damage, "cut_short", error, drop_item, "The file ends too early",
    "It holds less than its header declares, or it ends in zeros that were never written.",

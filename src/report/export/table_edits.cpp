@@ -7,7 +7,7 @@
 
 #include "core/wording.hpp"
 #include "dataset/label_cells.hpp"
-#include "dataset/manifest.hpp"
+#include "dataset/row_files.hpp"
 #include "dataset/splits.hpp"
 #include "io/cell_list.hpp"
 #include "io/table_writer.hpp"

@@ -145,7 +145,8 @@ Contents read_contents(Dataset dataset, const Options& options, std::vector<Item
   Remarks remarks{unlisted_findings(dataset, contents.items), std::move(dataset.notes)};
   for (const auto& [item, rows, upload, content] : contents.items) {
     if (content.refusal.empty()) continue;
-    const Kind kind = content.refusal == "no-file" ? Kind::missing : Kind::unreadable;
+    const Kind kind =
+        content.refusal == "no-file" || content.refusal == "ambiguous" ? Kind::missing : Kind::unreadable;
     remarks.findings.push_back(finding_on(item, item.labels, kind, content.refusal, content.flaw));
   }
   remarks.add(std::move(contents.remarks));

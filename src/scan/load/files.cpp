@@ -11,6 +11,8 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "dataset/chroma.hpp"
+#include "dataset/label_sources.hpp"
+#include "dataset/row_files.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
 #include "io/reading_order.hpp"
@@ -56,7 +58,9 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
 }
 
 Opened open_item(const Item& item, const Options& options) {
-  if (!item.fault.empty()) return {.refusal = "bad-row", .error = item.fault};
+  if (!item.fault.empty())
+    return {.refusal = item.fault.starts_with(dataset::kSeveralFiles) ? "ambiguous" : "bad-row",
+            .error = item.fault};
   if (std::error_code error; !io::exists(item.location())) {
     if (std::filesystem::exists(item.file, error))
       return {.refusal = "no-file", .error = "the archive has no such member"};
@@ -89,11 +93,14 @@ Content clip_content(audio::ClipSummary summary, std::size_t row, Matrix& featur
           .chromagram = std::move(chromagram)};
 }
 
-void add_pieces(const LoadedItem& file, Opened& opened, std::vector<LoadedItem>& items) {
+void add_pieces(const LoadedItem& file, Opened& opened, const TableOptions& options,
+                std::vector<LoadedItem>& items) {
+  const std::string tag = file.upload ? "" : dataset::tag_asked_for(options.label_from);
   const bool several = opened.pieces.size() > 1;
   for (std::size_t i = 0; i < opened.pieces.size(); ++i) {
     // A tune in a book is known by its own notes, so that editing one leaves the verdicts on the others.
     Item item = file.item;
+    if (!tag.empty()) item.labels = dataset::tag_values(opened.pieces[i].tags, tag, options.label_separator);
     if (several) {
       item.signature =
           io::hash_bytes(item.location().name().filename().string() + opened.pieces[i].title).low | 1;
@@ -175,7 +182,7 @@ Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddin
       contents.items.push_back(std::move(file));
       ++clip;
     } else if (opened[i].error.empty()) {
-      add_pieces(file, opened[i], contents.items);
+      add_pieces(file, opened[i], options.table, contents.items);
     } else if (!file.upload && strays.contains(extension_of(file.item.location().name()))) {
       skipped.push_back(file.item.id);
     } else {

@@ -1,10 +1,18 @@
-// Recognises the kind of input.
+// Recognises the kind of each input.
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "audio/probe.hpp"
 #include "core/parallel.hpp"
+#include "dataset/account.hpp"
+#include "dataset/label_sources.hpp"
 #include "dataset/npy.hpp"
 #include "dataset/readers.hpp"
+#include "io/archive.hpp"
 #include "io/file.hpp"
+#include "io/foreign.hpp"
+#include "io/location.hpp"
 #include "notation/fasta.hpp"
 #include "notation/notation.hpp"
 #include "oddnote/oddnote.hpp"
@@ -14,93 +22,178 @@ namespace oddnote {
 namespace scanning {
 namespace {
 
-Dataset fasta_dataset(const std::filesystem::path& file) {
+namespace fs = std::filesystem;
+
+class KnownFormats final : public dataset::Formats {
+ public:
+  explicit KnownFormats(bool versions) : versions_(versions) {}
+
+  dataset::Music by_name(const fs::path& name) const override {
+    using enum dataset::Music;
+    const FileType type = type_by_name(name, versions_);
+    return type == FileType::other       ? none
+           : type == FileType::audio     ? audio
+           : has_general_extension(name) ? text
+                                         : notation;
+  }
+
+  bool holds_music(const Location& location) const override {
+    return type_of(location, versions_) != FileType::other;
+  }
+
+  dataset::Header header(const Location& location) const override {
+    try {
+      if (location.empty() || by_name(location.name()) == dataset::Music::notation ||
+          by_name(location.name()) == dataset::Music::text)
+        return {};
+      audio::Probed probed = audio::probe(*io::open(location));
+      return {probed.seconds, std::move(probed.tags)};
+    } catch (const Error&) {
+      return {};  // the scan will name the cause
+    }
+  }
+
+ private:
+  bool versions_;
+};
+
+Dataset fasta_dataset(const fs::path& file) {
   const notation::Fasta fasta = notation::read_fasta(io::read_file(file, notation::kMaxBytes));
   Dataset dataset{.form = Dataset::Form::sequences, .vocabulary = fasta.vocabulary};
   const bool aligned = fasta.has_gaps();
   for (const auto& record : fasta.records) {
     Item& item = dataset.items.emplace_back(Item{.id = record.id});
     if (!record.label.empty()) item.labels = {record.label};
+    if (!record.label.empty()) dataset::explain(dataset, "Labels", "the headers of the records");
     dataset.sequences.push_back(fasta.sequence(record));
     if (aligned) dataset.aligned.push_back(record.row);
   }
   return dataset;
 }
 
-Dataset one_file_dataset(const std::filesystem::path& file) {
+Dataset one_file_dataset(const fs::path& file) {
   return {.items = {Item{.id = file.filename(), .file = file}}};
 }
 
-// A `.txt` file may be a table or a chord sheet. Only a table has a header that says what its columns are.
-Dataset text_dataset(const std::filesystem::path& file, const Options& options) {
+bool reads_as_notation(const fs::path& file, std::string_view extension) {
   try {
-    Dataset table = dataset::read_table(file, options.table);
-    if (table.form != Dataset::Form::features || table.source.label_column || table.features.columns > 2)
-      return table;
-  } catch (const Error& table_error) {
-    try {
-      notation::read_notation(io::read_file(file, notation::kMaxBytes), ".txt", {});
-    } catch (const Error&) {
-      throw table_error;
-    }
+    return !notation::read_notation(io::read_file(file, notation::kMaxBytes), extension, {}).empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// A `.txt` file may be a table or a chord sheet. Only a table names files, or says what its columns are.
+Dataset text_dataset(const fs::path& file, const Options& options, const KnownFormats& formats) {
+  try {
+    Dataset table = dataset::read_table(file, options.table, formats);
+    const bool named = table.source.label_column && !table.feature_names.empty() &&
+                       !table.feature_names[0].starts_with("column ");
+    if (table.form != Dataset::Form::features || named || table.features.columns > 2) return table;
+  } catch (const Error&) {
+    if (!reads_as_notation(file, ".txt")) throw;
   }
   return one_file_dataset(file);
 }
 
-Dataset recognise(const std::filesystem::path& input, const Options& options) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(input, ignored)) {
-    return dataset::read_folder(
-        input, [&](const auto& file) { return type_of({file}, options.versions) != FileType::other; });
-  }
+Dataset file_dataset(const fs::path& input, const Options& options, const KnownFormats& formats) {
   const std::string start = first_bytes({input}), extension = extension_of(input);
   if (start.starts_with(dataset::kNpyMagic)) return dataset::read_matrix(input, options.table);
-  if (extension == ".csv" || extension == ".tsv") return dataset::read_table(input, options.table);
+  if (extension == ".csv" || extension == ".tsv" || extension == ".jsonl" ||
+      (extension == ".json" &&
+       !(notation::looks_like_notation(start) && reads_as_notation(input, ".jams"))) ||
+      io::is_foreign_table(input))
+    return dataset::read_table(input, options.table, formats);
   if (notation::has_fasta_extension(extension) || notation::looks_like_fasta(start))
     return fasta_dataset(input);
-  if (extension == ".txt" || extension == ".tab") return text_dataset(input, options);
-  return type_of({input}, false) == FileType::other ? dataset::read_table(input, options.table)
+  if (extension == ".txt" || extension == ".tab") return text_dataset(input, options, formats);
+  return type_of({input}, false) == FileType::other ? dataset::read_table(input, options.table, formats)
                                                     : one_file_dataset(input);
+}
+
+// Links among the folders are resolved, so that `..` in a manifest means what the system makes of it.
+fs::path real_input(const fs::path& input) {
+  if (input.empty()) throw Error("the path of the input is empty");
+  const fs::path absolute = fs::absolute(input);
+  std::error_code error;
+  const fs::path path = fs::canonical(absolute, error);
+  if (error) throw Error(fmt::format("{}: {}", input.string(), error.message()));
+  return fs::is_directory(path) ? path : fs::canonical(absolute.parent_path()) / absolute.filename();
+}
+
+template <class Read>
+Dataset naming(const fs::path& input, const Read& read) {
+  try {
+    return read();
+  } catch (const Error& cause) {
+    throw Error(fmt::format("{}: {}", input.string(), cause.what()));
+  }
+}
+
+// What the options say of the collection as a whole. Its folders count from `tops`.
+Dataset completed(Dataset dataset, std::vector<fs::path> tops, const Options& options,
+                  const KnownFormats& formats) {
+  if (!options.table.root.empty()) tops.insert(tops.begin(), fs::weakly_canonical(options.table.root));
+  dataset::label_as_told(dataset, tops, options.table, formats);
+  if (!options.table.embeddings.empty()) dataset::add_embeddings(options.table, dataset);
+  dataset::complete_account(dataset);
+  return dataset;
+}
+
+Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
+  const KnownFormats formats(options.versions);
+  std::vector<fs::path> all, listed, tops;
+  std::vector<Dataset> parts;
+  for (const fs::path& input : inputs) {
+    const fs::path path = real_input(input);
+    if (std::ranges::count(all, path) > 0) continue;
+    all.push_back(path);
+    const bool has_files = fs::is_directory(path) || (io::is_archive(path) && !io::is_foreign_table(path));
+    tops.push_back(has_files ? path : path.parent_path());
+    if (has_files) {
+      listed.push_back(path);
+    } else {
+      parts.push_back(naming(input, [&] { return file_dataset(path, options, formats); }));
+      parts.back().source.path = path;
+    }
+  }
+  if (!listed.empty()) {
+    parts.push_back(naming(inputs.size() == 1 ? inputs[0] : listed[0], [&] {
+      return dataset::read_listing(dataset::list_files(listed, formats), options.table, formats);
+    }));
+  }
+  Dataset dataset = parts.size() == 1 ? std::move(parts[0])
+                                      : dataset::joined(std::move(parts), dataset::common_folder(all));
+  if (all.size() > 1) dataset.source.inputs = all;
+  for (const fs::path& input : inputs) dataset.name.append(dataset.name.empty() ? "" : ", ").append(input);
+  return completed(std::move(dataset), std::move(tops), options, formats);
 }
 
 }  // namespace
 }  // namespace scanning
 
 Dataset parse_table(std::string bytes, const std::filesystem::path& folder, const Options& options) {
+  const scanning::KnownFormats formats(options.versions);
   const auto kept = std::make_shared<const std::string>(bytes);
-  Dataset dataset = dataset::table_dataset(
-      std::move(bytes), std::filesystem::weakly_canonical(std::filesystem::absolute(folder / "")),
-      options.table);
+  const auto top = std::filesystem::weakly_canonical(std::filesystem::absolute(folder / ""));
+  Dataset dataset = dataset::table_dataset(io::Table(std::move(bytes), options.table.encoding), {{}, top},
+                                           options.table, formats);
   dataset.source.table = kept;
-  return dataset;
+  return scanning::completed(std::move(dataset), {top}, options, formats);
 }
 
 Dataset read_dataset(std::span<const std::filesystem::path> inputs, const Options& options) {
-  if (inputs.size() != 1) throw Error("name one input");
-  return read_dataset(inputs[0], options);
+  if (inputs.empty()) throw Error("there is no input");
+  Dataset dataset;
+  run_with(options.threads, options.monitor, [&] {
+    begin_stage("Listing");
+    dataset = scanning::read_inputs(inputs, options);
+  });
+  return dataset;
 }
 
 Dataset read_dataset(const std::filesystem::path& input, const Options& options) {
-  if (input.empty()) throw Error("the path of the input is empty");
-  // Links among the folders are resolved, so that `..` in a manifest means what the system makes of it.
-  const std::filesystem::path absolute = std::filesystem::absolute(input);
-  std::error_code error;
-  std::filesystem::path path = std::filesystem::canonical(absolute, error);
-  if (!error && !std::filesystem::is_directory(path))
-    path = std::filesystem::canonical(absolute.parent_path()) / absolute.filename();
-  Dataset dataset;
-  try {
-    if (error) throw Error(error.message());
-    run_with(options.threads, options.monitor, [&] {
-      begin_stage("Listing");
-      dataset = scanning::recognise(path, options);
-    });
-  } catch (const Error& cause) {
-    throw Error(fmt::format("{}: {}", input.string(), cause.what()));
-  }
-  dataset.name = input;
-  dataset.source.path = path;
-  return dataset;
+  return read_dataset({&input, 1}, options);
 }
 
 }  // namespace oddnote

@@ -1,0 +1,37 @@
+// Finds columns by what they are called.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/table.hpp"
+
+namespace oddnote::dataset {
+
+using Names = std::initializer_list<std::string_view>;
+
+/// The columns that have one of the names, or only those with the first if there are any. Failing that, those
+/// whose stacked or nested name ends in one, as `set.split` does.
+std::vector<std::size_t> columns_called(const io::Table& table, Names names);
+std::optional<std::size_t> first_called(const io::Table& table, Names names);
+
+/// The columns whose names end in one of the words.
+std::vector<std::size_t> columns_ending(const io::Table& table, Names words);
+
+/// The column that `--ROLE-column` names, by its name or its number from 1. Throws `Error` if there is none.
+std::size_t chosen_column(const io::Table& table, std::string_view name, std::string_view role);
+
+/// Throws `Error`, naming the option that settles it, if there are several.
+std::optional<std::size_t> only_column(const io::Table& table, const std::vector<std::size_t>& columns,
+                                       std::string_view role);
+
+/// "column 'genre'".
+std::string column_in_words(const io::Table& table, std::size_t column);
+
+/// Up to `most` rows, evenly spread.
+std::vector<std::size_t> sample_rows(std::size_t rows, std::size_t most);
+
+}  // namespace oddnote::dataset

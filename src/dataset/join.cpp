@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "dataset/account.hpp"
+#include "dataset/readers.hpp"
+#include "dataset/splits.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::dataset {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holds_files(const Dataset& dataset) {
+  return dataset.form == Dataset::Form::files || dataset.form == Dataset::Form::folder;
+}
+
+// By the input's own name, or else by that of a folder above it.
+std::string split_of(const fs::path& below_top) {
+  std::string split = split_in_name(below_top.stem().native());
+  for (fs::path folder = below_top.parent_path(); split.empty() && !folder.empty();
+       folder = folder.parent_path())
+    split = split_in_name(folder.filename().native());
+  return split;
+}
+
+// Where each table counts its ids anew, or names its files from its own folder, equal ids are no duplicates.
+bool ids_restart(const std::vector<Dataset>& parts) {
+  std::unordered_map<std::string_view, std::pair<const Dataset*, const Item*>> first;
+  for (const Dataset& part : parts) {
+    std::size_t clashes = 0;
+    for (const Item& item : part.items) {
+      const auto [owner, other] = first.try_emplace(item.id, &part, &item).first->second;
+      const bool same_file = !item.file.empty() && other->location().name().lexically_normal() ==
+                                                       item.location().name().lexically_normal();
+      clashes += !item.id.empty() && owner != &part && !same_file ? 1 : 0;
+    }
+    if (holds_files(part) && !part.source.id_column ? clashes > 0 : 2 * clashes > part.items.size())
+      return true;
+  }
+  return false;
+}
+
+void append_features(const Dataset& part, Dataset& all) {
+  if (all.features.columns == 0) {
+    all.feature_names = part.feature_names;
+    all.features.columns = part.features.columns;
+  }
+  std::vector<std::size_t> places(all.features.columns);
+  for (std::size_t column = 0; column < places.size(); ++column) {
+    const bool in_place = all.feature_names == part.feature_names;
+    places[column] =
+        in_place || all.feature_names.empty()
+            ? column
+            : std::ranges::find(part.feature_names, all.feature_names[column]) - part.feature_names.begin();
+  }
+  if (part.features.columns != places.size() || std::ranges::count(places, part.features.columns) > 0)
+    throw Error(fmt::format("{} has other columns of numbers than the inputs before it",
+                            part.source.path.filename().string()));
+  for (std::size_t row = 0; row < part.features.rows; ++row) {
+    for (const std::size_t column : places) all.features.values.push_back(part.features(row, column));
+  }
+  all.features.rows += part.features.rows;
+}
+
+}  // namespace
+
+Dataset joined(std::vector<Dataset> parts, const fs::path& top) {
+  Dataset all{.form = parts[0].form,
+              .source = {.path = top, .label_separator = parts[0].source.label_separator}};
+  const bool prefixed = ids_restart(parts);
+  const bool all_tables =
+      std::ranges::none_of(parts, [](const Dataset& part) { return part.source.table_hash.empty(); });
+  for (Dataset& part : parts) {
+    const fs::path name = part.source.path.lexically_relative(top);
+    if ((holds_files(part) ? !holds_files(all) : part.form != all.form) ||
+        (parts.size() > 1 && !part.sequences.empty()))
+      throw Error(
+          fmt::format("{} cannot be joined with the other inputs: all must list files, or sequences in "
+                      "tables, or features",
+                      name.string()));
+    if (part.form == Dataset::Form::folder) all.form = part.form;
+    if (part.form == Dataset::Form::features) append_features(part, all);
+
+    const std::string split = parts.size() > 1 && !part.source.split_column ? split_of(name) : "";
+    if (!split.empty()) explain(part, "Splits", "the names of the inputs");
+    if (part.source.label_column || part.source.path_column || !part.source.table_hash.empty())
+      explain(part, "Tables", name.native());
+    part.source.first_row = all.items.size();
+    for (Item& item : part.items) {
+      if (!split.empty()) item.split = split;
+      if (prefixed && !item.id.empty())
+        item.id = (holds_files(part) && !part.source.id_column && name.has_parent_path() &&
+                           name.stem() == parts[0].source.path.stem()
+                       ? name.parent_path()
+                       : name)
+                      .string() +
+                  '/' + item.id;
+      all.items.push_back(std::move(item));
+    }
+    std::ranges::move(part.unlisted, std::back_inserter(all.unlisted));
+    std::ranges::move(part.account, std::back_inserter(all.account));
+    std::ranges::copy_if(part.notes, std::back_inserter(all.notes),
+                         [&](const std::string& note) { return std::ranges::count(all.notes, note) == 0; });
+    std::ranges::copy(part.source.also_read, std::back_inserter(all.source.also_read));
+    if (all_tables) {
+      all.source.parts.push_back(part.source);
+    } else {
+      all.source.also_read.push_back(part.source.path);
+      for (const Source& table : part.source.parts) all.source.also_read.push_back(table.path);
+    }
+  }
+  // What one table leaves out, another may list.
+  std::unordered_map<std::string, bool> taken;
+  for (std::size_t i = 0; i < all.items.size() && !all.unlisted.empty(); ++i)
+    taken[all.items[i].file.lexically_normal()];
+  std::erase_if(all.unlisted, [&](const fs::path& file) { return !taken.try_emplace(file).second; });
+  return all;
+}
+
+}  // namespace oddnote::dataset

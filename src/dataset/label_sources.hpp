@@ -1,0 +1,33 @@
+// Labels, splits and groups from what is not a column: folders, file names and tags.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "dataset/listing.hpp"
+#include "oddnote/dataset.hpp"
+#include "oddnote/options.hpp"
+
+namespace oddnote::dataset {
+
+/// Labels the items by the first level of folders below `top` that tells them apart and is no split, no
+/// format and no mere shelf of numbers or initials. A level of splits gives those, to items that have none.
+void label_by_folders(Dataset& dataset, const std::filesystem::path& top);
+
+/// In a tagged library, takes artists and albums from the tags, and genres too unless the folders give labels
+/// that are neither of those.
+void read_tags(Dataset& dataset, const TableOptions& options, const Formats& formats);
+
+/// Follows `options.label_from`. Folders count from the one of `inputs` that holds the item. Throws `Error`
+/// for a source that makes no sense or labels nothing.
+void label_as_told(Dataset& dataset, std::span<const std::filesystem::path> inputs,
+                   const TableOptions& options, const Formats& formats);
+
+/// The NAME of `tag:NAME`, in lower case; else nothing.
+std::string tag_asked_for(std::string_view label_from);
+
+/// The values of a tag, whose name is in lower case.
+std::vector<std::string> tag_values(std::span<const std::pair<std::string, std::string>> tags,
+                                    std::string_view name, std::string_view separator);
+
+}  // namespace oddnote::dataset

@@ -1,0 +1,141 @@
+#include "dataset/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "dataset/walk.hpp"
+#include "io/archive.hpp"
+#include "io/foreign.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::dataset {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kPackedToLoose = 10;  // in bytes; a few loose examples beside the shards are usual
+
+bool is_packed(const fs::path& file) { return io::is_archive(file) && !io::is_foreign_table(file); }
+
+class Lister {
+ public:
+  Lister(fs::path root, const Formats& formats) : listing_{std::move(root)}, formats_(formats) {}
+
+  void add(const fs::path& input) {
+    const std::string prefix =
+        input == listing_.root ? "" : input.lexically_relative(listing_.root).string() + '/';
+    if (!fs::is_directory(input)) return add_members(input, prefix, io::archive_members(input));
+
+    Walk found = walk(input);
+    listing_.skipped += found.skipped;
+    std::ranges::move(found.system, std::back_inserter(system_));
+    for (const auto& cause : found.closed) listing_.notes.push_back(fmt::format("Could not list {}.", cause));
+    const std::size_t first = listing_.files.size();
+    std::vector<std::string> archives;
+    for (std::string& name : found.files) {
+      if (is_packed(name)) {
+        archives.push_back(std::move(name));
+      } else {
+        ListedFile& file = listing_.files.emplace_back();
+        file.name = prefix + name;
+        file.location.file = input / name;
+        file.music = formats_.by_name(name);
+      }
+    }
+    if (!archives.empty()) add_archives(input, prefix, archives, first);
+  }
+
+  Listing finish() {
+    std::ranges::sort(system_);
+    system_.erase(std::unique(system_.begin(), system_.end()), system_.end());
+    if (!system_.empty()) {
+      listing_.notes.push_back(fmt::format(
+          "Skipped {}: {}.",
+          counted(system_.size(), "recycle bin or system folder", "recycle bins and system folders"),
+          listed(system_, 3)));
+    }
+    auto& files = listing_.files;
+    std::ranges::stable_sort(files, {}, &ListedFile::name);
+    files.erase(std::ranges::unique(files, {}, &ListedFile::name).begin(), files.end());
+    return std::move(listing_);
+  }
+
+ private:
+  void add_members(const fs::path& archive, const std::string& prefix,
+                   const std::vector<std::string>& members) {
+    for (const std::string& member : members) {
+      const fs::path path = member;
+      const auto system =
+          std::ranges::find_if(path, [](const fs::path& part) { return is_system_folder(part.native()); });
+      if (system != path.end()) {
+        system_.push_back(*system);
+      } else if (std::ranges::any_of(path,
+                                     [](const fs::path& part) { return is_housekeeping(part.native()); })) {
+        ++listing_.skipped;
+      } else {
+        ListedFile& file = listing_.files.emplace_back();
+        file.name = prefix + member;
+        file.location.file = archive;
+        file.music = formats_.by_name(path);
+        file.location.within.member = member;
+      }
+    }
+  }
+
+  void add_archives(const fs::path& folder, const std::string& prefix,
+                    const std::vector<std::string>& archives, std::size_t first_loose) {
+    const auto size = [](const fs::path& file) {
+      std::error_code error;
+      const std::uintmax_t bytes = fs::file_size(file, error);
+      return error ? 0 : bytes;
+    };
+    std::uintmax_t packed = 0, loose = 0;
+    for (const std::string& name : archives) packed += size(folder / name);
+    for (std::size_t i = first_loose; i < listing_.files.size() && loose * kPackedToLoose < packed; ++i)
+      loose += listing_.files[i].music >= Music::notation ? size(listing_.files[i].location.file) : 0;
+    if (loose * kPackedToLoose >= packed) {
+      listing_.notes.push_back(
+          fmt::format("Did not open {} beside the loose files: {}. Name one as an input to read it.",
+                      counted(archives.size(), "archive"), listed(archives, 3)));
+      return;
+    }
+    std::vector<std::vector<std::string>> members(archives.size());
+    std::vector<std::string> errors(archives.size());
+    parallel_for(archives.size(), [&](std::size_t i) {
+      try {
+        members[i] = io::archive_members(folder / archives[i]);
+      } catch (const Error& error) {
+        errors[i] = error.what();
+      }
+    });
+    for (std::size_t i = 0; i < archives.size(); ++i) {
+      add_members(folder / archives[i], prefix + archives[i] + '/', members[i]);
+      if (!errors[i].empty()) listing_.broken.emplace_back(prefix + archives[i], errors[i]);
+    }
+  }
+
+  Listing listing_;
+  const Formats& formats_;
+  std::vector<std::string> system_;
+};
+
+}  // namespace
+
+fs::path common_folder(std::span<const fs::path> paths) {
+  fs::path top = paths[0].parent_path();
+  for (const fs::path& path : paths) {
+    while (!is_within(path.parent_path(), top)) top = top.parent_path();
+  }
+  return top;
+}
+
+Listing list_files(std::span<const fs::path> inputs, const Formats& formats) {
+  Lister lister(inputs.size() == 1 ? inputs[0] : common_folder(inputs), formats);
+  for (const fs::path& input : inputs) lister.add(input);
+  return lister.finish();
+}
+
+}  // namespace oddnote::dataset

@@ -1,0 +1,55 @@
+// The files of a collection, on the disk or in archives.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "oddnote/location.hpp"
+
+namespace oddnote::dataset {
+
+/// How surely a file holds music. `text` is for names like `.txt`, which often hold something else.
+enum class Music : std::uint8_t { none, text, notation, audio };
+
+struct Header {
+  double seconds = 0;                                     ///< 0 if unknown
+  std::vector<std::pair<std::string, std::string>> tags;  ///< their names in lower case
+};
+
+/// What the readers of audio and notation can tell without decoding anything. None of these throws.
+class Formats {
+ public:
+  virtual ~Formats() = default;
+  virtual Music by_name(const std::filesystem::path& name) const = 0;
+  virtual bool holds_music(const Location& location) const = 0;
+  /// Of audio; empty for anything else.
+  virtual Header header(const Location& location) const = 0;
+};
+
+struct ListedFile {
+  std::string name;  ///< its path below the listing's root
+  Location location;
+  Music music = Music::none;  ///< by name
+};
+
+struct Listing {
+  std::filesystem::path root;     ///< the one input, or the folder above several
+  std::vector<ListedFile> files;  ///< by name
+  std::size_t skipped = 0;        ///< hidden files, READMEs and the like
+  std::vector<std::pair<std::string, std::string>>
+      broken;  ///< archives in a folder that cannot be read, and why
+  std::vector<std::string> notes;
+};
+
+/// Lists folders and archives, which are absolute. Archives that lie in a folder are entered if they hold
+/// nearly all of it; beside loose music, they are most likely where that came from. Throws `Error`.
+Listing list_files(std::span<const std::filesystem::path> inputs, const Formats& formats);
+
+/// The deepest folder that holds all of the paths.
+std::filesystem::path common_folder(std::span<const std::filesystem::path> paths);
+
+}  // namespace oddnote::dataset

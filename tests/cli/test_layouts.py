@@ -1,0 +1,307 @@
+"""Collections laid out as they are published. Each is scanned with no option that it should not need."""
+
+import io
+import json
+import tarfile
+import zipfile
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+import sounds
+import soundfile
+import tables
+
+NAMES = ("bell", "drum", "horn")
+
+
+@dataclass(frozen=True)
+class Clip:
+    n: int
+
+    @property
+    def label(self):
+        return NAMES[self.n % 3]
+
+    @property
+    def split(self):
+        return "test" if self.n >= 6 else "train"
+
+    @property
+    def seconds(self):
+        """Its own, so that a report shows which file a row led to."""
+        return 0.5 + self.n / 100
+
+    @property
+    def bytes(self):
+        file = io.BytesIO()
+        soundfile.write(
+            file, sounds.song(self.n, 1)[: round(self.seconds * sounds.RATE)], sounds.RATE, format="WAV"
+        )
+        return file.getvalue()
+
+
+CLIPS = [Clip(n) for n in range(9)]
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def spelled(pattern, clip):
+    hot = ",".join(str(int(clip.label == name)) for name in NAMES)
+    return pattern.format(
+        n=clip.n + 10,
+        label=clip.label,
+        split=clip.split,
+        k=clip.n % 3,
+        fold=clip.n % 2 + 1,
+        hot=hot,
+        s=clip.seconds,
+        end=30 + clip.seconds,
+    )
+
+
+def lay_out(top, files, table="", head="", row=""):
+    texts = {}
+    for clip in CLIPS:
+        for pattern in files.split():
+            put(top / spelled(pattern, clip), clip.bytes)
+        texts.setdefault(spelled(table, clip), [head] * bool(head)).append(spelled(row, clip))
+    for name, lines in texts.items():
+        if name:
+            put(top / name, "\n".join(lines) + "\n")
+
+
+def assert_read(result, splits=False):
+    read = [
+        (round(item["seconds"], 2), item["label"], item["split"] if splits else "")
+        for item in result.report["items"]
+    ]
+    assert sorted(read) == [
+        (round(clip.seconds, 2), clip.label, clip.split if splits else "") for clip in CLIPS
+    ]
+
+
+STACKED = ",album,set,track,track\n,id,split,genre_top,genres\ntrack_id,,,,"
+COMMENTS = "# Made in May\n# clips=9, labels=3, a=1, b=2\n# YTID, start_seconds, end_seconds, positive_labels"
+# The files, the table's name, its header and its row.
+LAYOUTS = {
+    "bare names": ("audio/{n}.wav", "meta/a.csv", "filename,target,category", "{n}.wav,{k},{label}"),
+    "ids with zeros": ("clips/00/00{n}.wav", "meta/a.csv", "number,class", "{n},{label}"),
+    "a stem with a dot": ("x/a.{n}.wav", "a.tsv", "name\tprimary_label\tsecondary_labels", "a.{n}\t{label}\t[]"),
+    "another extension": ("x/{n}.wav", "a.csv", "path,label", "{n}.mp3,{label}"),
+    "paths of another machine": ("x/{label}/{n}.wav", "a.csv", "path,label", "D:\\data\\{label}\\{n}.wav,{label}"),
+    "ids within names": ("x/Yv{n}_30_40.wav", "a.csv", "ytid,label", "v{n},{label}"),
+    "namesakes told by a cell": ("fold{fold}/{k}{split}.wav", "a.csv", "name,fold,label", "{k}{split},{fold},{label}"),
+    "times of a cut": ("x/{n}.wav", "a.csv", "file,start,end,label", "{n}.wav,30,{end},{label}"),
+    "comments for a header": ("x/-v{n}.wav", "a.csv", COMMENTS, '-v{n}, 30.0, {end}, "{label}"'),
+    "one-hot": ("x/{n}.wav", "a.csv", "clip_id,bell,drum,horn,mp3_path", "{n},{hot},x/{n}.wav"),
+    "lists in a cell": ("x/{n}.wav", "a.csv", "path,tags", "x/{n}.wav,['{label}']"),
+    "nested json lines": ("x/{n}.wav", "a.jsonl", "", '{{"audio": {{"path": "x/{n}.wav"}}, "labels": ["{label}"]}}'),
+    "no header": ("x/{n}.wav", "a.txt", "", "x/{n}.wav {label}"),
+    "one shared folder": ("set/audio/{label}/{n}.wav",),
+    "stacked header, split": ("small/000/0000{n}.wav", "meta/a.csv", STACKED, "{n},{n},{split},{label},[{k}]"),
+    "a column of splits, split": ("x/{n}.wav", "a.csv", "path,label,use", "x/{n}.wav,{label},{split}"),
+    "a table in each split": ("{split}/{k}{fold}.wav", "{split}/metadata.jsonl", "", '{{"file_name": "{k}{fold}.wav", "label": "{label}"}}'),
+    "a table for each split": ("{split}_audio/{k}{fold}.wav", "truth/{split}.csv", "fname,labels", "{k}{fold},{label}"),
+    "lists beside folders, split": ("{label}/{n}.wav", "{split}_list.txt", "", "{label}/{n}.wav"),
+    "folders, split": ("{split}/audio/{label}/{n}.wav",),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_a_top_folder_is_read_with_no_option(scan, tmp_path, name):
+    lay_out(tmp_path / "set", *LAYOUTS[name])
+    result = scan(tmp_path / "set")
+    assert_read(result, name.endswith("split"))
+    assert result.stdout.startswith("Found 9 items under 3 labels.") and not result.findings("unlisted")
+
+
+@pytest.mark.parametrize(
+    "name", ["bare names", "stacked header, split", "a table for each split", "folders, split"]
+)
+def test_so_is_the_same_in_a_zip(scan, tmp_path, name):
+    lay_out(tmp_path / "set", *LAYOUTS[name])
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        for path in (tmp_path / "set").rglob("*.*"):
+            archive.write(path, path.relative_to(tmp_path))
+    assert_read(scan(tmp_path / "set.zip"), name.endswith("split"))
+
+
+def test_a_table_finds_its_files_in_a_neighbouring_folder_and_exports_as_it_was(run, scan, tmp_path):
+    lay_out(tmp_path / "set", *LAYOUTS["ids with zeros"])
+    table = tmp_path / "set/meta/a.csv"
+    for source in (table, tmp_path / "set"):
+        result = scan(source, "--select", "missing")
+        assert_read(result)
+        assert "column 'number'" in result.stdout and "column 'class'" in result.stdout
+        run("export", result.folder, "--flags", "--out", table.with_name("clean.csv"))
+        assert table.with_name("clean.csv").read_bytes() == table.read_bytes()
+
+
+def test_shards_take_their_labels_from_sidecars_and_their_splits_from_their_names(scan, tmp_path):
+    for shard, clips in (("train-000", CLIPS[:3]), ("train-001", CLIPS[3:6]), ("test-000", CLIPS[6:])):
+        with tarfile.open(tmp_path / f"{shard}.tar", "w") as archive:
+            for clip in clips:
+                for suffix, data in (
+                    ("wav", clip.bytes),
+                    ("json", json.dumps({"label": clip.label}, indent=1).encode()),
+                ):
+                    member = tarfile.TarInfo(f"{clip.n % 3}.{suffix}")
+                    member.size = len(data)
+                    archive.addfile(member, io.BytesIO(data))
+    assert_read(scan(tmp_path), splits=True)
+
+
+def test_several_inputs_are_one_collection(scan, tmp_path):
+    lay_out(tmp_path, "{split}/{label}/{n}.wav", "{split}.txt", "", "{split}/{label}/{n}.wav\t{label}")
+    assert_read(scan(tmp_path / "train", tmp_path / "test"), splits=True)
+    assert_read(scan(tmp_path / "train.txt", tmp_path / "test.txt"), splits=True)
+
+
+@pytest.mark.parametrize(
+    ("files", "source"),
+    [("pack{fold}/{label}/{n}.wav", "folder:2"), ("x/{label}_{n}.wav", "name:^([a-z]+)_")],
+)
+def test_labels_come_from_where_the_user_says(run, scan, tmp_path, files, source):
+    lay_out(tmp_path / "set", files)
+    assert_read(scan(tmp_path / "set", "--label-from", source))
+    for wrong, cause in (
+        ("folder:7", "gives no item a label"),
+        ("name:(", "no regular expression"),
+        ("colour", "none of column"),
+    ):
+        assert (
+            cause
+            in run("scan", tmp_path / "set", "--out", tmp_path / "r", "--label-from", wrong, code=2).stderr
+        )
+
+
+@pytest.mark.parametrize("folders", ["Band {band}/Album {band}", "{genre}/Band {band}", "B/Band {band}"])
+def test_a_tagged_library_gets_its_genres_artists_and_albums(scan, tmp_path, folders):
+    for clip in CLIPS:
+        path = tmp_path / folders.format(band=clip.n % 4, genre=clip.label) / f"{clip.n}.flac"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with soundfile.SoundFile(path, "w", sounds.RATE, 1) as file:
+            file.artist, file.album = f"Band {clip.n % 4}", f"Album {clip.n % 4}"
+            file.genre = "Other" if "genre" in folders else clip.label  # where folders name genres, they hold
+            file.write(soundfile.read(io.BytesIO(clip.bytes))[0])
+    result = scan(tmp_path)
+    assert_read(result)
+    assert {(item["artist"], item["groups"][0]["group"]) for item in result.report["items"]} == {
+        (f"Band {n}", f"Album {n}") for n in range(4)
+    }
+
+
+def test_a_tune_is_labelled_by_a_field_of_its_header(scan, tmp_path):
+    tunes = [
+        tables.abc_tune(f"1 2 {n}", n + 1).replace("M:", f"T:Tune {n}\nR:{kind}\nM:")
+        for n, kind in enumerate(("jig", "reel"))
+    ]
+    put(tmp_path / "book.abc", "".join(tunes))
+    rows = scan(tmp_path / "book.abc", "--label-from", "tag:R").rows
+    assert [(row["title"], row["label"]) for row in rows] == [("Tune 0", "jig"), ("Tune 1", "reel")]
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [("path,start,end,label", "{0},{1}"), ("path,offset,duration,label", "{0},{2}"), ("path,start_ms,end_ms,label", "{3},{4}"),
+     ("path,onset,offset,label", "{3},{4}"), ("path,start_time,end_time,label", "0:{0:05.2f},0:{1:05.2f}"), ("", "{0},{1}")],
+)  # fmt: skip
+def test_rows_that_name_stretches_are_items_tied_by_their_recording(scan, tmp_path, head, row):
+    sounds.save(tmp_path / "tape.wav", sounds.song(1, 10))
+    times = [(c.n, c.n + c.seconds, c.seconds, 1000 * c.n, round(1000 * (c.n + c.seconds))) for c in CLIPS]
+    lines = [f"tape.wav,{row.format(*time)},{clip.label}\n" for time, clip in zip(times, CLIPS, strict=True)]
+    put(tmp_path / "a.csv", head + "\n" + "".join(lines))
+    result = scan(tmp_path / "a.csv")
+    assert_read(result)
+    assert {item["cohort"] for item in result.report["items"]} == {1} and "tape.wav@1-1.51" in result.items
+
+
+def test_options_settle_what_cannot_be_inferred(scan, tmp_path):
+    lay_out(
+        tmp_path,
+        "x/{fold}/take0{n}b.wav y/{fold}/take0{n}b.wav",
+        "a.csv",
+        "code,f,what,side,room",
+        "{n},{fold},{label},{split},r{fold}",
+    )
+    options = ["--path-template", "y/{f}/take{code:03}b.wav", "--label-column", "what", "--id-column", "code"]
+    result = scan(tmp_path / "a.csv", *options, "--split-column", "side", "--group-column", "room")
+    assert_read(result, splits=True)
+    assert {(row["id"], row["cause"]) for row in result.findings("leak")} == {
+        (n, "group") for n in ("16", "17", "18")
+    }
+
+
+def test_two_likely_readings_stop_the_scan_and_name_the_way_out(run, tmp_path):
+    def refusal(*layout):
+        top = tmp_path / str(len(list(tmp_path.iterdir())))
+        for part in layout:
+            lay_out(top, *part)
+        return run("scan", top, "--out", tmp_path / "r", code=2).stderr
+
+    assert "--root" in refusal(("a/{n}.wav b/{n}.wav", "t.csv", "file,label", "{n}.wav,{label}"))
+    assert "--label-column" in refusal(
+        ("{n}.wav", "t.csv", "file,mood,instrument", "{n}.wav,m{fold},{label}")
+    )
+    rivals = [
+        ("{n}.wav", "a.csv", "file,label", "{n}.wav,{label}"),
+        ("", "b.csv", "file,label", "{n}.wav,x{fold}"),
+    ]
+    assert "name one of them" in refusal(*rivals)
+
+
+def test_a_row_whose_file_is_gone_is_not_given_a_namesake(scan, tmp_path):
+    lay_out(
+        tmp_path / "set",
+        "audio/{label}/{fold}{split}.wav",
+        "meta/a.csv",
+        "path,label",
+        "{label}/{fold}{split}.wav,{label}",
+    )
+    (tmp_path / "set/audio/bell/1train.wav").unlink()
+    assert [row["id"] for row in scan(tmp_path / "set").findings("missing")] == ["bell/1train.wav"]
+
+
+def test_a_table_of_clips_does_not_pass_for_features(run, tmp_path):
+    put(tmp_path / "set/meta/a.csv", "ytid,start_s,end_s,genre\naaa,30,40,rock\nbbb,0,10,pop\n")
+    assert "--root" in run("scan", tmp_path / "set/meta/a.csv", "--out", tmp_path / "r", code=2).stderr
+
+
+@pytest.mark.parametrize("column", ["speaker_id", "album", "uploader", "src_file"])
+def test_a_group_on_both_sides_of_a_split_is_a_leak(scan, tmp_path, column):
+    rows = [
+        row | {column: n // 2, "split": "test" if n == 1 else "train"}
+        for n, row in enumerate(tables.feature_rows())
+    ]
+    [leak] = scan(tables.write(tmp_path / "a.csv", rows), "--fail-on", "leak", code=1).findings("leak")
+    assert (leak["id"], leak["other_id"], leak["cause"]) == ("c0-1", "c0-0", "group")
+
+
+def test_embeddings_judge_the_labels_and_the_files_all_else(run, scan, tmp_path):
+    rows = tables.feature_rows(size=10)
+    for n, row in enumerate(rows):
+        put(tmp_path / f"{row['id']}.wav", Clip(n).bytes if n else b"")
+    np.save(tmp_path / "e.npy", [[float(row[f"f{i}"]) for i in range(8)] for row in rows])
+    manifest = tables.write(
+        tmp_path / "a.csv", [{"path": row["id"] + ".wav", "label": row["label"]} for row in rows]
+    )
+    result = scan(manifest, "--embeddings", tmp_path / "e.npy")
+    assert {(row["kind"], row["id"]) for row in result.findings()} == {
+        ("unreadable", "c0-0.wav"),
+        ("mislabel", "wrong.wav"),
+    }
+    np.save(tmp_path / "e.npy", np.ones((3, 2)))
+    assert (
+        "31 rows"
+        in run("scan", manifest, "--embeddings", tmp_path / "e.npy", "--out", tmp_path / "r", code=2).stderr
+    )
+
+
+def test_a_scan_that_could_judge_nothing_is_no_clean_bill(scan, tmp_path):
+    lay_out(tmp_path, "audio/{n}.wav")
+    said = scan(tmp_path).stdout
+    assert "under 0 labels" in said and "No label was judged" in said and "No findings" not in said

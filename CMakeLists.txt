@@ -22,9 +22,9 @@ add_custom_target(generated)  # the sources that the build writes, which clang-t
 foreach(folder
     src/core
     src/io src/stats
-    src/dataset src/verdicts src/notation src/cache src/dsp src/linalg src/align
+    src/dataset src/verdicts src/align src/notation src/cache src/dsp src/linalg
     src/audio src/detect/labels src/detect/groups src/detect/repeats src/detect/damage
-    src/detect/covers
+    src/detect/covers src/detect/versions
     src/scan src/report
     src/evaluate
     cli python tests bench fuzz scripts/fit)

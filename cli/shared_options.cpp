@@ -35,7 +35,8 @@ void Command::add_reading_options(Options& options) {
                  &options.versions_by}});
   add("Scores",
       {{"--play-repeats", "", "Play repeat signs out, as a scan always does", &options.play_repeats},
-       {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track}});
+       {"--track", "N", "The track, part or voice that holds the melody, from 1", &options.track},
+       {"--labels-name", "WHAT", "piece or style (default: told from the data)", &options.labels_name}});
   add("Resources", {{"--threads", "N", "How many cores to use (default: all)", &options.threads},
                     {"--no-cache", "", "Neither read nor write the cache of decoded audio", &options.cache}});
 }

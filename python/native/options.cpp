@@ -95,6 +95,7 @@ void bind_options(nb::module_& module) {
       .def_rw("versions", &Options::versions)
       .def_rw("versions_by", &Options::versions_by)
       .def_rw("play_repeats", &Options::play_repeats)
+      .def_rw("labels_name", &Options::labels_name)
       .def_rw("track", &Options::track, nb::for_setter(nb::arg().none()))
       .def_rw("threads", &Options::threads)
       .def_rw("cache", &Options::cache)

@@ -30,6 +30,7 @@ class Options:
     versions_by: str
     play_repeats: bool
     track: int | None
+    labels_name: str
     root: _Path
     path_column: str
     label_column: str

@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     versions_by: str
     play_repeats: bool
     track: int | None
+    labels_name: str
     root: StrPath
     path_column: str
     label_column: str

@@ -50,4 +50,14 @@ std::vector<Piece> read_notation(std::string bytes, std::string_view extension, 
   return read_text_format(format.value_or(Format::sheet), std::move(bytes), options);
 }
 
+Score read_score(std::string bytes, std::string_view extension, std::size_t index) {
+  std::vector<Piece> pieces =
+      read_notation(std::move(bytes), extension, {.play_repeats = true, .keep = Keep::score});
+  if (index >= pieces.size()) throw Error("the file does not hold so many pieces");
+  Piece& piece = pieces[index];
+  if (!piece.error.empty()) throw Error(piece.error);
+  if (piece.sequence.alphabet == Alphabet::chords) piece.score.chords = std::move(piece.sequence);
+  return std::move(piece.score);
+}
+
 }  // namespace oddnote::notation

@@ -16,7 +16,9 @@ std::vector<Piece> read_each(std::size_t count, const std::function<Piece(std::s
       if (count == 1) throw;
       pieces.push_back({.error = error.what()});
     }
-    symbols += pieces.back().sequence.symbols.size();
+    const Piece& piece = pieces.back();
+    for (const Part& part : piece.score.parts) symbols += part.notes.size();
+    if (piece.score.parts.empty()) symbols += piece.sequence.symbols.size();
     check_limit(symbols, kMaxFileSymbols, "notes or chords in one file");
   }
   return pieces;

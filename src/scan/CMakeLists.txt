@@ -1,4 +1,4 @@
-oddnote_module(scan USES dataset verdicts notation cache align audio labels groups repeats damage covers)
+oddnote_module(scan USES dataset verdicts notation cache align audio labels groups repeats damage covers versions)
 
 # Cached results are keyed by the code that made them, so that no change to it can meet stale ones.
 function(source_digest name)

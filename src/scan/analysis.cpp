@@ -12,7 +12,7 @@ Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uplo
   Options reading = options;
   reading.play_repeats = true;  // so that repeats compare as equal whether marked or written out
 
-  Contents contents = read_contents(std::move(dataset), reading, std::move(uploads));
+  Contents contents = read_contents(std::move(dataset), reading, std::move(uploads), notation::Keep::sketch);
   Collection collection = apply_verdicts(std::move(contents.items), options.verdicts);
   const std::span<const Entry> entries = collection.entries;
   Damage damage = find_damage(entries);

@@ -11,6 +11,17 @@
 #include "scan/load/file_type.hpp"
 
 namespace oddnote::scanning {
+namespace {
+
+Finding score_damage(const Entry& entry, const notation::Fault& fault) {
+  Finding finding = fault.cut_short ? entry.finding(Kind::damage, "cut_short", "the file is cut short")
+                                    : entry.finding(Kind::damage, "corrupt", "part of the file is corrupt");
+  finding.evidence = sentence(fault.reason);
+  finding.score = 1;
+  return finding;
+}
+
+}  // namespace
 
 namespace {
 
@@ -42,6 +53,10 @@ Damage find_damage(std::span<const Entry> entries) {
     const Entry& entry = entries[i];
     const auto& clip = entry.content.clip;
     damage.unjudged.push_back(entry.review.dropped ? "a verdict drops it" : entry.content.flaw);
+    if (const auto& fault = entry.content.fault; fault && !entry.review.dropped) {
+      damage.damaged[i] = true;
+      damage.findings.push_back(score_damage(entry, *fault));
+    }
     if (!clip || entry.review.dropped) continue;
     clips.push_back(i);
     if (auto finding = overrun_finding(entry)) damage.findings.push_back(std::move(*finding));

@@ -32,8 +32,8 @@ Judgements judge_part(const Part& part, const JudgeOptions& options) {
     return detect::judge_groups_by_paper({part.sequences, part.claims, part.labels.size()}, options,
                                          part.aligned);
   }
-  if (part.has_sequences())
-    return detect::judge_groups({part.sequences, part.claims, part.labels.size()}, options);
+  if (part.has_sequences() && !(part.by_style && options.method == "auto"))
+    return detect::judge_groups({part.sequences, part.claims, part.labels.size(), part.scores}, options);
   return judge_rows(part, part.features, options);
 }
 

@@ -25,6 +25,8 @@ void check_options(const Options& options) {
   Selection{options};
   if (options.threads < 0) throw Error("the number of threads cannot be negative");
   if (options.track && *options.track < 1) throw Error("tracks are counted from 1");
+  if (!options.labels_name.empty() && options.labels_name != "piece" && options.labels_name != "style")
+    throw Error(fmt::format("labels name a piece or a style, not '{}'", options.labels_name));
   if (options.threshold && !std::isfinite(*options.threshold)) throw Error("the threshold must be a number");
   if (options.threshold && options.method == "auto" && (*options.threshold <= 0 || *options.threshold > 1)) {
     throw Error("the threshold is a probability: above 0 and at most 1");

@@ -8,6 +8,7 @@
 
 #include "core/wording.hpp"
 #include "oddnote/error.hpp"
+#include "scan/pieces.hpp"
 
 namespace oddnote::scanning {
 namespace {
@@ -134,7 +135,8 @@ Part Part::among(std::span<const std::size_t> items) const {
             .features = Matrix(features.rows == 0 ? 0 : items.size(), features.columns),
             .feature_names = feature_names,
             .probabilities = probabilities,
-            .covers = covers};
+            .covers = covers,
+            .by_style = by_style};
   for (const std::size_t item : items) {
     const std::size_t place = some.entries.size();
     some.entries.push_back(entries[item]);
@@ -144,6 +146,7 @@ Part Part::among(std::span<const std::size_t> items) const {
     }
     if (features.rows > 0) std::ranges::copy(features.row(item), some.features.row(place).begin());
     if (!sequences.empty()) some.sequences.push_back(sequences[item]);
+    if (!scores.empty()) some.scores.push_back(scores[item]);
     if (!aligned.empty()) some.aligned.push_back(aligned[item]);
   }
   return some;
@@ -165,6 +168,8 @@ Parts make_parts(std::span<const Entry> entries, const Features& features, const
     if (part.has_sequences()) {
       add_sequences(part, entries);
       if (covers && medium == Medium::chords) add_covers(part, entries, covers, made.notes);
+      part.scores = scores_of(entries, chosen, options);
+      if (!part.covers) choose_label_meaning(part, options, made.notes);
     } else {
       add_features(part, entries, features, made.notes);
     }

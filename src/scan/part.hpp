@@ -30,7 +30,9 @@ struct Part {
   std::vector<Sequence> sequences;           ///< of the other media
   std::vector<std::vector<Symbol>> aligned;  ///< the same with their gaps, if the input was an alignment
   Covers covers;  ///< if all items are recordings of versions, which are then compared by their chroma
-  bool last_claim_is_guess = false;  ///< it tries an upload that has no label under the likeliest
+  bool last_claim_is_guess = false;        ///< it tries an upload that has no label under the likeliest
+  std::vector<const ScoreSketch*> scores;  ///< as `LabelledSequences::scores`; they point into the entries
+  bool by_style = false;  ///< its sequences' labels name styles, which `features` then describe
 
   bool has_sequences() const { return medium != Medium::audio && medium != Medium::features; }
   /// The same with only these of its items, which are in order. The labels keep their numbers.

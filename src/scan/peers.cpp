@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "align/chord_key.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "detect/covers/search.hpp"
@@ -23,9 +24,8 @@ std::unordered_set<std::uint64_t> shingles_of(const Sequence& sequence) {
   std::uint64_t run = 0;
   for (std::size_t i = 1; i < sequence.symbols.size(); ++i) {
     const Symbol symbol = sequence.symbols[i];
-    const Symbol move = sequence.alphabet == Alphabet::chords
-                            ? symbol / 12 * 12 + (symbol + 24 - sequence.symbols[i - 1]) % 12
-                            : symbol;
+    const Symbol move =
+        sequence.alphabet == Alphabet::chords ? align::transposed(symbol, -sequence.symbols[i - 1]) : symbol;
     run = (run << 21 | (static_cast<std::uint64_t>(move) & 0x1FFFFF)) & ~(std::uint64_t{1} << 63);
     shingles.insert(run);
   }
@@ -48,13 +48,15 @@ std::vector<double> rough_distances(const Part& part, std::size_t members, std::
     }
     return distances;
   }
-  if (part.has_sequences()) {
+  if (part.has_sequences() && !part.by_style) {
+    const auto& families = part.groupings.families.first;
     const auto own = shingles_of(part.sequences[upload]);
     parallel_for(members, [&](std::size_t i) {
       const auto other = shingles_of(part.sequences[i]);
       const auto shared =
           std::ranges::count_if(other, [&](std::uint64_t shingle) { return own.contains(shingle); });
       distances[i] = -static_cast<double>(shared) / static_cast<double>(own.size() + other.size() + 1);
+      if (families[i] == families[upload]) distances[i] -= 1;  // whatever lines were taken for their melodies
     });
     return distances;
   }

@@ -4,6 +4,7 @@
 
 #include "scan/clip_comparer.hpp"
 #include "scan/covers.hpp"
+#include "scan/pieces.hpp"
 #include "scan/ties.hpp"
 
 namespace oddnote::scanning {
@@ -38,24 +39,18 @@ void match_clips(std::span<const Entry> entries, const Options& options, Matches
   add_matches(detect::find_audio_repeats(prints, confirm, first_upload), chosen, all);
 }
 
-// Recordings are left out: two versions with the same chords are still two recordings.
-void match_rows(std::span<const Entry> entries, const Matrix& features, Medium medium, Matches& all) {
+void match_rows(std::span<const Entry> entries, const Matrix& features, Matches& all) {
   std::vector<std::size_t> chosen;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Content& content = entries[i].content;
-    if (content.medium == medium && !content.clip && !entries[i].review.dropped) chosen.push_back(i);
+    if (content.medium == Medium::features && !content.is_notation() && !entries[i].review.dropped)
+      chosen.push_back(i);
   }
   if (chosen.size() < 2) return;
-  if (medium == Medium::features) {
-    Matrix rows(chosen.size(), features.columns);
-    for (std::size_t i = 0; i < chosen.size(); ++i)
-      std::ranges::copy(features.row(entries[chosen[i]].content.feature_row), rows.row(i).begin());
-    return add_matches(detect::find_row_repeats(rows), chosen, all);
-  }
-  std::vector<Sequence> sequences(chosen.size());
-  std::ranges::transform(chosen, sequences.begin(),
-                         [&](std::size_t i) { return entries[i].content.sequence; });
-  add_matches(detect::find_sequence_repeats(sequences), chosen, all);
+  Matrix rows(chosen.size(), features.columns);
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    std::ranges::copy(features.row(entries[chosen[i]].content.feature_row), rows.row(i).begin());
+  add_matches(detect::find_row_repeats(rows), chosen, all);
 }
 
 }  // namespace
@@ -71,9 +66,9 @@ void add_matches(Matches found, std::span<const std::size_t> chosen, Matches& al
 Matches find_repeats(std::span<const Entry> entries, const Features& features, const Options& options) {
   Matches matches;
   match_clips(entries, options, matches);
-  if (options.table.probabilities) return matches;  // equal predictions say nothing about the items
-  for (const Medium medium : {Medium::features, Medium::melody, Medium::chords, Medium::tokens})
-    match_rows(entries, features.rows, medium, matches);
+  add_piece_repeats(entries, matches);
+  // Equal predictions say nothing about the items.
+  if (!options.table.probabilities) match_rows(entries, features.rows, matches);
   std::erase_if(matches, [&](const detect::Match& match) { return joins_two_takes(entries, match); });
   return matches;
 }

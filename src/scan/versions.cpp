@@ -1,8 +1,13 @@
 // Hands entries to the finders of versions.
+#include "scan/pieces.hpp"
 #include "scan/ties.hpp"
 
 namespace oddnote::scanning {
 
-Matches find_versions(std::span<const Entry>, const Matches&, const Options&) { return {}; }
+Matches find_versions(std::span<const Entry> entries, const Matches& repeats, const Options& options) {
+  Matches links;
+  add_piece_versions(entries, repeats, options, links);
+  return links;
+}
 
 }  // namespace oddnote::scanning

@@ -206,7 +206,7 @@ def test_check_tells_a_good_upload_from_a_misfiled_one_and_a_repeat(run, tunes, 
     assert (answer["verdict"], answer["suggested_label"]) == ("mislabel", "tune1")
     upload.write_bytes((tunes / "tune1/t1-0.abc").read_bytes())
     assert (
-        "same sequence as tune1/t1-0.abc"
+        "copy of tune1/t1-0.abc"
         in run("check", upload, "--label", "tune1", "--against", tunes, code=1).stdout
     )
     assert "no label 'tune99'" in run("check", upload, "--label", "tune99", "--against", tunes, code=2).stderr

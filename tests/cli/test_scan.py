@@ -66,7 +66,11 @@ def test_the_demo_gives_what_was_planted_and_nothing_else(scan, tmp_path):
     (tmp_path / "planted.csv").write_bytes(subprocess.run(command, check=True, capture_output=True).stdout)
     planted = {(row["id"], row["kind"]) for row in tables.read(tmp_path / "planted.csv")}
     result = scan(tmp_path / "demo")
-    assert {(row["id"], row["kind"]) for row in result.findings() if row["kind"] != "oddity"} == planted
+    assert {
+        (row["id"], row["kind"]) for row in result.findings() if row["kind"] not in ("oddity", "version")
+    } == planted
+    misfiled = {name for name, kind in planted if kind == "mislabel"}
+    assert all({row["id"], row["other_id"]} & misfiled for row in result.findings("version"))
     assert scan(tmp_path / "demo", "--threads", 1, "--no-cache").rows == result.rows
 
 

@@ -170,6 +170,78 @@ TEST(Midi, OdditiesAreNotes) {
   EXPECT_THAT(refusal(whole.substr(0, 11), ".mid"), HasSubstr("byte 0"));
 }
 
+TEST(Midi, AnInstrumentsNameTellsNoRole) {
+  const auto read = [](const std::string& name) {
+    const std::string named = "\0\xFF\3"s + static_cast<char>(name.size()) + name;
+    return symbols_in(midi(1, {named + midi_tune(), quarters(1, {{55}, {55}, {55}})}), "");
+  };
+  for (const char* name : {"Harpsichord", "clavichord", "Counter-tenor", "Steel Drums", "Descant recorder"})
+    EXPECT_EQ(read(name), "2 2 -5") << name;
+  for (const char* name : {"Chords", "GuitarChord", "Harpsichord chords", "Descant"})
+    EXPECT_EQ(read(name), "0 0") << name;
+}
+
+TEST(Midi, KaraokeWordsFallOnTheMelody) {
+  const std::string words = "\0\xFF\1\6@TSong\0\xFF\1\2la"s + times(5, "\x60\xFF\1\2la");
+  const std::string pad = "\0\x91\x54\x50\x82\x20\x54\0\0\x59\x50\x82\x20\x59\0"s;
+  const Piece piece =
+      piece_in(midi(1, {words, pad, quarters(0, {{60}, {62}, {64}, {65}, {67}, {65}})}), ".kar");
+  EXPECT_EQ(spelt(piece.sequence), "2 2 1 2 -2");
+  EXPECT_EQ(piece.title, "Song");
+}
+
+TEST(Midi, DrumsAreWhereGsXgAndGm2PutThem) {
+  const auto read = [](const std::string& setup) {
+    return symbols_in(midi(1, {setup, midi_tune(), quarters(10, {{75}, {75}, {75}})}), "");
+  };
+  const std::string xg_on = "\0\xF0\x08\x43\x10\x4C\0\0\x7E\0\xF7"s;
+  const std::string kit_127 = "\0\xBA\0\x7F\0\xCA\0"s;
+  EXPECT_EQ(read(xg_on + kit_127), "2 2 -5");
+  EXPECT_EQ(read(kit_127), "0 0");  // a pitched bank outside XG
+  EXPECT_EQ(read("\0\xBA\0\x78\0\xCA\0"s), "2 2 -5");
+  EXPECT_EQ(read("\0\xF0\x08\x43\x10\x4C\x08\x0A\x07\x02\xF7"s), "2 2 -5");
+  EXPECT_EQ(read("\0\xF0\x0A\x41\x10\x42\x12\x40\x1A\x15\x02\x0F\xF7"s), "2 2 -5");
+  const std::string tenth_pitched = "\0\xF0\x0A\x41\x10\x42\x12\x40\x10\x15\0\x1B\xF7"s;
+  EXPECT_EQ(symbols_in(midi(0, {tenth_pitched + quarters(9, {{60}, {64}})}), ""), "4");
+}
+
+TEST(Midi, AFileThatLostMusicHasAFault) {
+  const std::string long_tune = quarters(0, std::vector<std::vector<char>>(40, {60}));
+  const std::string whole = midi(1, {long_tune, long_tune});
+  const auto fault = [](const std::string& bytes) {
+    const auto found = piece_in(bytes, ".mid").fault;
+    return !found ? "none"s : found->cut_short ? "cut" : "corrupt";
+  };
+  EXPECT_EQ(fault(whole), "none");
+  EXPECT_EQ(fault(whole + std::string(99, '\x1A')), "none");
+  for (std::size_t size = 40; size < whole.size(); ++size)
+    EXPECT_EQ(fault(whole.substr(0, size)), "cut") << size;
+  EXPECT_EQ(fault(std::string(whole).replace(60, 120, 120, '\0')), "corrupt");
+  EXPECT_EQ(fault(std::string(whole).replace(60, 40, 40, '\xF4')), "corrupt");
+  EXPECT_EQ(fault(std::string(whole).replace(whole.rfind("MTrk"), 4, "\1\2\3\4")), "corrupt");
+}
+
+TEST(Midi, AWrongTrackLengthLosesNothing) {
+  std::string file = midi(1, {quarters(1, {{40}, {40}}), midi_tune()});
+  file[21] += 30;
+  const Piece piece = piece_in(file, ".mid");
+  EXPECT_EQ(spelt(piece.sequence), "2 2 -5");
+  EXPECT_FALSE(piece.fault);
+}
+
+TEST(Midi, TheScoreHoldsEveryPartWithItsTimes) {
+  const std::string slow = "\0\xFF\x51\3\x0F\x42\x40\x81\x40\xFF\x51\3\x07\xA1\x20"s;
+  const Score score =
+      read_score(midi(1, {slow, "\0\xC0\x28"s + midi_tune(), quarters(9, {{36, 42}})}), ".mid");
+  ASSERT_EQ(score.parts.size(), 2);
+  EXPECT_EQ(score.parts[0].program, 40);
+  EXPECT_EQ(score.parts[1].role, Role::drums);
+  EXPECT_EQ(score.parts[1].notes.size(), 2);
+  EXPECT_DOUBLE_EQ(TempoMap(score).seconds(score.parts[0].notes[3].onset), 2.5);
+  EXPECT_EQ(read_score(midi(0, {quarters(9, {{36}, {38}})}), ".mid").parts.size(), 1);
+  EXPECT_EQ(spelt(read_score("[C]la [Am]la\n", ".cho").chords), "C:maj A:min");
+}
+
 TEST(Midi, DeclaredTimeCostsNothing) {
   const std::string silence = times(1000, "\xFF\xFF\xFF\x7F\xFF\1\0"s);
   EXPECT_EQ(symbols_in(midi(0, {midi_tune() + silence + midi_tune()}, "\0\1"s), ""), "2 2 -5 1 2 2 -5");
@@ -234,6 +306,29 @@ TEST(MusicXml, ASingerOutranksThePianoButAnAltoWithTheWordsDoesNot) {
   };
   EXPECT_EQ(symbols_in(partwise({{sung('G', 3)}, {plain}}), ""), "0");
   EXPECT_EQ(symbols_in(partwise({{plain}, {sung('G', 4)}}), ""), "2");
+}
+
+TEST(MusicXml, SlashesAreNoNotes) {
+  const auto style = [](const std::string& type) {
+    return "<attributes><measure-style><slash type='" + type + "'/></measure-style></attributes>";
+  };
+  EXPECT_EQ(
+      symbols_in(partwise({{xml_note('C', 4, 1) + xml_note('B', 4, 1, "<notehead>slash</notehead>"),
+                            style("start") + xml_note('B', 4, 1), style("stop") + xml_note('E', 4, 1)}}),
+                 ""),
+      "4");
+}
+
+TEST(MusicXml, TheScoreHoldsLowerStavesAndPercussion) {
+  const std::string bar = xml_note('C', 5, 1) + xml_note('D', 5, 1) +
+                          "<backup><duration>2</duration></backup>" + xml_note('C', 6, 2, "<staff>2</staff>");
+  const std::string file = partwise({{bar}, {"<note><unpitched/><duration>2</duration></note>"}});
+  std::vector<Role> roles;
+  for (const Part& part : read_score(file, ".xml").parts) {
+    if (!part.notes.empty()) roles.push_back(part.role);
+  }
+  EXPECT_THAT(roles, ElementsAre(Role::unknown, Role::lower_staff, Role::drums));
+  EXPECT_EQ(symbols_in(file, ".xml"), "2");
 }
 
 TEST(MusicXml, Timewise) {

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "detect/groups/evidence.hpp"
 #include "detect/groups/island_map.hpp"
+#include "detect/groups/measures.hpp"
 #include "detect/groups/posterior.hpp"
 #include "detect/groups/rivals.hpp"
 #include "detect/groups/whole_labels.hpp"
@@ -12,7 +13,8 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr double kDefaultCut = 0.4;  // about half the best F1, which is where F1 peaks
+// About half the best F1, which is where F1 peaks. scripts/fit/constants.py fits it.
+constexpr double kDefaultCut = 0.4;
 
 void set_key_shifts(const Membership& membership, const PairHmm& hmm, std::span<Judgement> judgements) {
   parallel_for(membership.of_label.size(), [&](std::size_t label) {
@@ -26,32 +28,41 @@ void set_key_shifts(const Membership& membership, const PairHmm& hmm, std::span<
   });
 }
 
+// `hmm` is null if the items are not compared as sequences.
+Judgements judge_by(const Closeness& measure, const PairHmm* hmm, const Membership& membership,
+                    const JudgeOptions& options) {
+  const GroupFits fits(membership, measure, options.seed);
+  const auto own = fits.own();
+  const auto rivals = find_rivals(membership, measure, fits);
+
+  Judgements result{.claims = weigh_claims(membership, own, rivals, measure.decoy_share()),
+                    .labels = find_twin_groups(membership, own, rivals),
+                    .confusion = group_confusion(membership, own, rivals),
+                    .map = island_map(membership, own, rivals)};
+  std::ranges::move(find_split_groups(membership, own), std::back_inserter(result.labels));
+  if (hmm != nullptr && membership.sequences.front().alphabet == Alphabet::chords)
+    set_key_shifts(membership, *hmm, result.claims);
+  parallel_for(own.size(), [&](std::size_t c) {
+    Judgement& judgement = result.claims[c];
+    judgement.flagged =
+        !membership.claims[c].confirmed && judgement.score >= options.threshold.value_or(kDefaultCut);
+    if (!judgement.flagged) return;
+    judgement.neighbours = nearest_items(own[c], rivals[own[c].item]);
+    if (hmm != nullptr) judgement.mismatch = unexplained_stretch(*hmm, own[c]);
+  });
+  return result;
+}
+
 }  // namespace
 
 Judgements judge_by_default(const LabelledSequences& data, const JudgeOptions& options) {
   if (data.claims.empty()) return {};
   const Membership membership(data);
-  PairHmm hmm(membership);
-  const ScoreNormaliser normaliser(membership, hmm, options.seed);
-  const GroupFits fits(membership, normaliser, options.seed);
-  const auto own = fits.own();
-  const auto rivals = find_rivals(membership, hmm.encodings(), normaliser, fits);
-
-  Judgements result{.claims = weigh_claims(membership, own, rivals, normaliser.decoy_share()),
-                    .labels = find_twin_groups(membership, own, rivals),
-                    .confusion = group_confusion(membership, own, rivals),
-                    .map = island_map(membership, own, rivals)};
-  std::ranges::move(find_split_groups(membership, own), std::back_inserter(result.labels));
-  if (data.sequences.front().alphabet == Alphabet::chords) set_key_shifts(membership, hmm, result.claims);
-  parallel_for(own.size(), [&](std::size_t c) {
-    Judgement& judgement = result.claims[c];
-    judgement.flagged =
-        !data.claims[c].confirmed && judgement.score >= options.threshold.value_or(kDefaultCut);
-    if (!judgement.flagged) return;
-    judgement.neighbours = nearest_items(own[c], rivals[own[c].item]);
-    judgement.mismatch = unexplained_stretch(hmm, own[c]);
-  });
-  return result;
+  if (are_arrangements(data.scores))
+    return judge_by(ArrangementCloseness(membership, data.scores, options.seed), nullptr, membership,
+                    options);
+  const SequenceCloseness measure(membership, data.scores, options.seed);
+  return judge_by(measure, &measure.hmm(), membership, options);
 }
 
 }  // namespace oddnote::detect

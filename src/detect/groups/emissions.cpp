@@ -8,7 +8,7 @@
 namespace oddnote::detect {
 namespace {
 
-/// How the versions of one piece differ. docs/groups.md says how the numbers were chosen.
+/// How the versions of one piece differ. scripts/fit/constants.py fits these numbers and those below.
 struct Variation {
   Moves moves;
   float any_pitch;   ///< the odds of a pairing of unrelated pitches

@@ -7,6 +7,7 @@
 
 #include "core/judgement.hpp"
 #include "detect/groups/group_fit.hpp"
+#include "detect/groups/pair_hmm.hpp"
 
 namespace oddnote::detect {
 

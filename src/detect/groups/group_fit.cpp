@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "stats/summary.hpp"
 
 namespace oddnote::detect {
@@ -40,8 +41,8 @@ double GroupFit::typicality() const {
   return mean;
 }
 
-GroupFits::GroupFits(const Membership& membership, const ScoreNormaliser& normaliser, std::uint64_t seed)
-    : membership_(membership), normaliser_(normaliser), cores_(membership.of_label) {
+GroupFits::GroupFits(const Membership& membership, const Closeness& measure, std::uint64_t seed)
+    : membership_(membership), measure_(measure), cores_(membership.of_label) {
   Random random(seed, 1);
   for (auto& core : cores_) {
     random.shuffle(core);
@@ -78,7 +79,7 @@ void GroupFits::link(std::string_view stage, std::span<GroupFit> fits) const {
     }
     firsts.push_back(pairs.size());
   }
-  const std::vector<float> closeness = normaliser_.closeness(stage, pairs, KeySearch::two_keys);
+  const std::vector<float> closeness = measure_.of(stage, pairs, KeySearch::two_keys);
   parallel_for(fits.size(), [&](std::size_t t) {
     GroupFit& fit = fits[t];
     for (std::size_t k = firsts[t]; k < firsts[t + 1]; ++k) fit.links.push_back({pairs[k].b, closeness[k]});
@@ -102,7 +103,7 @@ float GroupFits::cohesion_without(std::size_t label, std::size_t item) const {
   if (median >= kPlainAffinity && std::ranges::count_if(mates, is_stranger) > 1)
     std::erase_if(mates, is_stranger);
   const auto count = static_cast<float>(mates.size());
-  const float usual_share = (1 - normaliser_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
+  const float usual_share = (1 - measure_.decoy_share()) * kUsualWeight / (count - 1 + kUsualWeight);
   return std::lerp(static_cast<float>(stats::mean(mates)), usual_affinity_, usual_share);
 }
 

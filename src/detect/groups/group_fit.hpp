@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "detect/groups/closeness.hpp"
 #include "detect/groups/membership.hpp"
-#include "detect/groups/normaliser.hpp"
 
 namespace oddnote::detect {
 
@@ -15,7 +15,7 @@ inline constexpr float kPlainAffinity = 1.3F;  ///< few strangers reach it
 
 struct Link {
   std::uint32_t item = 0;
-  float closeness = 0;  ///< as `ScoreNormaliser::closeness`
+  float closeness = 0;  ///< as `Closeness::of`
 };
 
 /// What is known of one item beside one group, of which it may or may not be a member.
@@ -33,7 +33,7 @@ struct GroupFit {
 /// Fits items to groups. A large group is stood for by its core: a sample that starts with confirmed members.
 class GroupFits {
  public:
-  GroupFits(const Membership& membership, const ScoreNormaliser& normaliser, std::uint64_t seed);
+  GroupFits(const Membership& membership, const Closeness& measure, std::uint64_t seed);
 
   /// Of each claim, to its own group.
   std::span<const GroupFit> own() const { return own_; }
@@ -46,7 +46,7 @@ class GroupFits {
   float cohesion_without(std::size_t label, std::size_t item) const;
 
   const Membership& membership_;
-  const ScoreNormaliser& normaliser_;
+  const Closeness& measure_;
   std::vector<std::vector<std::size_t>> cores_;  // claims
   std::vector<GroupFit> own_;
   float usual_affinity_ = 0;

@@ -5,6 +5,8 @@
 #include <complex>
 #include <numbers>
 
+#include "core/random.hpp"
+
 namespace oddnote::detect {
 namespace {
 

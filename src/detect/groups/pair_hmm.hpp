@@ -6,21 +6,11 @@
 #include <vector>
 
 #include "detect/groups/background.hpp"
+#include "detect/groups/closeness.hpp"
 #include "detect/groups/emissions.hpp"
 #include "detect/groups/transposition.hpp"
 
 namespace oddnote::detect {
-
-struct ItemPair {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-
-  ItemPair(std::size_t first, std::size_t second)
-      : a(static_cast<std::uint32_t>(first)), b(static_cast<std::uint32_t>(second)) {}
-};
-
-/// How many transpositions of a pair are aligned. The second matters only to distant relatives and fragments.
-enum class KeySearch : std::uint8_t { likeliest_key, two_keys };
 
 /// Measures how alike the items of a collection are.
 class PairHmm {

@@ -21,7 +21,7 @@ struct EvidenceCurve {
   }
 };
 
-// Fitted to planted faults, as are the next four; see docs/groups.md.
+// Fitted to planted faults, as are the next four, by scripts/fit/constants.py.
 constexpr EvidenceCurve kAmongStrangers = {6.7, 6.8, -0.4};
 constexpr EvidenceCurve kAmongDecoys = {7.5, 4, -4.25};
 constexpr double kHalfTrustMates =

@@ -3,15 +3,10 @@
 #include <algorithm>
 
 #include "detect/groups/posterior.hpp"
-#include "detect/groups/suffix_index.hpp"
 
 namespace oddnote::detect {
 namespace {
 
-// The doubted items share a budget of comparisons, so that the search stays linear however many they are.
-constexpr std::size_t kSearchPairs = 30000;
-constexpr std::size_t kSearchPairsPerItem = 8;
-constexpr std::size_t kNarrowSearch = 3;  // candidates of an item that is not in doubt
 constexpr std::size_t kMostRivals = 6;
 constexpr float kRivalShare =
     0.5F;  // of its closest link at home, that another group must offer such an item
@@ -26,29 +21,6 @@ std::vector<bool> doubted_items(const Membership& membership, std::span<const Gr
     if (membership_evidence(own[c], decoy_share) < kDoubtfulEvidence) doubted[own[c].item] = true;
   }
   return doubted;
-}
-
-std::vector<ItemPair> candidate_pairs(const Membership& membership, std::span<const Encoding> encodings,
-                                      const std::vector<bool>& doubted) {
-  const std::size_t items = membership.item_count();
-  const std::size_t doubts = std::max<std::size_t>(1, std::ranges::count(doubted, true));
-  const std::size_t width = (kSearchPairs + kSearchPairsPerItem * items) / doubts;
-  const bool exhaustive = width >= items;
-  std::vector<std::size_t> counts(items);
-  for (std::size_t item = 0; item < items; ++item) counts[item] = doubted[item] ? width : kNarrowSearch;
-  const auto neighbours = passage_neighbours(encodings, membership, counts);
-
-  std::vector<ItemPair> pairs;
-  for (std::size_t item = 0; item < items; ++item) {
-    if (exhaustive && doubted[item]) {
-      for (std::size_t other = 0; other < items; ++other) {
-        if (!membership.together(item, other)) pairs.emplace_back(item, other);
-      }
-    } else {
-      for (const std::uint32_t other : neighbours[item]) pairs.emplace_back(item, other);
-    }
-  }
-  return pairs;
 }
 
 /// The labels of the closest candidates.
@@ -69,13 +41,12 @@ std::vector<std::size_t> leading_labels(const Membership& membership, std::span<
 
 }  // namespace
 
-std::vector<std::vector<GroupFit>> find_rivals(const Membership& membership,
-                                               std::span<const Encoding> encodings,
-                                               const ScoreNormaliser& normaliser, const GroupFits& fits) {
-  const std::vector<bool> doubted = doubted_items(membership, fits.own(), normaliser.decoy_share());
-  const std::vector<ItemPair> pairs = candidate_pairs(membership, encodings, doubted);
+std::vector<std::vector<GroupFit>> find_rivals(const Membership& membership, const Closeness& measure,
+                                               const GroupFits& fits) {
+  const std::vector<bool> doubted = doubted_items(membership, fits.own(), measure.decoy_share());
+  const std::vector<ItemPair> pairs = measure.rival_candidates(doubted);
   const std::vector<float> closeness =
-      normaliser.closeness("comparing with candidates", pairs, KeySearch::likeliest_key);
+      measure.of("comparing with candidates", pairs, KeySearch::likeliest_key);
 
   std::vector<GroupFit> found;
   for (std::size_t k = 0; k < pairs.size();) {

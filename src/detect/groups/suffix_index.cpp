@@ -89,10 +89,11 @@ std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Encod
                                                            std::span<const std::size_t> counts) {
   const SuffixIndex index(encodings.first(membership.item_count()));
   std::vector<std::vector<std::uint32_t>> neighbours(membership.item_count());
-  parallel_for("looking for other groups", kVoteTasks, [&](std::size_t task) {
+  parallel_for("looking for relatives", kVoteTasks, [&](std::size_t task) {
     std::vector<float> tally(neighbours.size());
     std::vector<std::pair<float, std::uint32_t>> ranked;
     for (std::size_t item = task; item < neighbours.size(); item += kVoteTasks) {
+      if (counts[item] == 0) continue;
       ranked.clear();
       for (const std::uint32_t other :
            index.vote(item, std::clamp(counts[item], kLeastReach, kMostReach), tally)) {
@@ -103,7 +104,8 @@ std::vector<std::vector<std::uint32_t>> passage_neighbours(std::span<const Encod
       for (; !ranked.empty() && neighbours[item].size() < counts[item]; ranked.pop_back()) {
         std::ranges::pop_heap(ranked);
         const std::uint32_t other = ranked.back().second;
-        if (!membership.of_item[other].empty() && !membership.together(item, other))
+        if ((membership.claims.empty() || !membership.of_item[other].empty()) &&
+            !membership.together(item, other))
           neighbours[item].push_back(other);
       }
     }

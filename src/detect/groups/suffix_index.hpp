@@ -9,8 +9,8 @@
 
 namespace oddnote::detect {
 
-/// For each item, up to `counts[item]` items of other labels that share the most passages with it, best
-/// first.
+/// For each item, up to `counts[item]` items of other labels (any, if none has a label) that share the most
+/// passages with it, best first.
 ///
 /// The passages that start at every position are sorted, as in a suffix array, and each votes for those
 /// beside it. A passage so meets its longest matches however large the collection is, at a fixed cost.

@@ -13,6 +13,7 @@ namespace {
 
 constexpr float kTwinAffinity = 0.7F;  // of that at home
 constexpr double kTwinShare = 0.75;    // of all their members, and at least half of each group's
+constexpr double kLeastTwinSize = 3;   // of smaller labels, it is their items that are versions or misfiled
 
 constexpr double kLeastBond = 3;         // closeness that joins two members in a cluster
 constexpr double kBondShare = 0.4;       // or, if more, this much of the group's usual closest link
@@ -116,6 +117,7 @@ std::vector<LabelJudgement> find_twin_groups(const Membership& membership, std::
       const double to_a = drawn[b].at(a);
       const auto size_a = static_cast<double>(membership.of_label[a].size());
       const auto size_b = static_cast<double>(membership.of_label[b].size());
+      if (std::min(size_a, size_b) < kLeastTwinSize) continue;
       if (2 * to_b < size_a || 2 * to_a < size_b || to_a + to_b < kTwinShare * (size_a + size_b)) continue;
       found.push_back({.kind = Kind::label_overlap,
                        .label = a,

@@ -1,1 +1,1 @@
-oddnote_module(repeats USES core io dsp align linalg)
+oddnote_module(repeats USES core io dsp align notation linalg)

@@ -43,6 +43,7 @@ struct Match {
   std::string difference;  ///< for a variant, a clause that says how they differ
   Span differing;          ///< and where in a, if that is known
   bool inferred = false;   ///< put together from matches with other items, and so possibly wrong
+  std::string evidence;    ///< of versions: their alignment in words
 };
 
 /// Looks closely at the two items of a match, and says what they really are to each other. An excerpt is the
@@ -69,8 +70,8 @@ std::vector<Match> find_audio_repeats(std::span<const Fingerprint* const> clips,
 /// explain it. The scale of a column does not matter. Rows with a non-finite value match nothing.
 std::vector<Match> find_row_repeats(const Matrix& table);
 
-/// Sequences that are equal up to transposition, unless they are so short or plain that unrelated pieces
-/// could be.
+/// Sequences that are equal up to key and tempo, unless they are so short or plain that unrelated pieces
+/// could be. In each match `a` is the later.
 std::vector<Match> find_sequence_repeats(std::span<const Sequence> sequences);
 
 /// An item that repeats `keeper`.

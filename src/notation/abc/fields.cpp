@@ -142,6 +142,19 @@ bool AbcSettings::apply(char field, std::string_view value) {
   return true;
 }
 
+std::vector<Tempo> parse_abc_tempo(std::string_view value) {
+  Cursor text(value);
+  if (text.eat("\"")) text.take_through('"');
+  double beat = 0;
+  for (const std::string_view length : io::split_words(text.take_through('='))) {
+    if (std::optional<double> quarters; apply_unit(length, quarters)) beat += quarters.value_or(0);
+  }
+  text.skip_blanks();
+  const double quarters_a_minute = beat * text.number().value_or(0);
+  if (quarters_a_minute == 0) return {};
+  return {{.seconds_per_quarter = 60 / quarters_a_minute}};
+}
+
 std::vector<std::string> parse_abc_parts(std::string_view value) {
   std::string parts;
   std::vector<std::size_t> open_groups;

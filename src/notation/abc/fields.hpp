@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "notation/melody/metre.hpp"
+#include "notation/score.hpp"
 
 // The values of the ABC fields that bear on pitch and time.
 namespace oddnote::notation {
@@ -28,6 +29,9 @@ struct AbcSettings {
   /// Applies a `K:`, `M:`, `L:` or `I:` field, or the properties in a `V:` field. False if it is malformed.
   bool apply(char field, std::string_view value);
 };
+
+/// The tempo of a field such as `Q:"Allegro" 3/8=120`; none if it names no note length.
+std::vector<Tempo> parse_abc_tempo(std::string_view value);
 
 /// The parts of a header such as `P:A2(BC)2` in playing order; empty if it is a remark instead.
 std::vector<std::string> parse_abc_parts(std::string_view value);

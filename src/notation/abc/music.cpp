@@ -111,7 +111,8 @@ void AbcTune::read_symbol(Cursor& text) {
       return read_chord(text, '+');
     case '"':
       if (!contains(text.rest(), "\"")) remarks_.add("quotes that are never closed hide", text.rest(), line_);
-      text.take_through('"');
+      if (const std::string_view quoted = text.take_through('"'); is_one_of(Cursor(quoted).peek(), "ABCDEFG"))
+        score_.chord_symbols += quoted;
       return;
     default:
       if (sign != '!' && !is_one_of(sign, kSilentSigns))

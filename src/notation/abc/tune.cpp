@@ -38,11 +38,14 @@ Piece AbcTune::finish(const ReadOptions& options) {
   staves.reserve(voices_.size());
   for (AbcVoice& voice : voices_) staves.push_back(voice.finish());
   const Form form{.sections = parse_abc_parts(options.play_repeats ? parts_ : "")};
-  return melody_of(perform(staves, form, options.play_repeats), options.track, "voice", remarks_);
+  score_.parts = perform(staves, form, options.play_repeats);
+  return piece_of(std::move(score_), options, "voice", remarks_);
 }
 
 void AbcTune::read_field(AbcField field) {
   const bool in_header = voices_.empty();
+  if (field.name == 'w' || field.name == 'W') score_.lyrics += field.value;
+  if (field.name == 'Q' && in_header) score_.tempos = parse_abc_tempo(field.value);
   if (field.name == 'V') {
     in_header ? declared_voices_.push_back(field.value) : select_voice(field.value);
   } else if (field.name == 'P' && in_header) {
@@ -54,7 +57,7 @@ void AbcTune::read_field(AbcField field) {
   } else if (field.name == 'w' && !in_header) {
     voice().set_role(Role::sung);
   } else if (field.name == 'I' && field.value == "MIDI channel 10" && !in_header) {
-    voice().set_role(Role::accompaniment);
+    voice().set_role(Role::drums);
   } else if (!(in_header ? header_ : voice().settings).apply(field.name, field.value)) {
     if (field.name == 'K' && in_header) throw Error(fmt::format("{} is not a key", excerpt(field.value)));
     remarks_.add("malformed fields were ignored", fmt::format("{}:{}", field.name, field.value), line_);

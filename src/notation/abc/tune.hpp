@@ -54,6 +54,7 @@ class AbcTune {
   std::size_t current_ = 0;
   std::string_view parts_;
   char section_ = 0;
+  Score score_;  // all but its parts
   Remarks remarks_;
   std::size_t line_ = 0;
   std::size_t events_ = 0;

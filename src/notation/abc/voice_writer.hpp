@@ -42,8 +42,10 @@ class AbcVoice {
   /// The accidental of a grace note holds for the rest of the bar, like any other.
   void pass_grace_note(const AbcNote& note) { pitch_of(note); }
 
-  /// The first role given stands.
-  void set_role(Role role) { staff_.role = staff_.role == Role::unknown ? role : staff_.role; }
+  /// The first role given stands, unless the voice turns out to be drums.
+  void set_role(Role role) {
+    if (staff_.role == Role::unknown || role == Role::drums) staff_.role = role;
+  }
   Staff finish();
 
   AbcSettings settings;

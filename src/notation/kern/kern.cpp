@@ -62,8 +62,9 @@ Piece read_kern_score(const std::vector<std::string_view>& lines, std::size_t at
     ended = ends_all_spines(lines[at]);
   }
   const std::vector<Staff> staves = score.finish();
-  return melody_of(perform(staves, score.form(), options.play_repeats), options.track, "spine",
-                   score.remarks());
+  Score whole = score.take_text_and_tempo();
+  whole.parts = perform(staves, score.form(), options.play_repeats);
+  return piece_of(std::move(whole), options, "spine", score.remarks());
 }
 
 }  // namespace

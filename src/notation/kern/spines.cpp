@@ -25,6 +25,8 @@ void KernScore::read_line(std::string_view line, std::size_t number) {
   const bool bar_line = line.starts_with('=');
   for (std::size_t at = 0; at < columns_.size(); ++at) {
     const auto staff = columns_[at].staff;
+    if (columns_[at].text != nullptr && !bar_line && fields_[at] != ".")
+      score_.*columns_[at].text += fields_[at];
     if (!staff || fields_[at] == ".") continue;
     bar_line ? read_bar_line(fields_[at], spines_[*staff])
              : read_notes(fields_[at], columns_[at], spines_[*staff], number);
@@ -77,7 +79,11 @@ void KernScore::read_interpretations() {
 
 void KernScore::start_spine(std::string_view type, Column& column) {
   column.staff.reset();
-  if ((type == "**text" || type == "**silbe") && !spines_.empty()) spines_.back().staff.role = Role::sung;
+  const bool lyrics = type == "**text" || type == "**silbe";
+  column.text = lyrics                                 ? &Score::lyrics
+                : type == "**harm" || type == "**mxhm" ? &Score::chord_symbols
+                                                       : nullptr;
+  if (lyrics && !spines_.empty()) spines_.back().staff.role = Role::sung;
   if (type != "**kern") return;
   column.staff = spines_.size();
   spines_.push_back({.staff = {.number = static_cast<int>(spines_.size() + 1), .measures = {Measure{}}}});
@@ -87,7 +93,12 @@ void KernScore::start_spine(std::string_view type, Column& column) {
 
 void KernScore::read_tandem(std::string_view field, Spine& spine) {
   Cursor text(field);
-  if (text.eat("*M") && is_digit(text.peek())) {
+  if (text.eat("*MM")) {
+    const double pace = text.number().value_or(0);
+    if (pace > 0 && score_.tempos.empty()) score_.tempos = {{.seconds_per_quarter = 60 / pace}};
+  } else if (text.eat("*I\"")) {
+    spine.staff.name = text.rest();
+  } else if (text.eat("*M") && is_digit(text.peek())) {
     const int beats = text.number().value_or(0);
     spine.staff.measures.back().metre = {beats, text.eat("/") ? text.number().value_or(0) : 0};
   } else if (text.eat("*>[")) {

@@ -18,6 +18,8 @@ class KernScore {
   /// From the top of the score (the rightmost spine) down, numbered from the left.
   std::vector<Staff> finish();
 
+  /// A score with all but its parts.
+  Score take_text_and_tempo() { return std::move(score_); }
   const Form& form() const { return form_; }
   const Remarks& remarks() const { return remarks_; }
 
@@ -25,6 +27,7 @@ class KernScore {
   struct Column {
     std::optional<std::size_t> staff;
     double busy_until = 0;
+    std::string Score::*text = nullptr;  // where its words go, if it holds any
   };
   struct Spine {
     Staff staff;
@@ -44,6 +47,7 @@ class KernScore {
   std::vector<Column> columns_;
   std::vector<Spine> spines_;
   Form form_{.spells_out_repeats = true};
+  Score score_;
   Remarks remarks_;
   double time_ = 0;
   std::size_t events_ = 0;

@@ -5,6 +5,15 @@
 #include "notation/cursor.hpp"
 
 namespace oddnote::notation {
+namespace {
+
+// `std::remainder` is exact, and would take most of the time of reading a MIDI file.
+double distance_from_grid(double offset, double span) {
+  constexpr double kRounder = 0x1.8p52;  // a sum with it has no bits below 1
+  return std::abs(offset - (offset / span + kRounder - kRounder) * span);
+}
+
+}  // namespace
 
 float Metre::accent(double offset) const {
   constexpr float kWeakest = 1.0F / 16;
@@ -15,7 +24,7 @@ float Metre::accent(double offset) const {
   bool in_three = compound();
   double span = bar_length();
   float weight = 1;
-  while (weight > kWeakest && std::abs(std::remainder(offset, span)) > kOnTheBeat) {
+  while (weight > kWeakest && distance_from_grid(offset, span) > kOnTheBeat) {
     int parts = 2;
     if (beats_in_span > 1) {
       parts = beats_in_span % 2 == 0 ? 2 : beats_in_span;

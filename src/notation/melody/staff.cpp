@@ -42,13 +42,13 @@ std::vector<BarPlace> place_measures(std::span<const Measure> measures) {
   return places;
 }
 
-std::vector<SoundingNote> sound(std::span<const Measure> measures, std::span<const std::size_t> order) {
+std::vector<Note> sound(std::span<const Measure> measures, std::span<const std::size_t> order) {
   struct Held {
     std::size_t index;
     bool tied_on;
   };
   const std::vector<BarPlace> places = place_measures(measures);
-  std::vector<SoundingNote> notes;
+  std::vector<Note> notes;
   std::map<int, Held> latest;  // by pitch
   double start = 0;
   for (const std::size_t index : order) {
@@ -72,6 +72,7 @@ std::vector<SoundingNote> sound(std::span<const Measure> measures, std::span<con
     }
     start += measure.length;
   }
+  std::ranges::stable_sort(notes, {}, &Note::onset);
   return notes;
 }
 
@@ -86,8 +87,8 @@ void Signs::add_endings(std::string_view list) {
   }
 }
 
-std::vector<Voice> perform(std::span<const Staff> staves, const Form& form, bool play_repeats) {
-  std::vector<Voice> voices;
+std::vector<Part> perform(std::span<const Staff> staves, const Form& form, bool play_repeats) {
+  std::vector<Part> parts;
   std::size_t events = 0;
   for (const Staff& staff : staves) {
     std::vector<std::size_t> order(staff.measures.size());
@@ -95,9 +96,9 @@ std::vector<Voice> perform(std::span<const Staff> staves, const Form& form, bool
     if (play_repeats) order = playing_order(staff.measures, form);
     for (const std::size_t index : order) events += 1 + staff.measures[index].notes.size();
     check_limit(events, kMaxEvents, "notes and bars");
-    voices.push_back({staff.number, staff.role, sound(staff.measures, order)});
+    parts.push_back({staff.number, staff.role, sound(staff.measures, order), staff.name});
   }
-  return voices;
+  return parts;
 }
 
 }  // namespace oddnote::notation

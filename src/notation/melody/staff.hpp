@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "notation/melody/melody.hpp"
 #include "notation/melody/metre.hpp"
-#include "notation/melody/voice.hpp"
 
 // Written music, as ABC, kern and MusicXML all hold it. Times are in quarter notes.
 namespace oddnote::notation {
@@ -53,6 +53,7 @@ struct Staff {
   int number = 1;
   Role role = Role::unknown;
   std::vector<Measure> measures;
+  std::string name;
 };
 
 /// The sections of a piece in the order they are played; empty if the piece does not say.
@@ -62,6 +63,6 @@ struct Form {
 };
 
 /// The notes of each staff, as written or with the repeats played out.
-std::vector<Voice> perform(std::span<const Staff> staves, const Form& form, bool play_repeats);
+std::vector<Part> perform(std::span<const Staff> staves, const Form& form, bool play_repeats);
 
 }  // namespace oddnote::notation

@@ -1,16 +1,19 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <span>
 
-#include "notation/melody/voice.hpp"
+#include "io/text.hpp"
+#include "notation/header.hpp"
+#include "notation/melody/melody.hpp"
 #include "notation/midi/events.hpp"
+#include "notation/midi/instruments.hpp"
+#include "notation/midi/words.hpp"
 #include "notation/readers.hpp"
 
 namespace oddnote::notation {
 namespace {
-
-constexpr int kDrumChannel = 9;  // the tenth
 
 // Bars and accents by arithmetic on the time signatures, so that a long silence costs nothing.
 class BarGrid {
@@ -29,14 +32,20 @@ class BarGrid {
     }
   }
 
-  SoundingNote place(const MidiNote& note) const {
+  Note place(const MidiNote& note) const {
     constexpr double kEarly = 0.04;  // quarter notes by which a player may anticipate the downbeat
     const double onset = quarters(note.tick);
     const Region& region = *std::prev(std::ranges::upper_bound(regions_, onset, {}, &Region::start));
     const double offset = onset - region.start;
-    return {onset, quarters(note.ticks), note.pitch, region.metre.accent(offset),
-            static_cast<float>(region.first_bar + std::floor((offset + kEarly) / region.bar_length()))};
+    return {onset,
+            quarters(note.ticks),
+            note.pitch,
+            region.metre.accent(offset),
+            static_cast<float>(region.first_bar + std::floor((offset + kEarly) / region.bar_length())),
+            note.velocity};
   }
+
+  double quarters(std::uint64_t ticks) const { return static_cast<double>(ticks) / ticks_per_quarter_; }
 
  private:
   struct Region {
@@ -45,41 +54,98 @@ class BarGrid {
     Metre metre;
     double bar_length() const { return metre.known() ? metre.bar_length() : 4; }
   };
-  double quarters(std::uint64_t ticks) const { return static_cast<double>(ticks) / ticks_per_quarter_; }
 
   double ticks_per_quarter_;
   std::vector<Region> regions_ = {Region{}};
 };
 
-// A voice for each channel of a track. In a file of one track, voices are numbered by channel.
+// A part for each channel of a track, and another where it changes between drums and pitches. In a file of
+// one track, parts are numbered by channel.
 void add_channels(const MidiTrack& track, std::optional<int> number, const BarGrid& grid,
-                  std::vector<Voice>& voices) {
-  std::map<int, Voice> channels;
+                  const Instruments& instruments, std::vector<Part>& parts) {
+  constexpr int kFirstUnpitchedProgram = 115;  // General MIDI: woodblock, drums, then sound effects
+  struct Channel {
+    std::span<const Instruments::Sound> sounds;  // from the present one on
+    std::size_t notes = 0;
+    std::size_t effects = 0;
+    Part pitched;
+    Part drums{.role = Role::drums};
+  };
+  if (track.notes.empty()) return;
+  std::array<Channel, kMidiChannels> channels;
+  for (const MidiNote& note : track.notes) ++channels[note.channel].notes;
   for (const MidiNote& note : track.notes) {
-    if (note.channel != kDrumChannel) channels[note.channel].notes.push_back(grid.place(note));
+    Channel& channel = channels[note.channel];
+    if (channel.sounds.empty()) channel.sounds = instruments.sounds(track, note.channel);
+    while (channel.sounds.size() > 1 && channel.sounds[1].from <= note.tick)
+      channel.sounds = channel.sounds.subspan(1);
+    const Instruments::Sound& sound = channel.sounds.front();
+    Part& part = sound.drums ? channel.drums : channel.pitched;
+    if (part.notes.empty()) {
+      part.program = sound.program;
+      part.notes.reserve(channel.notes);
+    }
+    channel.effects += !sound.drums && sound.program >= kFirstUnpitchedProgram ? 1 : 0;
+    part.notes.push_back(grid.place(note));
   }
-  for (auto& [channel, voice] : channels) {
-    voice.number = number.value_or(channel + 1);
-    if (channels.size() == 1) voice.role = track.has_lyrics ? Role::melody : role_by_name(track.name);
-    if ((track.unpitched >> channel & 1) != 0) voice.role = Role::accompaniment;
-    voices.push_back(std::move(voice));
+  const std::string name = track.name.empty() ? "" : io::decode_text(std::string(track.name));
+  const bool alone =
+      std::ranges::count_if(channels, [](const Channel& each) { return !each.pitched.notes.empty(); }) == 1;
+  for (std::size_t index = 0; index < kMidiChannels; ++index) {
+    Channel& channel = channels[index];
+    if (alone && !channel.pitched.notes.empty())
+      channel.pitched.role = track.lyrics.empty() ? role_by_name(name) : Role::melody;
+    if (2 * channel.effects > channel.pitched.notes.size()) channel.pitched.role = Role::effects;
+    for (Part* part : {&channel.pitched, &channel.drums}) {
+      if (part->notes.empty()) continue;
+      part->number = number.value_or(static_cast<int>(index) + 1);
+      part->name = name;
+      parts.push_back(std::move(*part));
+    }
   }
 }
 
-Piece midi_melody(std::span<const MidiTrack> tracks, double ticks_per_quarter, std::optional<int> wanted,
-                  Remarks remarks) {
-  const BarGrid grid(tracks, ticks_per_quarter);
+void add_tempos(std::span<const MidiTrack> tracks, bool counts_seconds, const BarGrid& grid, Score& score) {
+  for (const MidiTrack& track : tracks) {
+    for (const MidiTempo& tempo : track.tempos) {
+      score.tempos.push_back({counts_seconds ? 0 : grid.quarters(tempo.tick), tempo.microseconds / 1e6});
+      if (counts_seconds) return;
+    }
+  }
+  std::ranges::stable_sort(score.tempos, {}, &Tempo::onset);
+}
+
+// Words in a track of their own, or among several channels, tell the melody by their times.
+void add_lyrics(std::span<const MidiTrack> tracks, const BarGrid& grid, Score& score) {
+  std::vector<double> onsets;
+  for (const MidiText& syllable : midi_syllables(tracks)) {
+    score.lyrics += syllable.text;
+    const double onset = grid.quarters(syllable.tick);
+    const bool is_break = syllable.text.find_first_not_of(" \r\n/\\") == std::string_view::npos;
+    if (!is_break && (onsets.empty() || onsets.back() != onset)) onsets.push_back(onset);
+  }
+  if (std::ranges::find(score.parts, Role::melody, &Part::role) != score.parts.end()) return;
+  if (Part* sung = sung_part(score.parts, onsets)) sung->role = Role::melody;
+}
+
+Piece midi_piece(const MidiFile& midi, std::span<const MidiTrack> tracks, ReadOptions options,
+                 const Remarks& remarks) {
+  const BarGrid grid(tracks, midi.ticks_per_quarter);
+  const Instruments instruments(tracks);
   const bool by_channel = tracks.size() == 1;
-  std::vector<Voice> voices;
+  Score score;
   for (std::size_t index = 0; index < tracks.size(); ++index) {
-    add_channels(tracks[index], by_channel ? std::nullopt : std::optional<int>(index + 1), grid, voices);
+    add_channels(tracks[index], by_channel ? std::nullopt : std::optional<int>(index + 1), grid, instruments,
+                 score.parts);
   }
-  if (voices.empty() &&
-      std::ranges::any_of(tracks, [](const MidiTrack& track) { return !track.notes.empty(); })) {
-    remarks.add("there are only drums");
-  }
-  if (by_channel && wanted == 1 && voices.size() == 1) wanted.reset();  // the only track, on whatever channel
-  return melody_of(std::move(voices), wanted, by_channel ? "channel" : "track", remarks);
+  add_tempos(tracks, midi.counts_seconds, grid, score);
+  add_lyrics(tracks, grid, score);
+  const auto pitched =
+      std::ranges::count_if(score.parts, [](const Part& part) { return part.role != Role::drums; });
+  if (by_channel && options.track == 1 && pitched == 1)
+    options.track.reset();  // the only track, on whatever channel
+  Piece piece = piece_of(std::move(score), options, by_channel ? "channel" : "track", remarks);
+  return with_header(std::move(piece), midi_header(tracks), {"title"});
 }
 
 }  // namespace
@@ -89,10 +155,11 @@ std::vector<Piece> read_midi(std::string_view bytes, const ReadOptions& options)
   const MidiFile midi = parse_midi(bytes, remarks);
   const std::span<const MidiTrack> tracks = midi.tracks;
   const bool separate_pieces = midi.format == 2 && !options.track;
-  return read_each(separate_pieces ? tracks.size() : 1, [&](std::size_t index) {
-    return midi_melody(separate_pieces ? tracks.subspan(index, 1) : tracks, midi.ticks_per_quarter,
-                       options.track, remarks);
+  std::vector<Piece> pieces = read_each(separate_pieces ? tracks.size() : 1, [&](std::size_t index) {
+    return midi_piece(midi, separate_pieces ? tracks.subspan(index, 1) : tracks, options, remarks);
   });
+  pieces.back().fault = midi.fault;
+  return pieces;
 }
 
 }  // namespace oddnote::notation

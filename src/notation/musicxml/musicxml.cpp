@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "io/text.hpp"
@@ -18,7 +19,7 @@ class XmlScore {
  public:
   explicit XmlScore(pugi::xml_node root) {
     for (const pugi::xml_node part : root.child("part-list").children("score-part")) {
-      roles_[part.attribute("id").value()] = role_by_name(part.child_value("part-name"));
+      names_[part.attribute("id").value()] = part.child_value("part-name");
     }
   }
 
@@ -43,19 +44,22 @@ class XmlScore {
     }
   }
 
-  Piece melody(const ReadOptions& options) {
+  Piece finish(const ReadOptions& options) {
     std::vector<Staff> staves;
-    for (PartReader& part : parts_) {
-      std::vector<Measure>& measures = staves.emplace_back(part.take_staff()).measures;
-      for (std::size_t bar = 0; bar < std::min(measures.size(), signs_.size()); ++bar)
-        measures[bar].signs = signs_[bar];
+    for (PartReader& part : parts_) std::ranges::move(part.take_staves(), std::back_inserter(staves));
+    for (Staff& staff : staves) {
+      for (std::size_t bar = 0; bar < std::min(staff.measures.size(), signs_.size()); ++bar)
+        staff.measures[bar].signs = signs_[bar];
     }
-    return melody_of(perform(staves, {}, options.play_repeats), options.track, "part", remarks_);
+    score_.parts = perform(staves, {}, options.play_repeats);
+    return piece_of(std::move(score_), options, "part", remarks_);
   }
 
  private:
   std::size_t add_part(pugi::xml_node part) {
-    parts_.emplace_back(static_cast<int>(parts_.size() + 1), roles_[part.attribute("id").value()]);
+    parts_.emplace_back(
+        static_cast<int>(parts_.size() + 1),
+        io::decode_text(std::string(text_start(names_[part.attribute("id").value()], kLongestName))), score_);
     check_limit(parts_.size(), kMaxVoices, "parts");
     return parts_.size() - 1;
   }
@@ -66,7 +70,10 @@ class XmlScore {
     check_limit(events_, kMaxEvents, "notes and bars");
   }
 
-  std::map<std::string_view, Role> roles_;
+  static constexpr std::size_t kLongestName = 100;
+
+  std::map<std::string_view, std::string_view> names_;
+  Score score_;
   std::vector<PartReader> parts_;
   std::vector<Signs> signs_;
   Remarks remarks_;
@@ -104,7 +111,7 @@ std::vector<Piece> read_musicxml(std::string_view bytes, const ReadOptions& opti
   } else {
     throw Error(fmt::format("not a MusicXML score: its root element is {}", excerpt(kind)));
   }
-  return {with_header(score.melody(options), xml_header(root), {"work-title", "movement-title"})};
+  return {with_header(score.finish(options), xml_header(root), {"work-title", "movement-title"})};
 }
 
 }  // namespace oddnote::notation

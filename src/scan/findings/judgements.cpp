@@ -34,6 +34,7 @@ std::string claim_reason(const Part& part, const Finding& finding) {
   }
   if (finding.kind == Kind::mislabel) {
     const char* verb = part.medium == Medium::audio ? "sounds like"
+                       : part.by_style              ? "is in the style of"
                        : part.has_sequences()       ? "agrees better with"
                                                     : "looks like";
     return fmt::format("Filed under '{}', but it {} '{}'.", finding.label, verb, finding.other_label);

@@ -53,7 +53,8 @@ std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& p
       if (!analysis.damage.damaged[entry] && result.typical.size() < kTypicalItems)
         result.typical.push_back(analysis.entries[entry].item.id);
     }
-    if (part.has_sequences() && !claims.empty()) result.consensus = consensus_of(part, judgements, claims);
+    if (part.has_sequences() && !part.by_style && !claims.empty())
+      result.consensus = consensus_of(part, judgements, claims);
     if (judgements.confusion.empty()) return;
     for (const auto& [other, share] : judgements.confusion[label])
       result.confused_with.push_back({part.labels[other], share});

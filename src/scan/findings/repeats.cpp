@@ -5,13 +5,14 @@
 
 #include "core/wording.hpp"
 #include "scan/findings/keepers.hpp"
+#include "scan/findings/piece_repeats.hpp"
 
 namespace oddnote::scanning {
 namespace {
 
 bool is_same_file(const Entry& a, const Entry& b) {
   std::error_code ignored;
-  return a.content.clip && b.content.clip && a.content.hash == b.content.hash &&
+  return (a.content.clip || a.content.whole_file) && a.content.hash == b.content.hash &&
          a.item.within == b.item.within && !std::filesystem::is_symlink(a.item.file, ignored) &&
          std::filesystem::canonical(a.item.file, ignored) == std::filesystem::canonical(b.item.file, ignored);
 }
@@ -26,12 +27,9 @@ std::string repeat_reason(const std::string& cause, const detect::Match& match, 
   if (cause == "overlap")
     return fmt::format("Part of it is also in {}; each has sound that the other lacks.", keeper);
   if (cause == "variant") return fmt::format("From the same source as {}, but {}.", keeper, match.difference);
-  if (cause == "transposed")
-    return fmt::format("The same {} as {}, in another key.",
-                       copy.content.medium == Medium::chords ? "chords" : "melody", keeper);
   if (cause == "near-equal") return fmt::format("Nearly the same numbers as {}.", keeper);
   if (copy.content.clip) return fmt::format("The same recording as {}, altered.", keeper);
-  return fmt::format("The same {} as {}.", copy.content.has_sequence() ? "sequence" : "numbers", keeper);
+  return fmt::format("The same numbers as {}.", keeper);
 }
 
 void add_match_evidence(const detect::Match& match, const Entry& copy, Finding& finding) {
@@ -51,12 +49,8 @@ void add_match_evidence(const detect::Match& match, const Entry& copy, Finding& 
       finding.evidence += fmt::format("; they differ from {} to {}", clock_time(match.differing.start),
                                       clock_time(match.differing.end));
     finding.evidence += '.';
-  } else if (!copy.content.has_sequence()) {
-    finding.evidence = fmt::format("Similarity {:.4f}.", match.similarity);
   } else {
-    const std::string shift =
-        match.offset == 0 ? "" : fmt::format(" after a shift of {:+.0f} semitones", match.offset);
-    finding.evidence = fmt::format("All {} symbols agree{}.", copy.content.sequence.symbols.size(), shift);
+    finding.evidence = fmt::format("Similarity {:.4f}.", match.similarity);
   }
 }
 
@@ -69,21 +63,21 @@ std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const S
     const Entry &copy = analysis.entries[found.item], &keeper = analysis.entries[found.keeper];
     const bool conflict =
         copy.labels() != keeper.labels() && !copy.labels().empty() && !keeper.labels().empty();
-    // Versions of one tune often agree note for note. That is counted per label, and raised only for an
-    // upload.
-    if (!copy.content.clip && copy.content.has_sequence() && !copy.upload && !copy.labels().empty() &&
-        !conflict)
-      continue;
-
     const std::string cause = is_same_file(copy, keeper) ? "same-file"
                               : copy.content.clip && copy.content.hash == keeper.content.hash
                                   ? "identical"
                                   : found.match.cause;
     Finding finding =
         copy.finding(Kind::repeat, cause, repeat_reason(cause, found.match, copy, keeper.item.id));
+    if (!copy.content.is_notation()) {
+      add_match_evidence(found.match, copy, finding);
+    } else if (cause != "same-file") {
+      std::optional<Finding> raised = piece_repeat_finding(copy, keeper, found.match);
+      if (!raised) continue;
+      finding = std::move(*raised);
+    }
     finding.other_id = keeper.item.id;
     finding.score = found.match.similarity;
-    add_match_evidence(found.match, copy, finding);
     if (conflict) {
       finding.other_label = keeper.label();
       finding.reason +=

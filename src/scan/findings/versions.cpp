@@ -16,7 +16,9 @@ Finding version_finding(const Entry& entry, const Entry& other, const detect::Ma
   finding.other_id = other.item.id;
   finding.other_label = other.label();
   finding.score = link.similarity;
-  finding.evidence = fmt::format("They align with a similarity of {:.2f}.", link.similarity);
+  finding.evidence = link.evidence.empty()
+                         ? fmt::format("They align with a similarity of {:.2f}.", link.similarity)
+                         : sentence(link.evidence);
   if (link.overlap.end > link.overlap.start) finding.span = link.overlap;
   if (entry.content.clip && finding.span) {
     finding.offset = link.offset + (link.speed - 1) * link.overlap.start;  // true where the span starts
@@ -33,8 +35,13 @@ std::vector<Finding> version_findings(const Analysis& analysis) {
   const auto& entries = analysis.entries;
   DisjointSets known(entries.size());
   for (const detect::Match& repeat : analysis.repeats) known.join(repeat.a, repeat.b);
+  std::vector<bool> by_style(entries.size());  // such a label does not say which items are one piece
+  for (const Part& part : analysis.parts) {
+    for (const std::size_t i : part.entries) by_style[i] = part.by_style;
+  }
   std::map<std::pair<std::size_t, std::string_view>, std::size_t> firsts;  // by family and label
   for (std::size_t i = 0; i < entries.size() && !analysis.versions.empty(); ++i) {
+    if (by_style[i]) continue;
     for (const std::string& label : entries[i].labels())
       known.join(i, firsts.try_emplace({analysis.groupings.families.first[i], label}, i).first->second);
   }

@@ -78,18 +78,20 @@ std::string sequence_hash(const Sequence& sequence, std::span<const std::string>
   return io::hash_bytes(words).hex();
 }
 
-Contents read_items(Dataset& dataset, std::vector<LoadedItem> uploads, const Options& options) {
+Contents read_items(Dataset& dataset, std::vector<LoadedItem> uploads, const Options& options,
+                    notation::Keep keep) {
   Features features = features_of(dataset);
   std::vector<LoadedItem> items = numbered(std::move(dataset.items), false);
   if (dataset.form == Dataset::Form::files || dataset.form == Dataset::Form::folder) {
     std::ranges::move(uploads, std::back_inserter(items));
-    return read_files(std::move(items), dataset.form == Dataset::Form::folder, std::move(features), options);
+    return read_files(std::move(items), dataset.form == Dataset::Form::folder, std::move(features), options,
+                      keep);
   }
   Contents contents = dataset.form == Dataset::Form::features
                           ? read_feature_rows(std::move(items), std::move(features))
                           : read_sequence_rows(std::move(items), dataset);
   if (uploads.empty()) return contents;
-  Contents files = read_files(std::move(uploads), false, {}, options);
+  Contents files = read_files(std::move(uploads), false, {}, options, keep);
   for (LoadedItem& upload : files.items) {
     if (upload.content.has_features())
       throw Error(
@@ -121,7 +123,7 @@ Content refused(std::string cause, std::string reason, std::string hash) {
 
 Content piece_content(notation::Piece piece, std::string hash, std::span<const std::string> vocabulary) {
   Content content = !piece.error.empty() ? refused("notation", piece.error, std::move(hash))
-                    : piece.sequence.symbols.empty()
+                    : piece.sequence.symbols.empty() && !piece.sketch
                         ? refused("empty", "its sequence is empty", std::move(hash))
                         : Content{.hash = std::move(hash)};
   for (const auto& note : piece.notes)
@@ -129,6 +131,12 @@ Content piece_content(notation::Piece piece, std::string hash, std::span<const s
   content.title = std::move(piece.title);
   if (!content.refusal.empty()) return content;
   content.sequence = std::move(piece.sequence);
+  content.score = std::move(piece.sketch);
+  content.fault = std::move(piece.fault);
+  content.whole_file = !content.hash.empty();
+  if (!content.has_sequence()) content.flaw = "it has only drums";
+  if (!content.has_sequence() && content.hash.empty())
+    content.hash = io::Hash{0, content.score->whole.hash}.hex();
   const Alphabet alphabet = content.sequence.alphabet;
   content.medium = alphabet == Alphabet::melody   ? Medium::melody
                    : alphabet == Alphabet::chords ? Medium::chords
@@ -137,9 +145,10 @@ Content piece_content(notation::Piece piece, std::string hash, std::span<const s
   return content;
 }
 
-Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads) {
+Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads,
+                       notation::Keep keep) {
   if (dataset.items.empty()) throw Error("the collection has no items");
-  Contents contents = with_unique_ids(read_items(dataset, numbered(std::move(uploads), true), options));
+  Contents contents = with_unique_ids(read_items(dataset, numbered(std::move(uploads), true), options, keep));
   if (contents.items.empty())
     throw Error(fmt::format("{}: the folder holds no audio or notation files", dataset.name));
   Remarks remarks{unlisted_findings(dataset, contents.items), std::move(dataset.notes)};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "audio/clip_summary.hpp"
+#include "notation/notation.hpp"
 #include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
 
@@ -24,9 +25,14 @@ struct Content {
   std::vector<Symbol> aligned;  ///< the sequence with its gaps, if it came aligned
   std::shared_ptr<const audio::ClipSummary> clip;
   std::shared_ptr<const Chromagram> chromagram;  ///< of a recording or a chroma table, among versions
+  std::shared_ptr<const ScoreSketch> score;
+  std::optional<notation::Fault> fault;
+  bool whole_file = false;  ///< it is notation, and `hash` is of all the bytes of its file
 
   bool has_features() const { return medium == Medium::audio || medium == Medium::features; }
   bool has_sequence() const { return !sequence.symbols.empty(); }
+  /// Whether it is a score, a sheet or a row of symbols.
+  bool is_notation() const { return !clip && (score || has_sequence()); }
 };
 
 /// An item with its content. A file of several tunes makes several.
@@ -58,7 +64,8 @@ struct Contents {
 };
 
 /// Reads every item of a dataset, and then the `uploads`. Ids come out unique.
-Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads = {});
+Contents read_contents(Dataset dataset, const Options& options, std::vector<Item> uploads = {},
+                       notation::Keep keep = notation::Keep::melody);
 
 /// A finding about an item that is filed under `labels`.
 Finding finding_on(const Item& item, std::span<const std::string> labels, Kind kind, std::string cause,

@@ -34,7 +34,7 @@ struct Opened {
   std::shared_ptr<const Chromagram> chromagram;
 };
 
-Opened read_pieces(const Location& location, FileType type, const Options& options) {
+Opened read_pieces(const Location& location, FileType type, const Options& options, notation::Keep keep) {
   Opened opened{type};
   try {
     std::string bytes = io::read_all(*io::open(location), notation::kMaxBytes);
@@ -46,9 +46,11 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
       opened.pieces = {{audio::chords_from_chroma(chroma.frames, chroma.seconds)}};
       return opened;
     }
-    opened.pieces = notation::read_notation(
-        std::move(bytes), extension_of(location.name()),
-        {.play_repeats = options.play_repeats, .track = options.track, .encoding = options.table.encoding});
+    opened.pieces = notation::read_notation(std::move(bytes), extension_of(location.name()),
+                                            {.play_repeats = options.play_repeats,
+                                             .track = options.track,
+                                             .encoding = options.table.encoding,
+                                             .keep = keep});
   } catch (const Error& error) {
     if (starts_as_audio(location)) return {FileType::audio};
     opened.refusal = "notation";
@@ -57,7 +59,7 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
   return opened;
 }
 
-Opened open_item(const Item& item, const Options& options) {
+Opened open_item(const Item& item, const Options& options, notation::Keep keep) {
   if (!item.fault.empty())
     return {.refusal = item.fault.starts_with(dataset::kSeveralFiles) ? "ambiguous" : "bad-row",
             .error = item.fault};
@@ -71,7 +73,7 @@ Opened open_item(const Item& item, const Options& options) {
   const FileType type = type_of(item.location(), options.versions);
   if (type == FileType::other || type == FileType::audio)
     return {FileType::audio};  // the decoder names the cause
-  return read_pieces(item.location(), type, options);
+  return read_pieces(item.location(), type, options, keep);
 }
 
 // Moves its features to their row.
@@ -155,11 +157,12 @@ void use_embeddings(Features embeddings, Contents& contents) {
 
 }  // namespace
 
-Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options) {
+Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options,
+                    notation::Keep keep) {
   std::vector<Opened> opened(files.size());
   const auto order = io::reading_order(files.size(), [&](std::size_t i) { return files[i].item.location(); });
   parallel_for("Reading", files.size(),
-               [&](std::size_t i) { opened[order[i]] = open_item(files[order[i]].item, options); });
+               [&](std::size_t i) { opened[order[i]] = open_item(files[order[i]].item, options, keep); });
 
   std::vector<Location> recordings;
   for (std::size_t i = 0; i < files.size(); ++i) {

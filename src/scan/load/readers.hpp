@@ -11,7 +11,8 @@ namespace oddnote::scanning {
 /// An item for each audio file and for each piece in a notation file. With `found`, the files were not named
 /// by the user, and stray text files among them are skipped rather than reported. `embeddings` has a row for
 /// each of the files, and stands in for their features; or it is empty.
-Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options);
+Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options,
+                    notation::Keep keep);
 
 Contents read_feature_rows(std::vector<LoadedItem> rows, Features features);
 Contents read_sequence_rows(std::vector<LoadedItem> rows, Dataset& dataset);

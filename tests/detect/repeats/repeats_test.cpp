@@ -287,6 +287,14 @@ TEST(SequenceRepeats, MatchChordsInAnyKeyButNotInAnotherMode) {
   EXPECT_EQ(matches[1].offset, 3);
 }
 
+TEST(SequenceRepeats, NeedTheSameRhythmButNotTheSameTempo) {
+  const std::vector<Symbol> steps = {2, 2, 1, -3, 5, -2, 0, -1, 7, -4};
+  const std::vector<Sequence> tunes{{Alphabet::melody, steps, std::vector<float>(10, 1)},
+                                    {Alphabet::melody, steps, {2, 1, 2, 1, 2, 1, 2, 1, 2, 1}},
+                                    {Alphabet::melody, steps, std::vector<float>(10, 0.3F)}};
+  EXPECT_THAT(links(find_sequence_repeats(tunes)), ElementsAre(Link{2, 0, "equal"}));
+}
+
 TEST(SequenceRepeats, IgnoreShortAndPlainSequences) {
   const Sequence tune{Alphabet::melody, {2, 2, 1, -3, 5, -2, 0, -1, 7, -4}};
   const Sequence opening{Alphabet::melody, {2, 2, 1, -3, 5, -2, 0}};

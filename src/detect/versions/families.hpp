@@ -1,0 +1,23 @@
+// Joins links into families, so that one weak link does not join two.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "detect/groups/closeness.hpp"
+
+namespace oddnote::detect {
+
+struct WeightedPair {
+  ItemPair pair;
+  double log_odds = 0;  ///< that the two are one piece
+};
+
+/// The places in `links` of those that connect the families, the likeliest first.
+///
+/// Links are taken from the likeliest down, as in single linkage. But one joins two families only if most
+/// members of the smaller, and as many of the larger, have a link across. A medley so joins one of its songs
+/// at most.
+std::vector<std::size_t> join_families(std::size_t items, std::span<const WeightedPair> links);
+
+}  // namespace oddnote::detect

@@ -1,0 +1,53 @@
+#include "notation/views/sketch.hpp"
+
+#include <algorithm>
+
+#include "io/hash.hpp"
+#include "notation/views/views.hpp"
+
+namespace oddnote::notation {
+namespace {
+
+std::vector<PartLine> lines_of(const Score& score) {
+  constexpr double kChordal = 1.3;  // notes for each of the skyline; with fewer, the bass is the same line
+  std::vector<PartLine> lines;
+  for (const Part& part : score.parts) {
+    if (!part.pitched() || part.notes.empty()) continue;
+    lines.push_back({skyline(part.notes), Edge::top});
+    if (static_cast<double>(part.notes.size()) > kChordal * static_cast<double>(lines.back().notes.size()))
+      lines.push_back({skyline(part.notes, Edge::bottom), Edge::bottom});
+  }
+  return lines;
+}
+
+// Formats differ in how they join syllables.
+std::uint64_t text_hash(std::string text) {
+  std::erase_if(text,
+                [](char c) { return std::string_view(" \t\r\n-_*|~/\\").find(c) != std::string_view::npos; });
+  return text.empty() ? 0 : io::hash_bytes(text).low;
+}
+
+}  // namespace
+
+ScoreSketch sketch_of(const Score& score) {
+  const std::vector<PartLine> lines = lines_of(score);
+  const std::vector<PitchClassWeights> frames = pitch_class_frames(score);
+  ScoreSketch sketch{
+      .shingles = shingles_of(lines),
+      .chroma = centred_chroma(frames),
+      .whole = digest_of(score.parts),
+      .lyrics = text_hash(score.lyrics),
+      .chord_symbols = text_hash(score.chord_symbols),
+      .engraved = std::ranges::all_of(
+          score.parts,
+          [](const Part& part) { return part.notes.empty() || part.notes.front().velocity == 0; }),
+      .lines = lines.size(),
+      .style = score_style(score, lines, frames)};
+  sketch.parts.reserve(score.parts.size());
+  for (const Part& part : score.parts) {
+    if (!part.notes.empty()) sketch.parts.push_back(digest_of({&part, 1}));
+  }
+  return sketch;
+}
+
+}  // namespace oddnote::notation

@@ -1,0 +1,19 @@
+// The views of a score by which it is compared with others.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "notation/score.hpp"
+#include "notation/views/score_sketch.hpp"
+
+namespace oddnote::notation {
+
+/// Of a score with notes. Takes time in proportion to them.
+ScoreSketch sketch_of(const Score& score);
+
+/// The features of a melody's, a chord sheet's or a token string's style. Their number depends on the
+/// alphabet.
+std::vector<float> sequence_style(const Sequence& sequence);
+
+}  // namespace oddnote::notation

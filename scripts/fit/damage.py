@@ -79,7 +79,8 @@ def plant(clip: Path, fault: Fault, target: Path) -> None:
     plain = target.with_suffix(".wav")
     soundfile.write(plain, fault(channels.mean(axis=1), rate), rate)
     if plain != target:
-        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", "-i", plain, target], check=True)
+        encode = ["ffmpeg", "-nostdin", "-v", "error", "-y", "-i", str(plain), "-b:a", "64k", str(target)]
+        subprocess.run(encode, check=True)
 
 
 def main() -> None:

@@ -90,6 +90,16 @@ def test_variants_are_reported_and_kept(clean, tmp_path):
         assert list(variants)[int(name[0])] in row["reason"]
 
 
+def test_a_hit_with_another_on_top_stays(clean, tmp_path):
+    rng = np.random.default_rng(0)
+    first, second = 0.2 * rng.normal(size=(2, RATE // 4)) * np.exp(-np.arange(RATE // 4) / 1500)
+    save(tmp_path / "c/plain.wav", first)
+    save(tmp_path / "c/layered.wav", first + second / 3)
+    repeats, kept = clean(tmp_path / "c")
+    assert [row["cause"] for row in repeats.values()] == ["variant"]
+    assert len(kept) == 2
+
+
 def test_being_a_copy_does_not_pass_along_a_chain(clean, tmp_path):
     encode(save(tmp_path / "a.wav", song(1)), {tmp_path / f"c/{n}.wav": speed(1.02**n) for n in range(6)})
     repeats, kept = clean(tmp_path / "c")

@@ -34,11 +34,16 @@ constexpr double kBriefSeconds = 2;
 // A copy that is stretched or shifted in pitch keeps only its levels, to within 0.8 dB. Two takes differ
 // by 1.4 dB or more, unless they are brief.
 constexpr double kStretchedSpread = 1;
-// The residual of a copy stays below these decibels: without loss, and at high, middling and low bit rates.
-constexpr double kExactResidual = -18;
-constexpr double kGoodResidual = -12;
-constexpr double kFairResidual = -7;
-constexpr double kPoorResidual = 0;
+// What a copy keeps to: without loss, and at high, middling and low bit rates. Coherence tells of a layer
+// that rises and falls with the sound, as one drum hit on another does, which the levels take for equalising.
+struct Tolerance {
+  double residual;  ///< decibels
+  double coherence;
+};
+constexpr Tolerance kExactTolerance{-18, 0.95};
+constexpr Tolerance kGoodTolerance{-12, 0.88};
+constexpr Tolerance kFairTolerance{-7, 0};
+constexpr Tolerance kPoorTolerance{0, 0};
 constexpr double kGoodBitRate = 80000;  // for one channel
 constexpr double kFairBitRate = 28000;
 // Clips differ where the residual is higher for this many seconds within one, or for a fifth of the clip.
@@ -49,6 +54,8 @@ constexpr double kMostEnergyMissing = 0.01;
 // Rounding to 16 bits leaves a power of 7.8e-11, which no codec comes near unless the sound is faint.
 constexpr double kRoundingPower = 1e-10;
 constexpr double kRoundingShare = 1e-7;
+
+constexpr const char* kOtherLayer = "one has a layer, an effect or noise that the other lacks";
 
 struct Residual {
   float second;
@@ -209,8 +216,7 @@ std::optional<Span> differing_span(const Totals& totals, double decibels, double
 
 std::string describe_difference(Span differing, Span sound) {
   constexpr double kNear = 0.5;  // seconds
-  if (length_of(differing) > 0.6 * length_of(sound) || length_of(sound) < 4 * kNear)
-    return "one has a layer, an effect or noise that the other lacks";
+  if (length_of(differing) > 0.6 * length_of(sound) || length_of(sound) < 4 * kNear) return kOtherLayer;
   if (differing.end > sound.end - kNear) return "they end differently";
   if (differing.start < sound.start + kNear) return "they begin differently";
   return "they differ in one passage";
@@ -227,10 +233,14 @@ std::string describe_resynthesis(double speed, double pitch) {
   return "their waveforms differ, as after a vocoder or a very low bit rate";
 }
 
-double allowed_residual(const CopyQuality& a, const CopyQuality& b) {
-  if (may_be_exact_copies(a, b)) return kExactResidual;
+Tolerance tolerance_for(const CopyQuality& a, const CopyQuality& b) {
   const double rate = std::min(a.channel_bit_rate(), b.channel_bit_rate());
-  return rate >= kGoodBitRate ? kGoodResidual : rate >= kFairBitRate ? kFairResidual : kPoorResidual;
+  Tolerance tolerance = may_be_exact_copies(a, b) ? kExactTolerance
+                        : rate >= kGoodBitRate    ? kGoodTolerance
+                        : rate >= kFairBitRate    ? kFairTolerance
+                                                  : kPoorTolerance;
+  if (a.has_few_bits() || b.has_few_bits()) tolerance.coherence = 0;
+  return tolerance;
 }
 
 bool differs_only_by_rounding(const Totals& totals) {
@@ -260,11 +270,13 @@ std::optional<Match> compare_recordings(const Recording& a, const Recording& b, 
   }
   if (percent_apart(match.speed) >= kOtherSpeed)
     return as_variant(match, fmt::format("one is {:.1f}% faster and higher", percent_apart(match.speed)));
-  if (const auto differing =
-          differing_span(totals, allowed_residual(a.quality, b.quality), length_of(sound))) {
+  const Tolerance tolerance = tolerance_for(a.quality, b.quality);
+  if (const auto differing = differing_span(totals, tolerance.residual, length_of(sound))) {
     match.differing = *differing;
     return as_variant(match, describe_difference(*differing, sound));
   }
+  if (match.speed == 1 && totals.coherence < tolerance.coherence * totals.weight)
+    return as_variant(match, kOtherLayer);
   const bool a_inside =
       is_inside(a.fingerprint, match.overlap) && totals.only_in_a <= kMostEnergyMissing * totals.energy_a;
   const bool b_inside = is_inside(b.fingerprint, reversed(match).overlap) &&

@@ -14,7 +14,6 @@ namespace oddnote::detect {
 namespace {
 
 // scripts/fit/repeats.py fits these limits: it counts how often a source gives way to its copy.
-constexpr int kFewestCleanBits = 12;  // with fewer, the rounding noise is heard
 // Bandwidths within these shares of the widest are equal. Lossy codecs fill whole bands with noise.
 constexpr double kSameLosslessBand = 0.96;
 constexpr double kSameLossyBand = 0.9;
@@ -58,7 +57,7 @@ auto quality_key(const CopyQuality& item, double widest_lossless, double widest_
   const bool master = item.lossless && !is_outdone(item, widest_lossy);
   const double equal_from = master ? kSameLosslessBand * widest_lossless : kSameLossyBand * widest_lossy;
   const double reach = master ? real.bandwidth * kSameLosslessBand / kSameFadingBand : real_bandwidth(item);
-  return std::tuple(master, real.bits >= kFewestCleanBits, std::min({reach, real.cutoff, equal_from}),
+  return std::tuple(master, !item.has_few_bits(), std::min({reach, real.cutoff, equal_from}),
                     master ? real.source_bits() : 0, real.channels, item.lossless ? -item.sample_rate : 0,
                     master && !real.filtered, item.lossless ? real.bits : item.bit_rate);
 }
@@ -68,8 +67,8 @@ auto quality_key(const CopyQuality& item, double widest_lossless, double widest_
 bool has_other_image(const CopyQuality& copy, const CopyQuality& keeper) {
   if (!copy.stereo || !keeper.stereo || copy.fidelity.channels < keeper.fidelity.channels) return false;
   const double wider = keeper.correlation - copy.correlation;
-  const bool uncoded = may_be_exact_copies(copy, keeper) && copy.sample_rate == keeper.sample_rate &&
-                       copy.fidelity.bits >= kFewestCleanBits;
+  const bool uncoded =
+      may_be_exact_copies(copy, keeper) && copy.sample_rate == keeper.sample_rate && !copy.has_few_bits();
   return std::abs(copy.fidelity.pan - keeper.fidelity.pan) > kOtherPan ||
          (uncoded ? std::abs(wider) > kOtherExactWidth : wider > kOtherWidth);
 }
@@ -77,7 +76,7 @@ bool has_other_image(const CopyQuality& copy, const CopyQuality& keeper) {
 /// What `copy` holds that `keeper` does not, as a clause; empty if nothing.
 std::string lost_quality(const CopyQuality& copy, const CopyQuality& keeper, const Match& match) {
   const Fidelity& own = copy.fidelity;
-  if (own.bits >= kFewestCleanBits && keeper.fidelity.bits < kFewestCleanBits)
+  if (!copy.has_few_bits() && keeper.has_few_bits())
     return fmt::format("the other has only {} bits", keeper.fidelity.bits);
   if (real_bandwidth(copy) > kClearlyWider * keeper.fidelity.cutoff) {
     return fmt::format("this one reaches {:.1f} kHz, and the other {:.1f} kHz", own.bandwidth / 1000,
@@ -89,7 +88,7 @@ std::string lost_quality(const CopyQuality& copy, const CopyQuality& keeper, con
   if (match.cause != repeat_cause::kExcerpt && has_other_image(copy, keeper))
     return "they place the sound differently between the channels";
   // Only a lossless file that is plainly made from a lossy one gives way to that.
-  if (copy.lossless && !keeper.lossless && !is_exact(match) && own.bits >= kFewestCleanBits &&
+  if (copy.lossless && !keeper.lossless && !is_exact(match) && !copy.has_few_bits() &&
       own.cutoff > kDownsampledBand * real_bandwidth(keeper))
     return "this one is lossless, and the other is not";
   return {};

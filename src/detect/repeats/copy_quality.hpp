@@ -18,6 +18,8 @@ struct CopyQuality {
   /// The bit rate at which one channel would be coded as well. For a lossless file that has been filtered,
   /// the lowest at which an encoder leaves such a bandwidth.
   double channel_bit_rate() const;
+  /// Whether its rounding noise is heard, as that of 8 bits is.
+  bool has_few_bits() const { return fidelity.bits < 12; }
   /// The most power that its bit depth adds to each sample.
   double rounding_power() const;
 

@@ -35,7 +35,7 @@ constexpr float kJumpInSteps = 2.5F;
 
 bool is_zero(float sample) { return std::abs(sample) <= kZeroLevel; }
 
-double level_of(std::span<const float> samples) {
+double rms_of(std::span<const float> samples) {
   return samples.empty() ? 0 : std::sqrt(dsp::dot(samples, samples) / double(samples.size()));
 }
 
@@ -65,9 +65,9 @@ GapMeter::Edge GapMeter::find_edge(const SlidingWindow& recent, std::int64_t bor
   const std::int64_t step = outward * recent.samples_in(kEdgeSeconds);
   for (std::int64_t at = border; std::abs(at - border) < recent.samples_in(kLongestSmear); at += step) {
     const auto context = beside(at, kContextSeconds);
-    const double level = level_of(context);
-    if (level < kFaintestCut || level_of(beside(at, kEdgeSeconds)) < kAbruptShare * level) continue;
-    if (at != border && level_of(beside(at, -kContextSeconds / 4)) > kSmearShare * level) continue;
+    const double level = rms_of(context);
+    if (level < kFaintestCut || rms_of(beside(at, kEdgeSeconds)) < kAbruptShare * level) continue;
+    if (at != border && rms_of(beside(at, -kContextSeconds / 4)) > kSmearShare * level) continue;
     const float step_size = smallest_step(context);
     // Square waves, and quiet 8-bit sound, jump between zero and a step or two.
     if (dsp::peak(context) < 4 * step_size) return {};

@@ -174,7 +174,7 @@ SampleAlignment align_samples(const Wave& a, const Wave& b, SampleLine guess, do
   if (guess.speed != 1 && std::abs(guess.speed - 1) <= speed_doubt) is_clear_at(1);
   if (is_clear_at(guess.speed)) return best;
 
-  const auto steps = int(speed_doubt / kSpeedStep + 0.5);
+  const auto steps = int(std::lround(speed_doubt / kSpeedStep));
   SampleAlignment likeliest{guess};
   for (int step = -steps; step <= steps && steps > 0; ++step) {
     const SampleAlignment fitted =

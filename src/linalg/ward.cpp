@@ -73,7 +73,7 @@ class Agglomeration {
     for (std::size_t& link : links) link = owner_of(link);
     std::erase_if(links, [&](std::size_t b) { return b == a || size + clusters_[b].size > largest_; });
     std::ranges::sort(links);
-    links.erase(std::ranges::unique(links).begin(), links.end());
+    links.erase(std::unique(links.begin(), links.end()), links.end());
     Offer best;
     for (const std::size_t b : links) {
       const std::size_t other = clusters_[b].size;

@@ -45,7 +45,8 @@ class Settlement {
       if (verdict.action == drop && !all) dropped_labels_.insert(label);
       if (verdict.action == relabel && holds(review_.labels, label))
         review_.change_label(label, verdict.new_label);
-      if (verdict.action == keep && (answers(verdict, "mislabel") || answers(verdict, "outlier")))
+      if (verdict.action == keep &&
+          (answers(verdict, "mislabel") || answers(verdict, "outlier") || answers(verdict, "label-cluster")))
         review_.confirmed.push_back(label);
     }
     if (verdict.action == relabel && judged.empty()) review_.change_label("", verdict.new_label);

@@ -40,9 +40,12 @@ def test_a_misfiled_album_is_one_finding_and_each_member_is_flagged(scan, tmp_pa
     assert result.flagged == members
     assert {result.items[member]["suggested_label"] for member in members} == {"b"}
     (batch,) = [finding for finding in result.report["findings"] if finding["cause"] == "batch"]
-    assert (batch["kind"], batch["label"], batch["other_label"]) == ("mislabel", "d", "b")
+    assert (batch["kind"], batch["label"], batch["other_label"]) == ("label-cluster", "d", "b")
     assert not batch.get("id") and {other["id"] for other in batch["related"]} == members
     assert ("the artist 'band b3'" in batch["reason"]) == named
+
+    keeps = [{"id": member, "verdict": "keep", "kinds": "label-cluster"} for member in members]
+    assert not scan(tmp_path / "a.csv", "--verdicts", tables.write(tmp_path / "v.csv", keeps)).findings()
 
 
 def test_the_summary_estimates_the_share_of_wrong_labels(run, tmp_path):

@@ -126,11 +126,6 @@ constexpr auto kRules = std::to_array<Rule>({
    "Judged without itself and the items tied to it, it belongs under the suggested label.",
    "It lies between two labels, or shows a side of its label that few others do.",
    "Compare it with the examples of both labels; then relabel or keep it."},
-  {Kind::mislabel, "batch", error, none, "A batch of items fits another label",
-   "An album, a speaker or a cluster of like items, judged without each other, belongs under the suggested label."
-   " Each member has a finding of its own too.",
-   "The batch is a true variety of its label that lies near the other.",
-   "Hear a few of the members; then relabel or keep them all."},
   {Kind::mislabel, "possible", note, none, "It may fit another label",
    "Few labels are probably wrong, and this is among the likeliest of the rest.",
    "More often than not: see its score.",
@@ -158,6 +153,11 @@ constexpr auto kRules = std::to_array<Rule>({
   {Kind::label_cluster, "cluster", warning, none, "A label holds a separate cluster",
    "Some of its items are much alike, and unlike the rest.",
    "It is a true variety of the label.", "Look at a few of its members."},
+  {Kind::label_cluster, "batch", error, none, "A batch of items fits another label",
+   "An album, a speaker or a cluster of like items, judged without each other, belongs under the suggested label."
+   " Each member has a mislabel of its own too.",
+   "The batch is a true variety of its label that lies near the other.",
+   "Hear a few of the members; then relabel or keep them all."},
 
   {Kind::stale_verdict, "changed", warning, none, "The item has changed",
    "Its content or label is no longer what was judged.", kNever, kJudgeAgain},

@@ -30,11 +30,13 @@ constexpr double kNamedBias = -5.9;
 constexpr double kNamedSlope = 2.3;
 constexpr double kNamedSizeSlope = 7.8;
 constexpr double kMemberCorrelation = 0.4;
-constexpr double kFoundBias = -2.85;
+constexpr double kFoundBias = -2.5;
 constexpr double kFoundSlope = 4.0;
+constexpr double kLeastDeviation =
+    0.35;  // where all margins are slight, honest clusters stray by more of them
 // Clustering also gathers honest items that each happen to lie near the rival. Unlike the members of a batch,
 // those do not vouch for each other.
-constexpr double kUnvouchedSlope = 10.0;
+constexpr double kUnvouchedSlope = 5.0;
 // And it gathers single errors, with their honest neighbours. By the share of those, up to a limit.
 constexpr double kScatteredSlope = 85.0;
 constexpr double kMostScattered = 0.05;
@@ -220,8 +222,9 @@ class BatchTest {
         const double effective_size = size / (1 + (size - 1) * kMemberCorrelation);
         log_odds += kNamedBias + kNamedSlope * margin * effective_size - kNamedSizeSlope / size;
       } else {
-        log_odds += kFoundBias + kFoundSlope * std::log(margin) - kScatteredSlope * scattered_ -
-                    kUnvouchedSlope * std::max(vouched_margin(sample, rival), 0.0);
+        log_odds +=
+            kFoundBias + kFoundSlope * std::log(margin * std::min(1.0, deviation_ / kLeastDeviation)) -
+            kScatteredSlope * scattered_ - kUnvouchedSlope * std::max(vouched_margin(sample, rival), 0.0);
       }
       const double probability = stats::logistic(log_odds);
       if (probability > (best ? best->probability : kFaintestBatch))
@@ -279,7 +282,9 @@ std::vector<Batch> find_batches(const TrainingSet& training, const Centres& cent
   collect(examples.label_count(), [&](std::size_t label) { return test.found(label); });
   batches = keep_disjoint(std::move(batches), examples.size());
   parallel_for(batches.size(), [&](std::size_t b) { test.confirm_members(batches[b]); });
-  std::erase_if(batches, [](const Batch& batch) { return batch.examples.size() < kSmallestNamedBatch; });
+  std::erase_if(batches, [](const Batch& batch) {
+    return !batch.grouping && batch.examples.size() < kSmallestFoundBatch;
+  });
   return batches;
 }
 

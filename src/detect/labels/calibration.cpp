@@ -17,7 +17,8 @@ constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;
 constexpr double kBiasPrecision = 1.0;
 // Where labels lie far apart, and about equally far, a vague classifier predicts the claims as well as a
-// sharp one with errors. So the usual scale is held to if nearly every item is clearly nearest to one label.
+// sharp one with errors. So a scale below the usual is resisted if nearly every item is clearly nearest to
+// one label.
 constexpr double kClearScalePrecision = 1.0;
 constexpr double kClearLead = 3.5;   // the median log-odds of the best label over the next
 constexpr double kClearShare = 0.5;  // of that, which nine in ten items reach
@@ -58,7 +59,7 @@ Calibration::Calibration(const Examples& examples, const Candidates& candidates,
       candidates_(&candidates),
       classifiers_(classifiers),
       own_precision_(std::pow(classifiers[0].label_leeway, -2)),
-      scale_precision_(is_clear_cut(candidates, classifiers) ? kClearScalePrecision : kScalePrecision),
+      clear_cut_(is_clear_cut(candidates, classifiers)),
       labels_(examples.label_count()) {
   assert(classifiers.size() <= kMostClassifiers);
   for (std::size_t w = 0; w < classifiers.size(); ++w) weights_[w] = classifiers[w].usual_weight;
@@ -131,11 +132,19 @@ double Calibration::usual_square() const {
   return square;
 }
 
-double Calibration::penalty() const {
+double Calibration::scale_excess() const {
   double along = 0;
   for (std::size_t w = 0; w < classifiers_.size(); ++w)
     along += classifiers_[w].usual_weight * (weights_[w] - classifiers_[w].usual_weight);
-  double sum = scale_precision_ * along * along / usual_square();
+  return along / std::sqrt(usual_square());
+}
+
+double Calibration::scale_precision() const {
+  return clear_cut_ && scale_excess() <= 0 ? kClearScalePrecision : kScalePrecision;
+}
+
+double Calibration::penalty() const {
+  double sum = scale_precision() * std::pow(scale_excess(), 2);
   for (const Own& own : labels_)
     sum += kBiasPrecision * own.bias * own.bias + own_precision_ * own.weight * own.weight;
   return sum / 2;
@@ -147,7 +156,7 @@ Calibration::Slope Calibration::prior_slope() const {
   for (std::size_t a = 0; a < classifiers_.size(); ++a) {
     for (std::size_t b = 0; b < classifiers_.size(); ++b) {
       const double along = classifiers_[a].usual_weight * classifiers_[b].usual_weight / square;
-      slope.curvature[a][b] = scale_precision_ * along + kProportionPrecision * ((a == b ? 1 : 0) - along);
+      slope.curvature[a][b] = scale_precision() * along + kProportionPrecision * ((a == b ? 1 : 0) - along);
       slope.gradient[a] -= slope.curvature[a][b] * (weights_[b] - classifiers_[b].usual_weight);
     }
   }

@@ -56,6 +56,8 @@ class Calibration {
   };
 
   double usual_square() const;
+  double scale_excess() const;
+  double scale_precision() const;
   Slope prior_slope() const;
   void add_slope(const Probabilities& probabilities, std::size_t example, Slope& slope) const;
   void improve_weights(const Probabilities& probabilities);
@@ -65,7 +67,7 @@ class Calibration {
   const Candidates* candidates_;
   std::span<const BaseScores> classifiers_;
   double own_precision_;
-  double scale_precision_;
+  bool clear_cut_;
   Vector weights_{};
   struct Own {
     float bias = 0;

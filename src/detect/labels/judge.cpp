@@ -70,20 +70,23 @@ Screening screen(const Matrix& normal, const Examples& examples, const Outlyingn
   return {std::move(trust), std::move(neighbourhood)};
 }
 
-// A cluster that is reported as a batch needs no second finding, and a tag that the features say nothing
-// about is bound to hold clusters.
+// A cluster needs no finding if most of it is reviewed or reported as a batch. And a tag that the features
+// say nothing about is bound to hold clusters.
 void add_clusters(const Examples& examples, const Views& views, Judgements& result) {
-  std::set<std::pair<std::size_t, std::size_t>> in_batch;
+  std::set<std::pair<std::size_t, std::size_t>> dealt_with;
   for (const LabelJudgement& batch : result.labels) {
-    for (const std::size_t item : batch.items) in_batch.emplace(batch.label, item);
+    for (const std::size_t item : batch.items) dealt_with.emplace(batch.label, item);
+  }
+  for (std::size_t e = 0; e < examples.size(); ++e) {
+    if (examples.verdict[e] != Verdict::none)
+      dealt_with.emplace(examples.given_label[examples.label[e]], examples.item[e]);
   }
   for (LabelJudgement& cluster : find_clusters(examples, views)) {
     if (std::ranges::binary_search(result.uninformative, cluster.label)) continue;
-    std::erase_if(cluster.items, [&](std::size_t item) { return examples.labels_of_item[item].empty(); });
-    const auto known = std::ranges::count_if(cluster.items, [&](std::size_t item) {
-      return in_batch.contains({cluster.label, item});
+    const std::size_t known = std::erase_if(cluster.items, [&](std::size_t item) {
+      return dealt_with.contains({cluster.label, item});
     });
-    if (2 * known < std::ssize(cluster.items)) result.labels.push_back(std::move(cluster));
+    if (known < cluster.items.size()) result.labels.push_back(std::move(cluster));
   }
 }
 

@@ -121,6 +121,7 @@ Finding label_finding(const Analysis& analysis, const Part& part, const LabelJud
   std::sort(ids.begin(), ids.end());
   for (const auto& id : ids) finding.related.push_back({id, finding.label, 1});
   if (judgement.kind == Kind::mislabel) {
+    finding.kind = Kind::label_cluster;  // scripts count on every mislabel naming an item
     finding.other_label = part.labels[judgement.other_label];
     finding.suggestions = {{finding.other_label, judgement.strength}};
     finding.cause = "batch";

@@ -2,6 +2,8 @@
 #include <set>
 
 #include "bindings.hpp"
+#include "dataset/readers.hpp"
+#include "io/archive.hpp"
 
 namespace oddnote::python {
 namespace {
@@ -44,6 +46,10 @@ void set_content(Dataset& dataset, std::size_t index, const nb::handle& content,
     item.within.bytes = std::make_shared<const std::string>(bytes.c_str(), bytes.size());
   } else {
     item.file = nb::cast<std::filesystem::path>(content);
+    if (auto location = item.within.member.empty() ? io::located(item.file) : std::nullopt) {
+      item.file = std::move(location->file);
+      item.within.member = std::move(location->within.member);
+    }
   }
 }
 
@@ -76,6 +82,7 @@ void bind_datasets(nb::module_& module) {
       .value("sequences", Dataset::Form::sequences)
       .value("features", Dataset::Form::features);
 
+  module.attr("embeddings_in_memory") = text(dataset::kEmbeddingsInMemory);
   nb::class_<Dataset>(module, "Dataset")
       .def(nb::init())
       .def_rw("form", &Dataset::form)
@@ -83,10 +90,12 @@ void bind_datasets(nb::module_& module) {
       .def("__len__", [](const Dataset& dataset) { return dataset.items.size(); })
       .def_prop_ro("labels", &distinct_labels)
       .def_prop_ro("is_table", [](const Dataset& dataset) { return !dataset.source.table_hash.empty(); })
-      .def("forget_source", [](Dataset& dataset) { dataset.source = {}; })
+      .def("forget_source", [](Dataset& dataset) { dataset.source = {}, dataset.account = {}; })
       .def("add_item", &add_item)
       .def("set_content", &set_content)
       .def("add_grouping", &add_grouping)
+      .def("read_embeddings",
+           [](Dataset& self, const Options& options) { dataset::add_embeddings(options.table, self); })
       .def("clear_features", &clear_features)
       .def("append_features", &append_features<float>, nb::arg().noconvert(), nb::arg())
       .def("append_features", &append_features<double>);

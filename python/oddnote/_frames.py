@@ -26,7 +26,7 @@ def edited(
 
     result = frame.copy()
     for column, texts in changes.items():
-        if column >= len(seen):
+        if column == len(seen):
             result[added] = [texts.get(row) for row in range(len(frame))]
         elif (place := seen[column]) >= levels:
             result.isetitem(place - levels, _changed(flat.iloc[:, place], texts).array)

@@ -9,6 +9,27 @@ from typing import Any
 from . import _arrow, _core
 
 ROWS_AT_ONCE = 64
+# The table reader gives the columns their roles, and wants one of content. This stands in for the sound.
+STAND_IN = {"sequence": "x"}
+
+
+def dataset_of_splits(splits: Mapping[str, Any], options: _core.Options) -> _core.Dataset:
+    has_sound = all(_arrow.sound_column(_schema(split)) for split in splits.values())
+    embeddings = options.embeddings
+    options.embeddings = "" if has_sound else embeddings
+    dataset = _core.parse_table(_table(splits, STAND_IN if has_sound else {}), Path.cwd(), options)
+    options.embeddings = embeddings
+    dataset.name = "data set"
+    dataset.forget_source()
+    if not has_sound:
+        return dataset
+    dataset.form = _core.Form.files
+    sounds = (sound for split in splits.values() for sound in _in_place(split) or _copied(split))
+    for item, (content, member) in enumerate(sounds):
+        dataset.set_content(item, content, member)
+    if Path(embeddings).name:
+        dataset.read_embeddings(options)
+    return dataset
 
 
 def class_order(splits: Mapping[str, Any]) -> list[list[str]]:
@@ -25,7 +46,7 @@ def _batches(split: Any, columns: list[str], rows: int) -> Iterator[Any]:
     yield from split.select_columns(columns).with_format("arrow").iter(rows)
 
 
-def table(splits: Mapping[str, Any], more_cells: Mapping[str, str]) -> bytes:
+def _table(splits: Mapping[str, Any], more_cells: Mapping[str, str]) -> bytes:
     lines = []
     for name, split in splits.items():
         schema = _schema(split)
@@ -39,16 +60,6 @@ def table(splits: Mapping[str, Any], more_cells: Mapping[str, str]) -> bytes:
         return _arrow.json_list(lines)
     except ValueError:
         raise _core.Error("the data set has no rows") from None
-
-
-def has_sound(splits: Mapping[str, Any]) -> bool:
-    return all(_arrow.sound_column(_schema(split)) for split in splits.values())
-
-
-def place_sounds(splits: Mapping[str, Any], dataset: _core.Dataset) -> None:
-    sounds = (sound for split in splits.values() for sound in _in_place(split) or _copied(split))
-    for item, (content, member) in enumerate(sounds):
-        dataset.set_content(item, content, member)
 
 
 def _in_place(split: Any) -> list[tuple[Path | bytes, str]]:

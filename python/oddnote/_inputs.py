@@ -25,8 +25,6 @@ Column: TypeAlias = "Iterable[object] | None"
 Groups: TypeAlias = "Mapping[str, Iterable[object]] | Column"
 
 FLOAT_COLUMNS_AS_TEXT = 8  # enough for the table reader to know a feature table when it sees one
-# The table reader wants a column of content. This one stands in where the content comes from elsewhere.
-STAND_IN = {"sequence": "x"}
 
 
 def dataset_of(
@@ -48,16 +46,21 @@ def dataset_of(
     splits = _hugging_face_splits(data)
     if (splits or isinstance(data, str | os.PathLike) or frame_in(data) is not None) and given:
         raise TypeError(f"a path, a data frame or a data set brings its own {' and '.join(given)}")
+    if numbers:
+        native.embeddings = _core.embeddings_in_memory
     if isinstance(data, str | os.PathLike):
         dataset = _core.read_dataset([data], native)
     elif splits:
-        dataset = _from_hugging_face(splits, native, bool(numbers))
+        from ._hugging_face import dataset_of_splits
+
+        dataset = dataset_of_splits(splits, native)
     elif (frame := frame_in(data)) is not None:
-        dataset = _from_frame(frame, native, bool(numbers))
+        dataset = _from_frame(frame, native)
     else:
         dataset = _from_values(data, native, given, rate)
     for name, matrix in numbers.items():
         _use_numbers(dataset, name, matrix, splits)
+        native.embeddings, native.probabilities = "", native.probabilities or name == "probabilities"
     if groups is not None:
         _add_groups(dataset, groups)
     return dataset
@@ -102,7 +105,7 @@ def _from_values(
     else:
         dataset = _listed("sequences", _core.Form.sequences, [_tokens(row) for row in rows], columns)
     if Path(native.embeddings).name:
-        _use_numbers(dataset, "embeddings", np.load(native.embeddings), None)
+        dataset.read_embeddings(native)
     return dataset
 
 
@@ -130,20 +133,6 @@ def _hugging_face_splits(data: object) -> dict[str, Any] | None:
     if any(isinstance(split, library.IterableDataset) for split in splits.values()):
         raise TypeError("a streamed data set cannot be read twice; load it without streaming=True")
     return splits if all(isinstance(split, library.Dataset) for split in splits.values()) else None
-
-
-def _from_hugging_face(splits: dict[str, Any], native: _core.Options, has_numbers: bool) -> _core.Dataset:
-    from . import _hugging_face
-
-    has_sound = _hugging_face.has_sound(splits)
-    table = _hugging_face.table(splits, STAND_IN if has_sound or has_numbers else {})
-    dataset = _core.parse_table(table, Path.cwd(), native)
-    dataset.name = "data set"
-    dataset.forget_source()
-    if has_sound:
-        dataset.form = _core.Form.files
-        _hugging_face.place_sounds(splits, dataset)
-    return dataset
 
 
 def _use_numbers(dataset: _core.Dataset, name: str, numbers: Any, splits: dict[str, Any] | None) -> None:
@@ -265,7 +254,7 @@ def frame_parts(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int], list[int]
     return frame, sorted(set(range(frame.shape[1])) - set(bulk)), bulk
 
 
-def _from_frame(frame: pd.DataFrame, options: _core.Options, has_numbers: bool) -> _core.Dataset:
+def _from_frame(frame: pd.DataFrame, options: _core.Options) -> _core.Dataset:
     """The table reader gives columns their roles, as in a file. The bulk of a wide table bypasses it."""
     import pandas as pd
 
@@ -280,12 +269,10 @@ def _from_frame(frame: pd.DataFrame, options: _core.Options, has_numbers: bool) 
         elif values.dtype.kind == "f" and _are_whole(values.dropna()):
             table.isetitem(i, values.astype("Int64").array)  # as in _name
 
-    if has_numbers and not {str(name).lower() for name in table.columns} & {"sequence", "tokens"}:
-        table = table.assign(**STAND_IN)
     text = table.to_csv(index=False).encode(errors="surrogateescape")
     dataset = _core.parse_table(text, Path.cwd(), options)
     dataset.name = "data frame"
-    if bulk and not has_numbers and dataset.form == _core.Form.features:
+    if bulk and dataset.form == _core.Form.features and not Path(options.embeddings).name:
         numbers = frame.iloc[:, bulk]
         dataset.append_features(numbers.to_numpy("float32", na_value=float("nan")), list(map(str, numbers)))
     return dataset

@@ -67,7 +67,7 @@ def native_options(options: Mapping[str, object]) -> _core.Options:
             elif name == "config" and isinstance(plain, str):
                 native.configure(plain)
             elif name in ("embeddings", "probabilities") and is_matrix(value):
-                native.probabilities |= name == "probabilities"  # the numbers go into the dataset
+                continue  # the numbers go into the dataset
             elif name in LISTS and isinstance(plain, str):
                 setattr(native, name, [word.strip() for word in plain.split(",")])
             else:

@@ -63,6 +63,7 @@ Dataset read_matrix(const std::filesystem::path& file, const TableOptions& optio
 }
 
 void add_embeddings(const TableOptions& options, Dataset& dataset) {
+  if (options.embeddings == kEmbeddingsInMemory) return;
   try {
     if (dataset.form == Dataset::Form::sequences || dataset.features.columns > 0)
       throw Error("the input has its own numbers or sequences");

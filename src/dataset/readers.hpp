@@ -35,6 +35,9 @@ HashedTable open_table(const Location& location, std::string_view encoding);
 /// A `.npy` matrix, with labels from `options.labels`.
 Dataset read_matrix(const std::filesystem::path& file, const TableOptions& options);
 
+/// As `TableOptions::embeddings`, it says that the caller will fill in the features, so a table needs none.
+inline constexpr std::string_view kEmbeddingsInMemory = "(in memory)";
+
 /// Gives the items the rows of `options.embeddings` as their features.
 void add_embeddings(const TableOptions& options, Dataset& dataset);
 

@@ -26,17 +26,6 @@ constexpr std::size_t kTriedRows = 1000;
 constexpr std::size_t kMostTriedColumns = 64;
 constexpr int kMostLevelsUp = 2;
 
-// A path that leads into an archive names a member.
-std::optional<Location> located(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::exists(path, ignored)) return Location{path};
-  for (fs::path outer = path.parent_path(); outer.has_relative_path(); outer = outer.parent_path()) {
-    if (io::is_archive(outer) && fs::is_regular_file(outer, ignored))
-      return Location{outer, {path.lexically_relative(outer)}};
-  }
-  return std::nullopt;
-}
-
 // Others' folders lie in these, so they are no collection's top.
 bool is_common_ground(const fs::path& folder) {
   std::error_code ignored;
@@ -172,7 +161,7 @@ class RowFinder {
         return;
       }
       const fs::path path = resolve_path(start_, cell);
-      std::optional<Location> file = in_archive_ ? std::nullopt : located(path);
+      std::optional<Location> file = in_archive_ ? std::nullopt : io::located(path);
       if (index != nullptr && (!file || fs::is_directory(path))) {
         auto match = index->find(cell, in_part);
         if (match.folders < std::min(usual.first, match.cell_folders) ||

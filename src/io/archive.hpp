@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/byte_source.hpp"
+#include "oddnote/location.hpp"
 
 namespace oddnote::io {
 
@@ -22,6 +23,9 @@ std::vector<std::string> archive_members(const std::filesystem::path& file);
 
 /// A member's place among those, or nothing. Members are read fastest in that order. Throws as above.
 std::optional<std::size_t> archive_position(const std::filesystem::path& file, std::string_view member);
+
+/// The file, or for a path that leads into an archive the member that it names; nothing if there is no file.
+std::optional<Location> located(const std::filesystem::path& path);
 
 /// Throws `Error`.
 std::unique_ptr<ByteSource> open_member(const std::filesystem::path& file, std::string_view member);

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/parallel.hpp"
+#include "io/archive.hpp"
+#include "io/location.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/audit.hpp"
 #include "scan/findings/findings.hpp"
@@ -19,12 +21,15 @@ std::vector<Item> upload_items(std::span<const std::filesystem::path> files, con
   for (const Item& item : against.items) taken.insert(item.id);
   std::vector<Item> items;
   for (const auto& file : std::set<std::filesystem::path>(files.begin(), files.end())) {
-    std::error_code error;
-    if (!std::filesystem::exists(file, error))
+    const std::optional<Location> location = io::located(file);
+    if (!location || !io::exists(*location))
       throw Error(fmt::format("{}: there is no such file", file.string()));
     std::string id = file;
     while (taken.contains(id)) id.insert(0, id.starts_with('/') ? "/" : "./");
-    items.push_back({.id = id, .labels = std::vector(label.empty() ? 0 : 1, label), .file = file});
+    items.push_back({.id = id,
+                     .labels = std::vector(label.empty() ? 0 : 1, label),
+                     .file = location->file,
+                     .within = location->within});
   }
   return items;
 }
@@ -33,9 +38,11 @@ std::vector<Item> upload_items(std::span<const std::filesystem::path> files, con
 void leave_out_uploads(std::span<const std::filesystem::path> files, Dataset& against) {
   if (against.form != Dataset::Form::files && against.form != Dataset::Form::folder) return;
   for (const auto& file : files) {
+    const Location upload = io::located(file).value_or(Location{file});
     std::erase_if(against.items, [&](const Item& item) {
       std::error_code ignored;
-      return item.file.filename() == file.filename() && std::filesystem::equivalent(item.file, file, ignored);
+      return item.within.member == upload.within.member && item.file.filename() == upload.file.filename() &&
+             std::filesystem::equivalent(item.file, upload.file, ignored);
     });
   }
 }

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tarfile
 
 import oddnote
 import pandas as pd
@@ -25,7 +26,10 @@ class KillOneWorker(SchedulerPlugin):
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
         yield client
 
 
@@ -56,8 +60,23 @@ def test_a_file_that_the_workers_cannot_see_fails_the_scan(client, demo, monkeyp
         oddnote.scan(["/proc/self/cwd/ambient/take-01.wav"], client=client)
 
 
-def test_a_worker_killed_midway_changes_nothing(client, demo, local):
+def test_a_worker_killed_among_spans_and_members_changes_nothing(client, demo, tmp_path):
+    clips = sorted(demo.folder.glob("*/*.wav"))
+    with tarfile.open(tmp_path / "clips.tar.gz", "w:gz", compresslevel=1) as archive:
+        for n, clip in enumerate(clips):
+            archive.add(clip, f"{n}.wav")
+    cells = [{"audio": {"bytes": clip.read_bytes(), "path": f"{n}.wav"}} for n, clip in enumerate(clips[:6])]
+    pd.DataFrame(cells).to_parquet(tmp_path / "clips.parquet")
+    rows = [
+        (f"clips.{'parquet' if n < 6 else 'tar.gz'}/{n}.wav", start, start + 1.5, clip.parent.name)
+        for start in (1, 0)
+        for n, clip in enumerate(clips)
+    ]
+    pd.DataFrame(rows, columns=["path", "start", "end", "label"]).to_csv(tmp_path / "spans.csv", index=False)
+    expected = oddnote.scan(tmp_path / "spans.csv", cache=False)
+    assert expected.items["score"].count() > 1.8 * len(clips)
+
     scheduler, killer = client.cluster.scheduler, KillOneWorker(client.run(os.getpid))
     scheduler.add_plugin(killer)
-    assert_same(oddnote.scan(demo.folder, client=client, cache=False), local)
+    assert_same(oddnote.scan(tmp_path / "spans.csv", client=client, cache=False), expected)
     assert killer.killed and killer.killed not in scheduler.workers

@@ -92,6 +92,16 @@ std::optional<std::size_t> archive_position(const std::filesystem::path& file, s
   return known_archives().index_of(file)->position(member);
 }
 
+std::optional<Location> located(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored)) return Location{path};
+  for (auto outer = path.parent_path(); outer.has_relative_path(); outer = outer.parent_path()) {
+    if (is_archive(outer) && std::filesystem::is_regular_file(outer, ignored))
+      return Location{outer, {path.lexically_relative(outer)}};
+  }
+  return std::nullopt;
+}
+
 std::unique_ptr<ByteSource> open_member(const std::filesystem::path& file, std::string_view member) {
   const auto index = known_archives().index_of(file);
   const auto position = index->position(member);

@@ -101,8 +101,9 @@ class ZipIndex final : public ArchiveIndex {
       const bool link = zip_number(entry, 5, 1) == 3 && zip_number(entry, 40, 2) >> 12 == 10;  // from Unix
       if (link || member.name.ends_with('/') || member.name.ends_with('\\')) continue;
       if ((zip_number(entry, 8, 2) & 1) != 0) throw Error("the archive is encrypted; unpack it first");
-      check_expansion(archive.size(), unpacked, member.size);
-      unpacked += member.size;
+      const std::uint64_t to_read = std::max(member.size, member.packed);  // members may overlap
+      check_expansion(archive.size(), unpacked, to_read);
+      unpacked += to_read;
       // Many programs write UTF-8 without saying so.
       if (escape_bytes(member.name) != member.name) member.name = decode(member.name, "cp437").text;
       add(std::move(member));

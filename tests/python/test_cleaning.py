@@ -1,0 +1,47 @@
+"""Rules, options in a file, and a data frame that comes back clean."""
+
+import numpy as np
+import oddnote
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def frame():
+    """Row 7 is `folk`, filed under `rock`; the last row repeats the first."""
+    classes = np.repeat([0, 1, 2], 40)
+    numbers = np.random.default_rng(0).normal(size=(120, 12)) + 5 * np.eye(3)[classes].repeat(4, 1)
+    classes[7] = 2
+    frame = pd.DataFrame(
+        numbers,
+        columns=[f"f{i}" for i in range(12)],
+        index=pd.Index([f"c{i}" for i in range(120)], name="id"),
+    )
+    frame.insert(0, "genre", pd.Categorical(np.array(["folk", "jazz", "rock"])[classes]))
+    frame = frame.assign(target=classes, note="=1+1", added=pd.Timestamp("2020-01-01"))
+    return pd.concat([frame, frame.iloc[:1].rename(index={"c0": "c0 again"})])
+
+
+def test_a_data_frame_comes_back_with_all_its_columns_and_types(frame, tmp_path):
+    before = frame.copy()
+    report = oddnote.scan(frame)
+    pd.testing.assert_frame_equal(report.export(), before)
+    expected = before.iloc[:-1].copy()
+    expected.loc["c7", ["genre", "target"]] = ["folk", 0]
+    with pytest.warns(UserWarning, match="'target'"):
+        pd.testing.assert_frame_equal(report.export(tmp_path / "clean.csv", relabel=True), expected)
+    assert (tmp_path / "clean.csv").read_text() == expected.to_csv()
+    pd.testing.assert_frame_equal(frame, before)
+    assert "column 'genre'" in report.account
+
+
+def test_rules_are_listed_and_chosen_as_on_the_command_line(frame, tmp_path):
+    assert set(oddnote.rules("leak")["kind"]) == {"leak"} and len(oddnote.rules()) > 40
+    with pytest.raises(oddnote.Error, match="did you mean 'repeat'"):
+        oddnote.scan(frame, ignore="repeats")
+    report = oddnote.scan(frame, select=["repeat/equal"], fail_on="repeat,damage")
+    assert report.failed and list(report.findings["kind"]) == ["repeat"]
+    (tmp_path / "a.toml").write_text('ignore = "repeat"\nfail-on = "repeat"\n')
+    report = oddnote.scan(frame, config=tmp_path / "a.toml")
+    assert not report.failed and list(report.findings["kind"]) == ["mislabel"]
+    assert oddnote.scan(frame, ignore="mislabel", config=tmp_path / "a.toml").failed

@@ -7,7 +7,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace oddnote;
-  return fuzz::run(data, size, [](std::string_view bytes) {
+  return fuzz::run(data, size, [&](std::string_view bytes) {
     const io::Table table{std::string(bytes)};
     fuzz::require(table.edited({}) == bytes);
     for (std::size_t row = 0; row < table.rows(); ++row) {

@@ -49,7 +49,8 @@ std::vector<std::string> sidecars(const Listing& listing, const Dataset& dataset
 }
 
 // The objects are the rows of one table. One that is broken leaves its row empty.
-void read_json_sidecars(std::vector<std::string> texts, const TableOptions& options, Dataset& dataset) {
+void read_json_sidecars(const std::vector<std::string>& texts, const TableOptions& options,
+                        Dataset& dataset) {
   std::string rows = "[";
   for (const std::string& text : texts) {
     bool sound = io::trim(text).starts_with('{');
@@ -77,7 +78,7 @@ bool has_labels(const Dataset& dataset) {
 
 void read_sidecars(const Listing& listing, const TableOptions& options, Dataset& dataset) {
   if (auto texts = sidecars(listing, dataset, ".json"); !texts.empty())
-    read_json_sidecars(std::move(texts), options, dataset);
+    read_json_sidecars(texts, options, dataset);
   for (const std::string_view extension : {".cls", ".label"}) {
     const auto texts =
         has_labels(dataset) ? std::vector<std::string>() : sidecars(listing, dataset, extension);

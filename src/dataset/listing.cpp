@@ -59,7 +59,8 @@ class Lister {
     }
     auto& files = listing_.files;
     std::ranges::stable_sort(files, {}, &ListedFile::name);
-    files.erase(std::ranges::unique(files, {}, &ListedFile::name).begin(), files.end());
+    const auto same = [](const ListedFile& a, const ListedFile& b) { return a.name == b.name; };
+    files.erase(std::unique(files.begin(), files.end(), same), files.end());
     return std::move(listing_);
   }
 

@@ -113,8 +113,9 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
   for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
     if (!analysis.entries[i].upload) continue;
     Checked& result = checked.emplace_back(judge_upload(analysis, i, results, options));
-    std::ranges::copy(std::ranges::equal_range(findings, result.item.id, {}, &Finding::id),
-                      std::back_inserter(result.findings));
+    std::copy(std::ranges::lower_bound(findings, result.item.id, {}, &Finding::id),
+              std::ranges::upper_bound(findings, result.item.id, {}, &Finding::id),
+              std::back_inserter(result.findings));
     result.findings = open_findings(std::move(result.findings), analysis, options);
     const auto fault = std::ranges::find_if(result.findings, [](const Finding& finding) {
       return rule_of(finding.kind, finding.cause).counts_for_any();

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
+#include "io/cell_list.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
@@ -58,7 +57,7 @@ void set_option(Value& value, const std::string& text, const std::filesystem::pa
   } else if constexpr (std::is_same_v<Value, std::filesystem::path>) {
     value = folder / text;
   } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
-    for (const auto word : std::views::split(text, ',')) value.emplace_back(word.begin(), word.end());
+    value = io::cell_values(text, ",");
   } else if (const auto number = io::parse_number(text)) {
     value = static_cast<typename Value::value_type>(*number);
   }

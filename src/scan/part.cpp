@@ -140,9 +140,9 @@ Part Part::among(std::span<const std::size_t> items) const {
   for (const std::size_t item : items) {
     const std::size_t place = some.entries.size();
     some.entries.push_back(entries[item]);
-    for (Claim claim : std::ranges::equal_range(claims, item, {}, &Claim::item)) {
-      claim.item = place;
-      some.claims.push_back(claim);
+    auto claim = std::ranges::lower_bound(claims, item, {}, &Claim::item);
+    for (; claim != claims.end() && claim->item == item; ++claim) {
+      some.claims.emplace_back(*claim).item = place;
     }
     if (features.rows > 0) std::ranges::copy(features.row(item), some.features.row(place).begin());
     if (!sequences.empty()) some.sequences.push_back(sequences[item]);

@@ -26,10 +26,12 @@ std::string nearest_rule(std::string_view name) {
 std::string Rule::name() const { return fmt::format("{}/{}", kind_name(kind), cause); }
 
 const Rule& rule_of(Kind kind, std::string_view cause) {
-  const auto of_kind = std::ranges::equal_range(rules(), kind, {}, &Rule::kind);
-  assert(!of_kind.empty());
-  const auto found = std::ranges::find(of_kind, cause, &Rule::cause);
-  return found == of_kind.end() ? of_kind.front() : *found;
+  const auto all = rules();
+  auto found =
+      std::ranges::find_if(all, [&](const Rule& rule) { return rule.kind == kind && rule.cause == cause; });
+  if (found == all.end()) found = std::ranges::find(all, kind, &Rule::kind);
+  assert(found != all.end());
+  return *found;
 }
 
 std::vector<const Rule*> rules_named(std::span<const std::string> names) {

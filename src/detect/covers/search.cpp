@@ -51,7 +51,8 @@ CoverSearch::CoverSearch(std::span<const Chromagram* const> chromagrams, std::ve
     }
   }
   std::ranges::sort(pairs_, {}, ends_of);
-  pairs_.erase(std::ranges::unique(pairs_, {}, ends_of).begin(), pairs_.end());
+  const auto same = [&](const auto& x, const auto& y) { return ends_of(x) == ends_of(y); };
+  pairs_.erase(std::unique(pairs_.begin(), pairs_.end(), same), pairs_.end());
   parallel_for("Aligning recordings", pairs_.size(), [&](std::size_t p) {
     pairs_[p].alignment = align_covers(features_[pairs_[p].a], features_[pairs_[p].b]);
   });

@@ -35,10 +35,11 @@ const ItemResult* Catalogue::item(std::string_view id, std::string_view label) c
 }
 
 const LabelResult* Catalogue::label(Medium medium, std::string_view name) const {
-  const auto alike = std::ranges::equal_range(
-      report_->labels, name, {}, [](const LabelResult& label) -> std::string_view { return label.label; });
-  const auto found = std::ranges::find(alike, medium, &LabelResult::medium);
-  return found == alike.end() ? nullptr : &*found;
+  const auto& labels = report_->labels;
+  auto found = std::ranges::lower_bound(
+      labels, name, {}, [](const LabelResult& label) -> std::string_view { return label.label; });
+  while (found != labels.end() && found->label == name && found->medium != medium) ++found;
+  return found == labels.end() || found->label != name ? nullptr : &*found;
 }
 
 std::vector<const ItemResult*> Catalogue::examples(Medium medium, std::string_view label, std::size_t most,

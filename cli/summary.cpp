@@ -46,7 +46,7 @@ std::string what_was_read(const Report& report) {
   for (const auto& [medium, count] : counts) parts.push_back(medium_count(medium, count));
   if (counts.contains(Medium::none)) std::rotate(parts.begin(), parts.begin() + 1, parts.end());
   return fmt::format("Read {} under {} from {}.\n", listed(parts), counted(labels.size(), "label"),
-                     io::printable(report.input));
+                     report.input == "." ? "this folder" : io::printable(report.input));
 }
 
 std::string findings_of_a_kind(std::span<const Finding> findings) {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostTablesOfAKind = 200;  // more are annotations or lyrics, one for each piece
+constexpr std::size_t kMostAlike = 50;    // more are annotations or lyrics, one for each piece
+constexpr std::size_t kMostTables = 500;  // the uppermost are tried
 
 // A table that names files of the listing.
 struct Candidate {
@@ -32,6 +33,7 @@ struct Candidate {
   std::string doubt;  // why its columns could not be given roles
   bool labelled = false;
   bool measures = false;
+  std::unordered_set<std::string> also_named;
   std::unordered_map<std::string, std::size_t> row_of;  // by file, of those that exist
 
   auto merit() const {
@@ -49,22 +51,31 @@ std::vector<const ListedFile*> possible_tables(const Listing& listing) {
   for (const ListedFile& file : listing.files) {
     if (file.music >= Music::notation) stems.insert(file.name.substr(0, file.name.rfind('.')));
   }
-  std::map<std::string, std::vector<const ListedFile*>> by_extension;
+  std::vector<const ListedFile*> tables;
+  std::unordered_map<std::string, std::size_t> alike;  // by folder and extension, and by name
+  const auto sorts_of = [](const ListedFile* file) {
+    const fs::path path = file->name;
+    return std::array{(path.parent_path() / path.extension()).string(), '/' + path.filename().string()};
+  };
   for (const ListedFile& file : listing.files) {
     if (file.music >= Music::notation || stems.contains(file.name.substr(0, file.name.rfind('.')))) continue;
-    const std::string extension = io::lower(fs::path(file.name).extension().native());
     const bool foreign = file.location.within.member.empty() && io::is_foreign_table(file.name);
-    if (foreign || std::ranges::count(extensions, extension) > 0) by_extension[extension].push_back(&file);
+    if (!foreign && std::ranges::count(extensions, io::lower(fs::path(file.name).extension().native())) == 0)
+      continue;
+    for (const std::string& sort : sorts_of(tables.emplace_back(&file))) ++alike[sort];
   }
-  std::vector<const ListedFile*> tables;
-  for (const auto& [extension, files] : by_extension) {
-    const bool many =
-        !io::is_foreign_archive(files[0]->name) &&
-        (files.size() > kMostTablesOfAKind || (stems.empty() && files[0]->music == Music::text));
-    std::ranges::copy_if(files, std::back_inserter(tables), [&](const ListedFile* file) {
-      const std::string stem = io::lower(fs::path(file->name).stem().native());
-      return !many || stem == "metadata" || stem == "manifest" || is_split_name(stem);
-    });
+  std::erase_if(tables, [&](const ListedFile* file) {
+    const std::string stem = io::lower(fs::path(file->name).stem().native());
+    if (io::is_foreign_archive(file->name) || stem == "metadata" || stem == "manifest" || is_split_name(stem))
+      return false;
+    const auto is_crowd = [&](const std::string& sort) { return alike[sort] > kMostAlike; };
+    return std::ranges::any_of(sorts_of(file), is_crowd) || (stems.empty() && file->music == Music::text);
+  });
+  const auto is_loose = [](const ListedFile* file) { return !io::is_foreign_archive(file->name); };
+  if (tables.size() > kMostTables && std::ranges::all_of(tables, is_loose)) {
+    std::ranges::stable_sort(tables, {},
+                             [](const ListedFile* file) { return std::ranges::count(file->name, '/'); });
+    tables.resize(kMostTables);
   }
   return tables;
 }
@@ -97,22 +108,42 @@ class Discovery {
     if (chosen.empty() && !candidates_.empty())
       std::erase_if(dataset.items, [&](const Item& item) { return is_list(item.location().name()); });
     add_listed_splits(chosen, dataset);
-    std::vector<std::string> unused;
-    for (const Candidate& candidate : candidates_) {
-      if (std::ranges::count(chosen, &candidate) == 0 && candidate.labelled)
-        unused.push_back(candidate.file->name);
-    }
-    if (!unused.empty())
-      dataset.notes.push_back(fmt::format(
-          "The labels in {} were not used; name a table as the input to use its own.", listed(unused, 3)));
-    std::ranges::move(troubles_, std::back_inserter(dataset.notes));
+    note_unused(chosen, dataset);
     return dataset;
   }
 
  private:
+  void note_unused(const std::vector<Candidate*>& chosen, Dataset& dataset) const {
+    std::vector<std::string> unused;
+    for (const ListedFile* file : tables_) {
+      const auto candidate = std::ranges::find(candidates_, file, &Candidate::file);
+      const bool named_files = candidate != candidates_.end();
+      const bool gave_split =
+          named_files && !candidate->labelled && !split_in_name(fs::path(file->name).stem().native()).empty();
+      const bool matters =
+          chosen.empty() ? !gave_split && (named_files || file->music == Music::none)
+                         : named_files && candidate->labelled && std::ranges::count(chosen, &*candidate) == 0;
+      if (matters) unused.push_back(file->name);
+    }
+    if (!unused.empty()) {
+      dataset.notes.push_back(fmt::format(
+          "Did not use {}: {}. Name a table as the input to read by it, or to be told what it lacks.",
+          counted(unused.size(), "table"), listed(unused, 3)));
+    }
+  }
+
   TablePlace place(const ListedFile& file, const FileIndex* index) const {
     const fs::path path = file.location.name();
     return {path, path.parent_path(), index};
+  }
+
+  // One that lacks the column that was asked for is not the one that was meant.
+  bool may_have_labels(const io::Table& table) const {
+    try {
+      return find_schema(table, {}, true, options_).has_labels();
+    } catch (const Error&) {
+      return options_.label_column.empty();
+    }
   }
 
   void try_table(const ListedFile& file, const FileIndex& index,
@@ -121,9 +152,11 @@ class Discovery {
     try {
       HashedTable opened = open_table(file.location, options_.encoding);
       const TablePlace where = place(file, &index);
-      auto files = opened.table.rows() == 0 ? std::nullopt
-                                            : find_row_files(opened.table, where, true, options_, formats_);
+      if (opened.table.rows() == 0) return;
+      candidate.labelled = may_have_labels(opened.table);
+      auto files = find_row_files(opened.table, where, true, options_, formats_);
       if (!files) return;
+      candidate.also_named = std::move(files->also_named);
       for (std::size_t row = 0; row < files->files.size(); ++row) {
         if (std::string name = place_of(files->files[row]); present.contains(name))
           candidate.row_of.try_emplace(std::move(name), row);
@@ -135,12 +168,7 @@ class Discovery {
       candidate.labelled = source.label_column || !source.indicator_columns.empty();
     } catch (const Error& error) {
       candidate.doubt = fmt::format("{}: {}", file.name, error.what());
-      // One that lacks the column that was asked for is not the one that was meant.
-      candidate.labelled = candidate.doubt.find("could each be") != std::string::npos;
-      const bool unclear = candidate.doubt.find(kSeveralFiles) != std::string::npos || candidate.labelled;
-      if (candidate.row_of.empty() && unclear) unclear_ = candidate.doubt;
-      if (candidate.row_of.empty() && !unclear && file.music == Music::none)
-        troubles_.push_back(sentence("could not read " + candidate.doubt));
+      if (candidate.row_of.empty() && candidate.labelled) unclear_ = candidate.doubt;
     }
     if (!candidate.row_of.empty()) candidates_.push_back(std::move(candidate));
   }
@@ -166,7 +194,9 @@ class Discovery {
   // The best table, and those that list other files. Together they must account for half of the files of
   // their kind.
   std::vector<Candidate*> choose() {
-    if (candidates_.empty() && !unclear_.empty()) throw Error(unclear_);
+    if (!unclear_.empty() && std::ranges::none_of(candidates_, &Candidate::labelled) &&
+        unclear_.find(kSeveralFiles) != std::string::npos)
+      throw Error(unclear_);
     std::vector<Candidate*> chosen;
     std::unordered_set<std::string_view> covered;
     std::set<std::string> extensions;
@@ -205,11 +235,13 @@ class Discovery {
     Dataset dataset = joined(std::move(parts), listing_.root);
     for (const ListedFile& file : listing_.files) {
       const std::string name = file.music == Music::none ? "" : place_of(file.location);
-      const auto names_it = [&](const Candidate* candidate) { return candidate->row_of.contains(name); };
+      const auto names_it = [&](const Candidate* candidate) {
+        return candidate->row_of.contains(name) || candidate->also_named.contains(name);
+      };
       if (!name.empty() && std::ranges::none_of(chosen, names_it)) dataset.unlisted.emplace_back(name);
     }
     if (options_.label_from.empty() && std::ranges::none_of(chosen, &Candidate::labelled))
-      label_by_folders(dataset, listing_.root);
+      read_folder_levels(dataset, listing_.root);
     return dataset;
   }
 
@@ -282,7 +314,6 @@ class Discovery {
   std::vector<const ListedFile*> tables_;
   std::vector<Candidate> candidates_;
   std::string unclear_;
-  std::vector<std::string> troubles_;
 };
 
 }  // namespace

@@ -54,7 +54,8 @@ FileIndex::FileIndex(const Listing& listing) : listing_(listing), by_stem_(listi
   by_stem_.merge(by_folder);
 }
 
-// What all names begin with is left out, and the rest is cut at each mark between words.
+// What all names begin with is left out, and the rest is cut at each mark between words. The last word counts
+// too.
 const FileIndex::Files& FileIndex::by_part() const {
   if (!by_part_.empty()) return by_part_;
   std::vector<const ListedFile*> files;
@@ -68,13 +69,18 @@ const FileIndex::Files& FileIndex::by_part() const {
   }
   shared = shared.substr(0, shared.find_first_of("0123456789-"));
   for (const ListedFile* file : files) {
+    const auto add = [&](std::string_view part) {
+      auto& holders = by_part_[key_of(part)];
+      if (holders.size() <= kManyNamesakes && (holders.empty() || holders.back() != file))
+        holders.push_back(file);
+    };
+    const std::string_view stem = stem_of(last_part(file->name));
+    if (stem.find('_') != stem.npos) add(stem.substr(stem.rfind('_') + 1));
     for (const std::size_t start : std::set<std::size_t>{0, std::min<std::size_t>(1, shared.size()),
                                                          shared.rfind('_') + 1, shared.size()}) {
       const std::string_view name = last_part(file->name).substr(start);
       for (std::size_t end = 0; (end = name.find_first_of("_-. ", end + 1)) != name.npos;) {
-        auto& holders = by_part_[key_of(name.substr(0, end))];
-        if (holders.size() <= kManyNamesakes && (holders.empty() || holders.back() != file))
-          holders.push_back(file);
+        add(name.substr(0, end));
       }
     }
   }

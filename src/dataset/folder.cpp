@@ -2,13 +2,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "dataset/account.hpp"
+#include "dataset/column_names.hpp"
 #include "dataset/label_sources.hpp"
 #include "dataset/readers.hpp"
+#include "dataset/walk.hpp"
 #include "io/cell_list.hpp"
 #include "io/location.hpp"
 #include "io/reading_order.hpp"
@@ -72,6 +76,24 @@ void read_json_sidecars(const std::vector<std::string>& texts, const TableOption
     dataset.account.push_back(line + " of the .json beside each file");
 }
 
+// Beside audio or scores, text files are notes or lyrics unless some of them look like music.
+std::set<std::string> extensions_of_prose(const Listing& listing, const Formats& formats) {
+  constexpr std::size_t kTastedTexts = 32;
+  std::map<std::string, std::vector<const ListedFile*>> texts;
+  bool has_others = false;
+  for (const ListedFile& file : listing.files) {
+    if (file.music == Music::text) texts[std::filesystem::path(file.name).extension()].push_back(&file);
+    has_others |= file.music > Music::text;
+  }
+  std::set<std::string> prose;
+  for (const auto& sort : texts) {
+    const auto is_music = [&](std::size_t i) { return formats.holds_music(sort.second[i]->location); };
+    if (has_others && std::ranges::none_of(sample_rows(sort.second.size(), kTastedTexts), is_music))
+      prose.insert(sort.first);
+  }
+  return prose;
+}
+
 bool has_labels(const Dataset& dataset) {
   return std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
 }
@@ -91,6 +113,8 @@ void read_sidecars(const Listing& listing, const TableOptions& options, Dataset&
 }  // namespace
 
 Dataset listed_dataset(const Listing& listing, const TableOptions& options, const Formats& formats) {
+  const std::set<std::string> prose = extensions_of_prose(listing, formats);
+  const auto root = options.root.empty() ? listing.root : std::filesystem::weakly_canonical(options.root);
   std::vector<char> wanted(listing.files.size());
   const auto order =
       io::reading_order(wanted.size(), [&](std::size_t i) { return listing.files[i].location; });
@@ -99,6 +123,9 @@ Dataset listed_dataset(const Listing& listing, const TableOptions& options, cons
     const ListedFile& file = listing.files[i];
     const bool is_sidecar =
         file.name.ends_with(".cls") || (file.name.ends_with(".json") && !file.location.within.member.empty());
+    if (!is_within(file.location.file, root) ||
+        (file.music == Music::text && prose.contains(std::filesystem::path(file.name).extension())))
+      return;
     wanted[i] = file.music != Music::none || (!is_sidecar && formats.holds_music(file.location)) ? 1 : 0;
   });
   Dataset dataset{.form = Dataset::Form::folder, .source = {.path = listing.root}};
@@ -122,7 +149,7 @@ Dataset listed_dataset(const Listing& listing, const TableOptions& options, cons
 
   // Loose files keep the labels of their folders, unless a column is asked for.
   const Dataset bare = dataset;
-  label_by_folders(dataset, listing.root);
+  read_folder_levels(dataset, listing.root);
   const bool asked = !options.label_column.empty() || options.label_from == "column";
   if (asked || !has_labels(dataset) || !dataset.items[0].within.member.empty()) {
     dataset = bare;
@@ -132,7 +159,7 @@ Dataset listed_dataset(const Listing& listing, const TableOptions& options, cons
       throw Error(
           "no table there names its files, so there is no column of labels; --label-from names another "
           "source");
-    label_by_folders(dataset, listing.root);
+    read_folder_levels(dataset, listing.root);
     if (described) return dataset;
   }
   if (tag_asked_for(options.label_from).empty()) read_tags(dataset, options, formats);

@@ -41,6 +41,7 @@ class Level {
     }
   }
 
+  bool is_single() const { return names_.size() == 1; }
   bool exists() const { return items_ > 0; }
 
   // `train` is also a class of sounds, so one such name among others makes no split.
@@ -53,10 +54,13 @@ class Level {
   }
 
   bool holds_labels() const {
-    static constexpr std::array kFormats = {"audio", "wav", "wavs", "mp3", "flac",     "ogg",
-                                            "midi",  "mid", "kern", "abc", "musicxml", "xml"};
+    static constexpr std::array kFormats = {"audio", "wav",  "mp3", "flac",     "ogg", "midi",
+                                            "mid",   "kern", "abc", "musicxml", "xml"};
     const auto is_format = [](std::string_view name) {
-      return std::ranges::count(kFormats, io::lower(name)) > 0;
+      const std::string lower = io::lower(name.substr(0, name.size() - (name.ends_with('s') ? 1 : 0)));
+      return std::ranges::any_of(kFormats, [&](std::string_view format) {
+        return lower == format || (format != "mid" && lower.ends_with(format));
+      });
     };
     const bool shared = names_.size() == 1 &&
                         (10 * items_ >= 9 * paths_.size() || Level(paths_, level_ + 1).names_.size() > 1);
@@ -89,11 +93,12 @@ class Level {
 
 }  // namespace
 
-void label_by_folders(Dataset& dataset, const std::filesystem::path& top) {
+void read_folder_levels(Dataset& dataset, const std::filesystem::path& top, bool labels) {
   std::vector<Path> paths(dataset.items.size());
   std::ranges::transform(dataset.items, paths.begin(),
                          [&](const Item& item) { return path_below(item, top); });
-  bool labelled = std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
+  bool labelled =
+      !labels || std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
   const bool has_splits =
       std::ranges::any_of(dataset.items, [](const Item& item) { return !item.split.empty(); });
   bool split = false;
@@ -104,7 +109,7 @@ void label_by_folders(Dataset& dataset, const std::filesystem::path& top) {
     if (!splits && (last != SIZE_MAX || !folders.holds_labels())) continue;
     split |= splits;
     if (!splits) last = level + 1;  // splits may lie just below the labels
-    if (splits ? has_splits : std::exchange(labelled, true)) continue;
+    if (splits ? has_splits || (!labels && folders.is_single()) : std::exchange(labelled, true)) continue;
     for (std::size_t i = 0; i < paths.size(); ++i) {
       if (level + 1 >= paths[i].size() || paths[i][level].empty()) continue;
       (splits ? dataset.items[i].split : dataset.items[i].labels.emplace_back()) = paths[i][level];

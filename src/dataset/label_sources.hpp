@@ -12,7 +12,8 @@ namespace oddnote::dataset {
 
 /// Labels the items by the first level of folders below `top` that tells them apart and is no split, no
 /// format and no mere shelf of numbers or initials. A level of splits gives those, to items that have none.
-void label_by_folders(Dataset& dataset, const std::filesystem::path& top);
+/// Without `labels`, it gives only splits.
+void read_folder_levels(Dataset& dataset, const std::filesystem::path& top, bool labels = true);
 
 /// In a tagged library, takes artists and albums from the tags, and genres too unless the folders give labels
 /// that are neither of those.

@@ -25,6 +25,7 @@ class Formats {
  public:
   virtual ~Formats() = default;
   virtual Music by_name(const std::filesystem::path& name) const = 0;
+  /// By its content, where its name does not tell.
   virtual bool holds_music(const Location& location) const = 0;
   /// Of audio; empty for anything else.
   virtual Header header(const Location& location) const = 0;

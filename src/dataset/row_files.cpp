@@ -23,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kTriedRows = 1000;
+constexpr std::size_t kTastedRows = 8;
 constexpr std::size_t kMostTriedColumns = 64;
 constexpr int kMostLevelsUp = 2;
 
@@ -42,14 +43,15 @@ class RowFinder {
         named_(options.path_template.empty() ? path_columns(table, options) : std::vector<std::size_t>()),
         start_(options.root.empty() ? place.folder : fs::canonical(options.root)),
         sample_(sample_rows(table.rows(), kTriedRows)),
-        in_archive_(!fs::is_directory(start_)) {
+        in_archive_(!fs::is_directory(start_)),
+        told_(!options.path_column.empty()) {
     if (!options.path_template.empty()) {
       template_.emplace(options.path_template, table);
       tried_ = {Column()};
       return;
     }
     tried_.assign(named_.begin(), named_.end());
-    if (!options.path_column.empty()) return;
+
     std::vector<std::size_t> others = columns_ending(table, {"id", "key", "name"});
     for (std::size_t column = 0; column < table.header().size(); ++column) {
       if (column < kMostTriedColumns || column + 2 >= table.header().size()) others.push_back(column);
@@ -61,17 +63,42 @@ class RowFinder {
 
   const fs::path& start() const { return start_; }
 
-  // Paths as written. One file is enough under a name like `path`.
+  // Paths as written. One file is enough under a name like `path`; else the column with most files is taken.
   std::optional<RowFiles> by_path(const Formats& formats) const {
+    std::vector<std::pair<RowFiles, std::size_t>> readings;  // with the number of their files
     for (const Column column : in_archive_ ? std::vector<Column>() : tried_) {
       const auto is_music = [&](std::size_t row) {
         return formats.by_name(name(row, column)) != Music::none;
       };
-      if (!is_named(column) && !is_music(sample_[0]) && !is_music(sample_.back())) continue;
+      const auto tasted = sample_rows(table_.rows(), kTastedRows);
+      if (!is_named(column) && std::ranges::none_of(tasted, is_music)) continue;
       RowFiles rows = resolve(column, nullptr, false);
-      if (rows.found > 0 && (is_named(column) || 2 * rows.found >= table_.rows())) return rows;
+      std::unordered_set<std::string> files;
+      for (const Location& file : rows.files) files.insert(file.name().lexically_normal());
+      const bool enough = rows.found > 0 && (is_named(column) || 2 * rows.found >= table_.rows());
+      const std::size_t merit = !enough || (told_ && !is_named(column)) ? 0
+                                : is_named(column)                      ? SIZE_MAX
+                                                                        : files.size();
+      rows.also_named = std::move(files);
+      readings.emplace_back(std::move(rows), merit);
     }
-    return std::nullopt;
+    std::ranges::stable_sort(readings, std::greater{}, &std::pair<RowFiles, std::size_t>::second);
+    if (readings.empty() || readings[0].second == 0) return std::nullopt;
+    RowFiles& best = readings[0].first;
+    best.also_named.clear();
+    for (auto other = readings.begin() + 1; other != readings.end(); ++other) {
+      best.also_named.merge(other->first.also_named);
+      // A row with a score but no recording is that score.
+      for (std::size_t row = 0; row < table_.rows() && !told_ && other->second > 0; ++row) {
+        if (!io::trim(name(row, best.column)).empty() || !best.files[row].empty() ||
+            other->first.files[row].empty())
+          continue;
+        best.files[row] = other->first.files[row];
+        best.faults[row].clear();
+        ++best.found;
+      }
+    }
+    return std::move(best);
   }
 
   // By the column that leads to most files. Any small numbers lead to some where files are numbered, so a
@@ -83,6 +110,7 @@ class RowFinder {
       std::optional<Column> best;
       std::size_t most = 0;
       for (const Column column : tried_) {
+        if (told_ && !is_named(column)) continue;
         std::set<const ListedFile*> files;
         std::size_t rows = 0;
         for (const std::size_t row : sample_) {
@@ -195,6 +223,7 @@ class RowFinder {
   fs::path start_;
   std::vector<std::size_t> sample_;
   bool in_archive_;
+  bool told_;  // which column it is
   std::optional<PathTemplate> template_;
   std::vector<Column> tried_;
 };

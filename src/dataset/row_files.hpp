@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "dataset/file_index.hpp"
@@ -26,7 +27,8 @@ struct RowFiles {
   std::vector<Location> files;  ///< for each row; one that was not found is where its name leads
   std::vector<std::string> faults;
   std::size_t found = 0;
-  std::filesystem::path top;  ///< the folder that they were looked for in
+  std::filesystem::path top;                   ///< the folder that they were looked for in
+  std::unordered_set<std::string> also_named;  ///< the paths in its other columns of files
 };
 
 /// The files, by the column that names most of them; nothing if none is found. With `nearby`, they are also

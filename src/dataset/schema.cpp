@@ -68,6 +68,7 @@ class SchemaFinder {
     if (infers_labels && !schema_.label && of_files_) schema_.indicators = indicator_columns();
     if (schema_.label) read_lists(*schema_.label);
     add_groups();
+    demote_shared_id();
     return std::move(schema_);
   }
 
@@ -236,7 +237,8 @@ class SchemaFinder {
     add_group("speaker",
               {"speaker", "speakerid", "speakername", "spkid", "spk", "talker", "clientid", "actor",
                "actorid", "singer", "singerid", "player", "playerid", "drummer", "musician"});
-    add_group("uploader", {"uploader", "uploaderid", "username", "user", "userid", "recordist", "channelid"});
+    add_group("uploader",
+              {"uploader", "uploaderid", "username", "user", "userid", "recordist", "author", "channelid"});
     add_group("recording", {"recording", "recordingid", "sourcerecording", "srcfile", "sourcefile",
                             "sourceid", "srcid", "videoid", "youtubeid", "ytid"});
     if (!of_files_ || !schema_.path || !options_.group_columns.empty() ||
@@ -247,6 +249,20 @@ class SchemaFinder {
       schema_.groups.push_back({"recording", column});
       return;
     }
+  }
+
+  // A `track_id` that many files share is that of the recording that they were cut from.
+  void demote_shared_id() {
+    if (!of_files_ || !schema_.id || !options_.id_column.empty() ||
+        io::spelling_key(table_.header()[*schema_.id]) == "id")
+      return;
+    const std::size_t ids = Cells(table_, *schema_.id).distinct.size();
+    const std::size_t files =
+        schema_.path ? Cells(table_, *schema_.path).distinct.size() : std::min(table_.rows(), kJudgedRows);
+    if (10 * ids >= 9 * files) return;
+    if (std::ranges::count(schema_.groups, "recording", &Schema::Group::name) == 0)
+      schema_.groups.push_back({"recording", *schema_.id});
+    schema_.id.reset();
   }
 
   const io::Table& table_;

@@ -113,7 +113,11 @@ Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFil
                           : fmt::format("; {} of {} were found", files.found, table.rows())));
   if (place.index == nullptr && !place.file.empty())
     dataset.unlisted = unlisted_files(dataset.items, files.top);
-  if (!schema.has_labels() && !table.has_header()) label_by_folders(dataset, files.top);
+  std::erase_if(dataset.unlisted,
+                [&](const std::filesystem::path& file) { return files.also_named.contains(file); });
+  if (const bool labels = !schema.has_labels() && !table.has_header();
+      labels || (!schema.split && options.split_column.empty()))
+    read_folder_levels(dataset, files.top, labels);
   add_spans(table, schema, files.top, formats, dataset);
   return dataset;
 }
@@ -148,6 +152,10 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
         "The files in '{}' are not there, so it gives the ids of a feature table.", table.header()[*path]));
   if (!options.embeddings.empty()) return dataset;
   const ColumnKinds kinds = sort_columns(table, schema);
+  const auto ids = columns_ending(table, {"id", "target"});
+  const auto is_id = [&](std::size_t column) { return std::ranges::count(ids, column) > 0; };
+  if (measurements == 0 && !kinds.numeric.empty() && std::ranges::all_of(kinds.numeric, is_id))
+    throw no_files(table, place, path, options);
   if (kinds.numeric.empty()) {
     throw Error(fmt::format(
         "the table has no path, sequence or numeric column, only {}; --path-column names a column of files",
@@ -163,7 +171,8 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
 
 HashedTable open_table(const Location& location, std::string_view encoding) {
   const bool foreign = location.within.member.empty() && io::is_foreign_table(location.file);
-  std::string bytes = foreign ? io::foreign_table(location.file) : io::read_all(*io::open(location), io::Table::kMaxBytes);
+  std::string bytes =
+      foreign ? io::foreign_table(location.file) : io::read_all(*io::open(location), io::Table::kMaxBytes);
   std::string hash = location.within.member.empty() ? io::hash_bytes(bytes).hex() : "";
   return {io::Table(std::move(bytes), foreign ? "" : encoding), std::move(hash)};
 }

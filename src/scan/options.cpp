@@ -22,7 +22,7 @@ void check_options(const Options& options) {
     }
   }
   feature_set(options);
-  Selection{options};
+  [[maybe_unused]] const Selection rules(options);
   if (options.threads < 0) throw Error("the number of threads cannot be negative");
   if (options.track && *options.track < 1) throw Error("tracks are counted from 1");
   if (!options.labels_name.empty() && options.labels_name != "piece" && options.labels_name != "style")

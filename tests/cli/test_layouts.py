@@ -101,6 +101,10 @@ LAYOUTS = {
     "lists in a cell": ("x/{n}.wav", "a.csv", "path,tags", "x/{n}.wav,['{label}']"),
     "nested json lines": ("x/{n}.wav", "a.jsonl", "", '{{"audio": {{"path": "x/{n}.wav"}}, "labels": ["{label}"]}}'),
     "no header": ("x/{n}.wav", "a.txt", "", "x/{n}.wav {label}"),
+    "ids at the end of names": ("x/set{k}_id{n}.wav", "a.csv", "instrument,instrument_id,uuid", "{label},{k},id{n}"),
+    "several columns of files": ("{n}.wav s{k}.wav", "a.csv", "score,take,composer", "s{k}.wav,{n}.wav,{label}"),
+    "a table, and folders split": ("{split}/{n}.wav", "a.csv", "id,composer", "{n},{label}"),
+    "notes beside folders": ("clips/{label}/{n}.wav", "notes/{n}x.txt", "", "recorded in May"),
     "one shared folder": ("set/audio/{label}/{n}.wav",),
     "stacked header, split": ("small/000/0000{n}.wav", "meta/a.csv", STACKED, "{n},{n},{split},{label},[{k}]"),
     "a column of splits, split": ("x/{n}.wav", "a.csv", "path,label,use", "x/{n}.wav,{label},{split}"),
@@ -305,3 +309,27 @@ def test_a_scan_that_could_judge_nothing_is_no_clean_bill(scan, tmp_path):
     lay_out(tmp_path, "audio/{n}.wav")
     said = scan(tmp_path).stdout
     assert "under 0 labels" in said and "No label was judged" in said and "No findings" not in said
+
+
+def test_a_table_is_found_among_many_annotations_and_one_that_is_not_used_is_named(scan, tmp_path):
+    lay_out(tmp_path, *LAYOUTS["bare names"])
+    for n in range(220):
+        put(tmp_path / f"notes/take{n}.csv", "time,pitch\n0.5,60\n")
+    assert_read(scan(tmp_path))
+    put(tmp_path / "meta/a.csv", "code,label\nx,bell\n")
+    assert "Did not use 1 table: meta/a.csv" in scan(tmp_path).stdout
+
+
+def test_a_row_with_no_recording_is_its_score_and_a_shared_track_id_is_a_grouping(scan, tmp_path):
+    lay_out(tmp_path, "{n}.wav", "a.csv", "track_id,score,audio_file,label", "t{fold},,{n}.wav,{label}")
+    put(tmp_path / "a.abc", tables.abc_tune("1 2 3"))
+    put(
+        tmp_path / "a.csv",
+        (tmp_path / "a.csv").read_text().replace("score", "score_path") + "t3,a.abc,,bell\n",
+    )
+    result = scan(tmp_path / "a.csv")
+    assert not result.findings("unreadable") and not result.findings("duplicate-id")
+    items = {item["id"]: item for item in result.report["items"]}
+    assert items["a.abc"]["medium"] == "melody" and items["10.wav"]["groups"] == [
+        {"grouping": "recording", "group": "t1"}
+    ]

@@ -131,6 +131,13 @@ class JsonReader {
         return false;
       }
     }
+    if (rows.size() > 1 && rows[0].key.end > 0 && is_object(rows[0].value)) {
+      const auto cells = members_of(rows[0].value);
+      if (cells.size() > rows.size() && slice(cells[0].key) == R"("0")")
+        throw Error(
+            "its JSON has an object for each column; save one for each row, as pandas does with "
+            "orient='records'");
+    }
     for (const Member& row : rows) add_row(row);
     return true;
   }

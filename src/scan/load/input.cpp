@@ -38,7 +38,16 @@ class KnownFormats final : public dataset::Formats {
   }
 
   bool holds_music(const Location& location) const override {
-    return type_of(location, versions_) != FileType::other;
+    if (type_by_name(location.name(), versions_) != FileType::notation ||
+        !has_general_extension(location.name()))
+      return type_of(location, versions_) != FileType::other;
+    try {
+      return !notation::read_notation(io::read_all(*io::open(location), notation::kMaxBytes),
+                                      extension_of(location.name()), {})
+                  .empty();
+    } catch (const Error&) {
+      return false;
+    }
   }
 
   dataset::Header header(const Location& location) const override {

@@ -44,9 +44,10 @@ std::vector<Verdict> verdicts_in(const io::Table& table, const std::filesystem::
       return Error(fmt::format("{}: row {} {}", file.string(), row + 1, cause));
     };
     const auto format = io::parse_number(cell("format"));
-    if (format > kFormat) throw refuse("was written by a newer oddnote");
+
     const std::string word = io::lower(io::trim(cell("verdict")));
     if (word.empty()) continue;
+    if (format > kFormat) throw refuse("was written by a newer oddnote");
     const auto action = action_from_name(word);
     if (!action) throw refuse(fmt::format("has the verdict '{}', not keep, drop, relabel or undo", word));
     if (action == Verdict::Action::relabel && io::trim(cell("new_label")).empty())

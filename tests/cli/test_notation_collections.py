@@ -38,12 +38,9 @@ def test_one_song_in_two_keys_and_under_a_capo(scan, tmp_path):
     in_g = "G D Em C\nSome words\nG D C G\nAm Bm C D\nEm C G D\n"
     in_a = "A E Fism D\nSome words\nA E D A\nHm Cism D E\nFism D A E\n"
     result = scan(
-        write(
-            tmp_path,
-            {"song/g.txt": in_g, "song/a.txt": in_a, "song/capo.txt": "Capo 2\n" + in_g},
-            "--label-from",
-            "folder:1",
-        )
+        write(tmp_path, {"song/g.txt": in_g, "song/a.txt": in_a, "song/capo.txt": "Capo 2\n" + in_g}),
+        "--label-from",
+        "folder:1",
     )
     items = result.items
     assert not result.flagged

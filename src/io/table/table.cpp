@@ -28,6 +28,8 @@ Table::Table(std::string bytes, std::string_view encoding) {
   if (decoded_.encoding.empty() && decoded_.mark == 0) std::string().swap(bytes_);
   if (text.find('\0') != text.npos)
     throw Error("it holds zero bytes, so it is no text table, or UTF-16 without its byte-order mark");
+  if ((text.starts_with("//") || text.starts_with("```")) && starts_as_json(text.substr(text.find('\n') + 1)))
+    throw Error("its first line is no JSON, though the rest is; take that line out");
   layout_ = starts_as_json(text) ? json_layout(text) : delimited_layout(text);
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import threading
 from bisect import bisect_right
@@ -19,6 +20,7 @@ from ._sounds import wav_bytes
 
 SOUND_NAMES = ("audio", "sound", "wav", "mp3", "flac", "ogg", "midi", "bytes", "content", "data")
 PATH_NAMES = ("path", "file", "filename", "file_name", "filepath", "file_path", "audio_path")
+LIGHT_ROW_BYTES = 2048  # rows that weigh no more may hold no sound at all
 KEPT_BYTES = 256 << 20  # of row groups; beyond it, one for each thread that reads
 
 
@@ -174,35 +176,38 @@ class Shard:
         name = f"{self.sound}.{part}"
         return self.read(group, [name if self._parquet else str(self.sound)]).flatten()[name]
 
-    def _embedded(self, group: int) -> list[bool]:
-        """For each row, whether the sound is in it. The statistics mostly tell without reading any."""
-        kind, rows = self.schema.field(self.sound).type, self.starts[group + 1] - self.starts[group]
-        if _is_waveform(kind) or _is_binary(kind):
-            return [True] * rows
-        chunks = self._parquet.metadata.row_group(group) if self._parquet else None
-        for chunk in map(chunks.column, range(chunks.num_columns)) if chunks else []:
-            nulls = chunk.statistics.null_count if chunk.is_stats_set else None
-            if chunk.path_in_schema == f"{self.sound}.bytes" and nulls in (0, rows):
-                return [nulls == 0] * rows
+    def _embedded(self, group: int, paths: list[str]) -> list[bool]:
+        """For each row, whether the sound is in it. A heavy row group is read only if it names real files.
+
+        Parquet's statistics would tell, but pyarrow aborts on corrupt ones."""
+        heavy = self._parquet and (
+            self._parquet.metadata.row_group(group).total_byte_size > LIGHT_ROW_BYTES * len(paths)
+        )
+        if "bytes" not in _parts(self.schema.field(self.sound).type) or (
+            heavy and not any(os.path.isfile(self.file.parent / path) for path in paths)
+        ):
+            return [True] * len(paths)
         return list(self._part(group, "bytes").is_valid().to_pylist())
+
+    def _paths(self, group: int) -> list[str]:
+        beside = [name for name in self.schema.names if name.lower() in PATH_NAMES][:1]
+        if "path" in _parts(self.schema.field(self.sound).type):
+            return [str(path or "") for path in self._part(group, "path").to_pylist()]
+        if beside:
+            return [str(path or "") for path in self.read(group, beside)[0].to_pylist()]
+        return [""] * (self.starts[group + 1] - self.starts[group])
 
     def sounds(self) -> list[tuple[str, bool]]:
         """For each row its member's name and True, or else the path that it holds in place of the sound."""
         if self.sound is None:
             return []
-        kind = self.schema.field(self.sound).type
-        beside = [name for name in self.schema.names if name.lower() in PATH_NAMES][:1]
-        paths: list[Any] = []
+        paths: list[str] = []
         embedded: list[bool] = []
         for group in self.groups:
-            embedded += self._embedded(group)
-            if "path" in _parts(kind):
-                paths += self._part(group, "path").to_pylist()
-            elif beside:
-                paths += self.read(group, beside)[0].to_pylist()
-        paths = [str(path or "") for path in paths] or [""] * len(embedded)
+            paths += (own := self._paths(group))
+            embedded += self._embedded(group, own)
         names = [re.split(r"[/\\\0]", path)[-1].strip().rstrip(".") for path in paths]
-        if _is_waveform(kind):
+        if _is_waveform(self.schema.field(self.sound).type):
             names = [name and Path(name).stem + ".wav" for name in names]
         if len(set(names) - {""}) < len(names):
             names = [f"{row}/{name}".rstrip("/") for row, name in enumerate(names)]

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sized
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
@@ -44,6 +45,8 @@ def dataset_of(
     if len(numbers) > 1:
         raise TypeError("give embeddings or probabilities, not both")
     splits = _hugging_face_splits(data)
+    if numbers and "labels" not in given and rate is None and (labels := _labels_in(data)):
+        data, given = [[]] * len(labels), {**given, "labels": labels}
     if (splits or isinstance(data, str | os.PathLike) or frame_in(data) is not None) and given:
         raise TypeError(f"a path, a data frame or a data set brings its own {' and '.join(given)}")
     if numbers:
@@ -64,6 +67,14 @@ def dataset_of(
     if groups is not None:
         _add_groups(dataset, groups)
     return dataset
+
+
+def _labels_in(data: Any) -> list[Any]:
+    """The values of a plain list, if they recur and name no files. Beside a matrix, they are its labels."""
+    values = list(data) if isinstance(data, list | tuple) or getattr(data, "ndim", 0) == 1 else []
+    if not all(isinstance(value, str | Real) for value in values) or 2 * len(set(values)) > len(values):
+        return []
+    return [] if any(map(os.path.isfile, set(map(str, values)))) else values
 
 
 def _forget_archives() -> None:

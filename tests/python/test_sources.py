@@ -114,6 +114,13 @@ def test_parquet_shards_are_scanned_and_exported_as_a_manifest(clips, expected, 
     assert not {"missing", "unreadable", "damage"} & set(again.findings["kind"])
 
 
+def test_a_cell_may_name_its_file_in_place_of_holding_it(clips, tmp_path):
+    cells = [{"bytes": clips[0].read_bytes(), "path": "a.wav"}, {"bytes": None, "path": str(clips[1])}]
+    for size in (1, 2):
+        pq.write_table(pa.table({"audio": cells}), tmp_path / "a.parquet", row_group_size=size)
+        assert (oddnote.features(tmp_path / "a.parquet").values == oddnote.features(clips[:2]).values).all()
+
+
 def test_a_broken_shard_is_named(clips, tmp_path, run):
     file = shard(tmp_path / "a.parquet", clips[:2])
     assert "pip" in run("scan", file, "--out", tmp_path / "out", code=2).stderr
@@ -181,6 +188,7 @@ def test_probabilities_follow_the_sorted_labels_or_their_own_names(names):
     for given in (chances, pd.DataFrame(chances, columns=names).iloc[:, ::-1]):
         report = oddnote.scan(frame, probabilities=given)
         assert report.findings[["id", "other_label"]].to_numpy().tolist() == [["clip4", str(names[1])]]
+    assert oddnote.scan(frame["label"].to_numpy(), probabilities=chances).findings["id"].tolist() == ["5"]
     assert report.export(relabel=True)["label"].tolist() == [names[n] for n in numbers]
 
 

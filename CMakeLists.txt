@@ -21,12 +21,12 @@ add_custom_target(generated)  # the sources that the build writes, which clang-t
 # In order of level: a module links only those before it.
 foreach(folder
     src/core
-    src/io src/stats
+    src/io src/stats src/http
     src/dataset src/verdicts src/align src/notation src/cache src/dsp src/linalg
     src/audio src/detect/labels src/detect/groups src/detect/repeats src/detect/damage
     src/detect/covers src/detect/versions
     src/scan src/report
-    src/evaluate
+    src/evaluate src/review
     cli python tests bench fuzz scripts/fit)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

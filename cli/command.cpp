@@ -19,6 +19,7 @@ namespace {
 constexpr const char* kOverview = R"(Examples:
   oddnote scan clips/ --out report        one sub-folder per label
   oddnote scan manifest.csv --out report  columns path and label
+  oddnote review report                   listen, and decide
   oddnote export report --flags --out clean.csv
   oddnote scan --help)";
 

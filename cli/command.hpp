@@ -45,6 +45,7 @@ struct Command {
 
 Command scan_command();
 Command check_command();
+Command review_command();
 Command export_command();
 Command features_command();
 Command sequence_command();

@@ -9,8 +9,8 @@
 namespace oddnote::cli {
 
 std::vector<Command> all_commands() {
-  return {scan_command(),     export_command(),   check_command(), rules_command(),
-          features_command(), sequence_command(), align_command(), evaluate_command()};
+  return {scan_command(),     review_command(),   export_command(), check_command(),   rules_command(),
+          features_command(), sequence_command(), align_command(),  evaluate_command()};
 }
 
 int run(int argc, char** argv) {

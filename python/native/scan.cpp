@@ -6,6 +6,7 @@
 #include "report/page/page.hpp"
 #include "report/stored.hpp"
 #include "report/tables.hpp"
+#include "review/server.hpp"
 
 namespace oddnote::python {
 namespace {
@@ -25,6 +26,17 @@ void save(const Report& report, const std::filesystem::path& folder,
           const std::optional<std::filesystem::path>& verdicts) {
   write_report(report, folder);
   if (verdicts) gather_verdicts(folder, *verdicts);
+}
+
+// A server that Python can stop before it is collected.
+struct RunningServer {
+  std::shared_ptr<review::Server> server;
+  std::string address;
+};
+
+RunningServer serve(const Report& report, const std::filesystem::path& folder, int port) {
+  const auto server = std::make_shared<review::Server>(folder, port, report);
+  return {server, server->address()};
 }
 
 ExportOptions export_options(const std::optional<std::filesystem::path>& verdicts, bool flags, bool relabel,
@@ -93,6 +105,10 @@ std::vector<Opinion> check_files(const std::vector<std::filesystem::path>& files
 }  // namespace
 
 void bind_scan(nb::module_& module) {
+  nb::class_<RunningServer>(module, "Server")
+      .def_ro("address", &RunningServer::address)
+      .def(
+          "close", [](RunningServer& running) { running.server.reset(); }, WithoutGil());
   nb::class_<Report>(module, "Report")
       .def_prop_ro("input", [](const Report& report) { return text(report.input); })
       .def_prop_ro("notes", [](const Report& report) { return texts(report.notes); })
@@ -101,6 +117,7 @@ void bind_scan(nb::module_& module) {
       .def("items_csv", &written<report::items_csv>)
       .def("findings_csv", &written<report::findings_csv>)
       .def("page", &written<report::render_page>)
+      .def("serve", &serve, WithoutGil())
       .def("save", &save, nb::arg(), nb::arg().none(), WithoutGil())
       .def_ro("failed", &Report::failed)
       .def("export", &export_table)
@@ -112,6 +129,9 @@ void bind_scan(nb::module_& module) {
       });
   nb::class_<ExportOptions>(module, "ExportOptions");  // NOLINT(bugprone-unused-raii): it registers the type
   module.def("export_options", &export_options, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  module.def("gather_verdicts", [](const std::filesystem::path& folder, const std::filesystem::path& more) {
+    gather_verdicts(folder, more);
+  });
   module.def("rules",
              [](const std::vector<std::string>& names) { return report::rules_json(rules_named(names)); });
 

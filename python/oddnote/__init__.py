@@ -5,6 +5,7 @@ from ._core import version as __version__
 from ._onnx import offer_runtime
 from ._options import Options
 from ._report import Checked, Report
+from ._review import Review
 from ._rules import rules
 from ._scan import check, scan
 from ._tools import Alignment, Evaluation, align, evaluate, features, read_sequence
@@ -16,6 +17,7 @@ __all__ = [
     "Evaluation",
     "Options",
     "Report",
+    "Review",
     "__version__",
     "align",
     "check",

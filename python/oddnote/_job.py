@@ -30,7 +30,7 @@ def _follow(job: Future[T], watch: _core.Watch, progress: bool | None) -> None:
     from tqdm.auto import tqdm
 
     shown = None
-    with tqdm(disable=False if progress or _in_notebook() else None, leave=False, unit="") as bar:
+    with tqdm(disable=False if progress or in_notebook() else None, leave=False, unit="") as bar:
         while not job.done():
             stage, done, total = watch.progress()
             if (stage, total) != shown:
@@ -41,5 +41,5 @@ def _follow(job: Future[T], watch: _core.Watch, progress: bool | None) -> None:
             wait([job], POLL_SECONDS)
 
 
-def _in_notebook() -> bool:
+def in_notebook() -> bool:
     return "ipykernel" in sys.modules

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import io
+import tempfile
 import warnings
+import webbrowser
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +14,9 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._frames import edited
+from ._job import in_notebook
 from ._options import StrPath
+from ._review import Page, Review
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +53,8 @@ class Report:
         self._native = native
         self._frame = None if frame is None else frame.copy(deep=False)
         self._verdicts = Path(verdicts).absolute() if verdicts else None
+        self._folder: Path | None = None
+        self._review: Review | None = None
 
     @cached_property
     def items(self) -> pd.DataFrame:
@@ -79,7 +85,8 @@ class Report:
 
     def save(self, folder: StrPath) -> Path:
         """Writes the files that `oddnote scan --out` does, and returns the path of the review page."""
-        self._native.save(folder, self._verdicts)
+        self._native.save(folder, self._with_reviewed(self._verdicts))
+        self._folder = Path(folder).absolute()
         return Path(folder) / "report.html"
 
     def export(
@@ -96,7 +103,9 @@ class Report:
 
         A data frame that was scanned is also returned, cleaned and with all its columns, and needs no `file`.
         """
-        options = _core.export_options(verdicts, flags, relabel, repair_splits, exclusions)
+        options = _core.export_options(
+            self._with_reviewed(verdicts), flags, relabel, repair_splits, exclusions
+        )
         cleaned = None
         if self._frame is not None and not exclusions:
             dropped, cells, added, notes = self._native.frame_edits(options, None)
@@ -117,9 +126,37 @@ class Report:
         text = table.to_csv(index=named, sep="\t" if file.suffix.lower() == ".tsv" else ",")
         self._native.write_export(file, text.encode(errors="surrogateescape"), options)
 
-    def review(self, height: int = 720) -> Page:
-        """The review page, for a notebook to show."""
+    def review(
+        self, height: int = 720, *, folder: StrPath | None = None, port: int = 0, open: bool | None = None
+    ) -> Review:
+        """Serves the review page, as `oddnote review` does. A notebook shows it `height` pixels high.
+
+        The report and the verdicts go to `folder`: by default where it was last saved, or else to a new
+        temporary folder. `export` and `save` then take those verdicts in. `open` says whether to start a
+        browser; the default is to do so outside a notebook.
+        """
+        if self._review is None or self._review.closed or folder is not None or port != 0:
+            if self._review is not None:
+                self._review.close()
+            self.save(folder or self._folder or tempfile.mkdtemp(prefix="oddnote-"))
+            assert self._folder is not None
+            self._review = Review(self._native.serve(self._folder, port), self._folder, height)
+        self._review.height = height
+        if not in_notebook() if open is None else open:
+            webbrowser.open(self._review.address)
+        return self._review
+
+    def page(self, height: int = 720) -> Page:
+        """`report.html`, for a notebook whose kernel the browser cannot reach."""
         return Page(self._native.page().decode(), height)
+
+    def _with_reviewed(self, verdicts: StrPath | None) -> StrPath | None:
+        """A file with `verdicts` and those that were made in `review`."""
+        if self._review is None or not (self._review.folder / "verdicts.csv").exists():
+            return verdicts
+        if verdicts:
+            _core.gather_verdicts(self._review.folder, verdicts)
+        return self._review.folder / "verdicts.csv"
 
     def _summary(self) -> str:
         kinds = self.findings["kind"].value_counts(sort=False)
@@ -136,16 +173,6 @@ class Report:
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
         title = f"<b>{html.escape(self._native.input)}</b>: {self._summary()}"
         return f"<p>{title}</p>{table}<ul>{notes}</ul><p><code>.review()</code> shows the evidence.</p>"
-
-
-@dataclass(frozen=True, repr=False)
-class Page:
-    text: str
-    height: int
-
-    def _repr_html_(self) -> str:
-        style = f"width: 100%; height: {self.height:d}px; border: 0"
-        return f'<iframe title="oddnote" style="{style}" srcdoc="{html.escape(self.text)}"></iframe>'
 
 
 @dataclass(frozen=True, eq=False)

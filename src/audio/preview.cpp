@@ -107,13 +107,14 @@ void draw_spectrogram(std::span<const float> samples, Preview& preview) {
 
 }  // namespace
 
-Preview make_preview(const io::ByteSource& file, Span excerpt, const std::optional<Span>& clip) {
+Preview make_preview(const io::ByteSource& file, Span excerpt, const std::optional<Span>& clip,
+                     bool with_sound) {
   auto [start, samples] = clip ? read_excerpt_of_clip(file, excerpt, *clip) : read_excerpt(file, excerpt);
   if (const float peak = dsp::peak(samples); peak > 1) {
     for (float& sample : samples) sample /= peak;
   }
   Preview preview{.mime = "audio/mpeg",
-                  .bytes = encode_mp3(samples, kRate),
+                  .bytes = with_sound ? encode_mp3(samples, kRate) : "",
                   .start = start,
                   .seconds = double(samples.size()) / kRate};
   draw_spectrogram(samples, preview);

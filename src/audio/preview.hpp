@@ -27,6 +27,7 @@ struct Preview {
 /// Cuts `excerpt` (seconds) from any file that `stream_audio` reads, seeking where the format allows. An
 /// excerpt lasts a minute at most, and one that starts past the end gives the last seconds. Throws `Error`.
 /// With `clip`, only those seconds of the file count, and all times are from their start.
-Preview make_preview(const io::ByteSource& file, Span excerpt, const std::optional<Span>& clip = {});
+Preview make_preview(const io::ByteSource& file, Span excerpt, const std::optional<Span>& clip = {},
+                     bool with_sound = true);
 
 }  // namespace oddnote::audio

@@ -32,8 +32,8 @@ std::optional<Outcome> outcome_on(std::span<const ItemResult> rows, const ItemRe
   });
   if (latest == own.end()) return std::nullopt;
   if (review.dropped || (now.empty() && !row.label.empty())) return Outcome{0, drop, "", *latest};
-  if (now == row.label && (now.empty() || std::ranges::count(filed, now) > 0))
-    return Outcome{0, keep, "", *latest};
+  if (now == row.label && (now.empty() || std::ranges::count(filed, now) > 0))  // a drop is then stale
+    return (*latest)->action == drop ? std::nullopt : std::optional(Outcome{0, keep, "", *latest});
   return Outcome{0, relabel, now, *latest};
 }
 
@@ -50,7 +50,9 @@ class Settled {
     }
     const auto is_done = [&](std::string_view id) {
       const verdicts::Review* review = review_of(id);
-      return review != nullptr && (review->settles(finding) || !has_label(*review, finding.label));
+      return review != nullptr &&
+             (review->settles(finding) || !has_label(*review, finding.label) ||
+              (!finding.related.empty() && std::ranges::count(review->confirmed, finding.label) > 0));
     };
     if (!finding.related.empty()) return std::ranges::all_of(finding.related, is_done, &Related::id);
     if (members_.empty()) {

@@ -1,15 +1,16 @@
 """Drives report.html in headless Chromium, opened from disk."""
 
 import csv
+import json
 import os
 import re
 import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from pages import panel, select, wait_until_it_plays
+from playwright.sync_api import expect
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 HOSTILE = [
     "</script><script>window.hacked=1</script>",
     '"><img src=x onerror=hacked=1>',
@@ -20,20 +21,11 @@ HOSTILE = [
 SOUNDING = "#detail .play[aria-pressed=true]"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield browser
-        browser.close()
-
-
 @pytest.fixture
 def page(browser):
     """A page with fresh storage, which fails the test on a script error or a request to the network."""
     context = browser.new_context(offline=True)
     context.set_default_timeout(60_000)
-    expect.set_options(timeout=30_000)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -55,12 +47,6 @@ def visit(page, scanned, view="review"):
     page.goto(f"{(scanned.folder / 'report.html').as_uri()}#{view}")
 
 
-def select(page, text):
-    page.get_by_label("Search").fill(text)
-    page.keyboard.press("Enter")
-    expect(page.locator("#detail h1")).to_contain_text(text)
-
-
 def download(page, path):
     with page.expect_download() as event:
         page.get_by_role("button", name="Download verdicts").click()
@@ -70,19 +56,16 @@ def download(page, path):
         return list(csv.DictReader(file))
 
 
-def panel(page, title):
-    return page.locator("section.panel", has=page.get_by_role("heading", name=title))
-
-
 def write_table(path, rows, header=("id", "label", "x", "y")):
     with open(path, "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([header, *rows])
     return path
 
 
-def test_overview_counts_the_findings_and_leads_to_them(page, demo_scan):
+def test_overview_counts_the_findings_and_leads_to_them(page, demo_scan, run):
     visit(page, demo_scan, "overview")
-    grave = [row for row in demo_scan.findings() if row["kind"] not in ("unlisted", "oddity", "version")]
+    counted = {rule["rule"] for rule in json.loads(run("rules", "--json").stdout) if rule["any"]}
+    grave = [row for row in demo_scan.findings() if f"{row['kind']}/{row['cause']}" in counted]
     expect(page.locator("#overview h1")).to_have_text(
         f"{len(grave)} findings in {len(demo_scan.items)} items"
     )
@@ -104,7 +87,7 @@ def test_a_mislabelled_clip_plays_beside_both_labels(page, demo_scan):
             [re.compile(label)] * 2
         )
     page.keyboard.press("Space")
-    page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+    wait_until_it_plays(page)
     page.keyboard.press("3")
     expect(page.locator(SOUNDING)).to_have_attribute("aria-label", re.compile("chiptune/"))
 
@@ -154,7 +137,7 @@ def test_every_format_plays_from_its_preview_after_the_files_have_gone(page, dem
     shutil.rmtree(tmp_path)
     visit(page, scanned)
     page.keyboard.press("Space")
-    page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+    wait_until_it_plays(page)
 
 
 def test_a_clip_without_a_preview_plays_from_its_file_whatever_its_name(page, demo, scan, tmp_path):
@@ -165,7 +148,7 @@ def test_a_clip_without_a_preview_plays_from_its_file_whatever_its_name(page, de
         select(page, name)
         expect(page.locator("#detail canvas")).to_have_count(0)
         page.keyboard.press("Space")
-        page.wait_for_function("() => parseFloat(document.querySelector('.playhead').style.left) > 3")
+        wait_until_it_plays(page)
 
 
 def test_verdicts_survive_a_reload_and_a_rescan_and_are_never_lost(page, demo, scan, tmp_path):

@@ -117,7 +117,7 @@ def test_several_labels_missing_labels_and_hostile_names(clusters):
     assert sorted(report.items.loc[0, "label"]) == ["01", "=1+1"]
     assert report.items.loc[[1, 2], "label"].tolist() == ["", ""]
     assert "&lt;script&gt;" in report._repr_html_()
-    assert "<script" not in report._repr_html_() + report.review()._repr_html_()
+    assert "<script" not in report._repr_html_() + report.page()._repr_html_()
 
 
 def test_features_go_back_into_a_scan_and_name_what_is_unreadable(demo):

@@ -1,7 +1,6 @@
 #include "report/page/alignments.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "align/chord_key.hpp"
 #include "align/multiple.hpp"
@@ -20,6 +19,31 @@ constexpr std::size_t kLabelBudgetDivisor = 3;  // a label with no finding is se
 
 bool alignable(const ItemResult* item) {
   return item != nullptr && item->sequence && item->sequence->symbols.size() <= kLongestAligned;
+}
+
+}  // namespace
+
+std::vector<Comparison> comparisons_for(const Catalogue& catalogue, const ItemResult& item,
+                                        const Finding* finding) {
+  if (const ItemResult* other = finding == nullptr ? nullptr : catalogue.item(finding->other_id))
+    return {{other->id, {other}}};
+  std::vector<Comparison> comparisons;
+  for (const std::string* label :
+       {&item.label, finding == nullptr ? &item.suggested_label : &finding->other_label})
+    comparisons.push_back({*label, catalogue.examples(item.medium, *label, kAlignedMembers, item.id)});
+  return comparisons;
+}
+
+std::optional<GroupAlignment> alignment_of(const Comparison& comparison, const ItemResult* suspect) {
+  if (suspect != nullptr && !alignable(suspect)) return std::nullopt;
+  GroupAlignment group{.title = comparison.title, .has_suspect = suspect != nullptr};
+  for (const ItemResult* member : comparison.members) {
+    if (alignable(member) &&
+        (suspect == nullptr || member->sequence->alphabet == suspect->sequence->alphabet))
+      group.rows.push_back({.item = member});
+  }
+  if (suspect != nullptr) group.rows.push_back({.item = suspect});
+  return group.rows.size() < 2 ? std::nullopt : std::optional(std::move(group));
 }
 
 // A row under the first row's label stands in the key that the scan chose; any other, in the key that fits.
@@ -44,6 +68,8 @@ void line_up(GroupAlignment& group) {
   group.consensus = align::consensus_row(alignment);
 }
 
+namespace {
+
 // Collects alignments to make, until the budget is spent.
 class AlignmentPlan {
  public:
@@ -58,35 +84,26 @@ class AlignmentPlan {
     const Finding& finding = catalogue_->report().findings[index];
     const ItemResult* suspect = catalogue_->item(finding.id, finding.label);
     if (!alignable(suspect)) return;
-    auto& list = planned_.of_finding[index];
-    if (!finding.other_id.empty()) {
-      add(list, finding.other_id, {catalogue_->item(finding.other_id)}, suspect);
-      return;
-    }
-    for (const std::string* label : {&suspect->label, &finding.other_label})
-      add(list, *label, catalogue_->examples(suspect->medium, *label, kAlignedMembers, suspect->id), suspect);
+    for (const Comparison& comparison : comparisons_for(*catalogue_, *suspect, &finding))
+      add(planned_.of_finding[index], comparison, suspect);
   }
 
   void add_label(std::size_t index) {
     const LabelResult& label = catalogue_->report().labels[index];
-    add(planned_.of_label[index], label.label,
-        catalogue_->examples(label.medium, label.label, kAlignedMembers), nullptr);
+    add(planned_.of_label[index],
+        {label.label, catalogue_->examples(label.medium, label.label, kAlignedMembers)}, nullptr);
   }
 
  private:
-  void add(std::vector<std::size_t>& list, std::string_view title, std::vector<const ItemResult*> items,
-           const ItemResult* suspect) {
-    std::erase_if(items, std::not_fn(alignable));
-    if (suspect != nullptr) items.push_back(suspect);
-    if (items.size() < 2) return;
-    GroupAlignment group{.title = title, .has_suspect = suspect != nullptr};
-    for (const ItemResult* item : items) {
-      group.rows.push_back({.item = item});
-      const std::size_t length = item->sequence->symbols.size();
+  void add(std::vector<std::size_t>& list, const Comparison& comparison, const ItemResult* suspect) {
+    std::optional<GroupAlignment> group = alignment_of(comparison, suspect);
+    if (!group) return;
+    for (const AlignedRow& row : group->rows) {
+      const std::size_t length = row.item->sequence->symbols.size();
       cells_left_ -= std::min(cells_left_, length * length);
     }
     list.push_back(planned_.all.size());
-    planned_.all.push_back(std::move(group));
+    planned_.all.push_back(std::move(*group));
   }
 
   const Catalogue* catalogue_;

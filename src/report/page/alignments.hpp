@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,22 @@ struct Alignments {
   std::map<std::size_t, std::vector<std::size_t>> of_finding;  ///< from an index in the report, into `all`
   std::map<std::size_t, std::vector<std::size_t>> of_label;
 };
+
+/// Items that another is to be seen beside.
+struct Comparison {
+  std::string_view title;
+  std::vector<const ItemResult*> members;
+};
+
+/// For an item with a `finding`, the other item of that, or else its own and its suggested group. The finding
+/// may be null.
+std::vector<Comparison> comparisons_for(const Catalogue& catalogue, const ItemResult& item,
+                                        const Finding* finding);
+
+/// The rows for `line_up`, if there are two that can be aligned. `suspect` may be null.
+std::optional<GroupAlignment> alignment_of(const Comparison& comparison, const ItemResult* suspect);
+
+void line_up(GroupAlignment& group);
 
 /// Aligns the top findings with their own and their suggested groups, then the labels by themselves.
 Alignments make_alignments(const Catalogue& catalogue);

@@ -45,8 +45,10 @@ std::string page_around(std::string_view data) {
 
 }  // namespace
 
-std::string render_page(const Report& report) { return page_around(page_data(report, false)); }
+std::string render_page(const Report& report) { return page_around(page_data(report, "")); }
 
-std::string render_served_page(const Report& report) { return page_around(page_data(report, true)); }
+std::string render_served_page(const Report& report, std::string_view stamp) {
+  return page_around(page_data(report, stamp));
+}
 
 }  // namespace oddnote::report

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "oddnote/report.hpp"
 
@@ -10,7 +11,8 @@ namespace oddnote::report {
 /// findings, for their previews.
 std::string render_page(const Report& report);
 
-/// The same page for `oddnote review`, which asks its server for evidence and verdicts.
-std::string render_served_page(const Report& report);
+/// The same page for `oddnote review`, which asks its server for evidence and verdicts. It names this report
+/// by `stamp`.
+std::string render_served_page(const Report& report, std::string_view stamp);
 
 }  // namespace oddnote::report

@@ -155,7 +155,8 @@ std::vector<const ItemResult*> embedded_sequences(const Catalogue& catalogue, co
 
 PageJson lists_by_index(const std::map<std::size_t, std::vector<std::size_t>>& lists) {
   PageJson object = PageJson::object();
-  for (const auto& [index, list] : lists) object[std::to_string(index)] = list;
+  for (const auto& [index, list] : lists)
+    if (!list.empty()) object[std::to_string(index)] = list;
   return object;
 }
 
@@ -179,12 +180,13 @@ PageJson embedded_evidence(const Report& report) {
 
 }  // namespace
 
-std::string page_data(const Report& report, bool served) {
+std::string page_data(const Report& report, std::string_view stamp) {
+  const bool served = !stamp.empty();
   std::vector<std::string_view> skipped = {"file", "rows", "signature", "filed", "key_shift", "cohort"};
   if (served) skipped.emplace_back("content");
   const std::array<std::string, 1> all = {"all"};
-  return fmt::format(R"({{"name":{},"rules":{},"report":{},"embedded":{}}})", dumped(short_name(report)),
-                     rules_json(rules_named(all)), columnar_json(report, skipped),
+  return fmt::format(R"({{"stamp":"{}","name":{},"rules":{},"report":{},"embedded":{}}})", stamp,
+                     dumped(short_name(report)), rules_json(rules_named(all)), columnar_json(report, skipped),
                      dumped(served ? PageJson() : embedded_evidence(report)));
 }
 

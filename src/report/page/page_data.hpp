@@ -10,9 +10,9 @@
 
 namespace oddnote::report {
 
-/// The report with its rules. Unless it is `served`, it also holds what a server would give on request: the
-/// outcomes of its verdicts, and evidence for the top findings.
-std::string page_data(const Report& report, bool served);
+/// The report with its rules. Without a server's `stamp`, it also holds what a server would give on request:
+/// the outcomes of its verdicts, and evidence for the top findings.
+std::string page_data(const Report& report, std::string_view stamp);
 
 std::string outcomes_json(const Outcomes& outcomes);
 std::string spectrogram_json(const audio::Preview& preview);

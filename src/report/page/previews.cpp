@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "io/location.hpp"
+#include "io/reading_order.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 
@@ -75,6 +76,7 @@ class PreviewPlan {
     if (!taken_.insert(item.id).second) return;
     excerpts_.emplace_back(&item, excerpt);
     const bool playable =
+        item.within.member.empty() &&
         std::ranges::count(kPlayableExtensions, io::lower(item.file.extension().string())) > 0;
     budget_ -= playable ? kPlayableCharge : 1;
   }
@@ -99,7 +101,10 @@ std::vector<ItemPreview> make_previews(const Catalogue& catalogue) {
     if (!plan.full()) plan.add_examples(findings[index], kExamplesPerLabel);
 
   std::vector<ItemPreview> previews(plan.excerpts().size());
-  parallel_for(previews.size(), [&](std::size_t i) {
+  const auto order =
+      io::reading_order(previews.size(), [&](std::size_t i) { return plan.excerpts()[i].first->location(); });
+  parallel_for(previews.size(), [&](std::size_t place) {
+    const std::size_t i = order[place];
     const auto& [item, excerpt] = plan.excerpts()[i];
     try {
       previews[i] = {item, audio::make_preview(*io::open(item->location()), excerpt, item->within.span)};

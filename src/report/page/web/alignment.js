@@ -1,15 +1,17 @@
 // A multiple alignment in colour. A row's cells are symbols in the group's key, or null at a gap.
 import { symbolHue } from "./colours.js";
-import { embedded } from "./data.js";
 import { h } from "./dom.js";
 import { symbolName } from "./music.js";
-import { sequenceButton } from "./synth.js";
+import { sequencePlayer } from "./sequence_player.js";
 
-export function symbolCell(tag, alphabet, symbol) {
+const COLUMNS_AT_A_TIME = 80; // a table of thousands would hold up the queue
+const SHARED_RUN = 5; // symbols in a row that two sequences seldom share by chance
+
+export function symbolCell(tag, alphabet, symbol, vocabulary) {
   return h(
     `${tag}.symbol`,
     { style: { "--hue": symbolHue(alphabet, symbol) } },
-    symbolName(alphabet, symbol),
+    symbolName(alphabet, symbol, vocabulary),
   );
 }
 
@@ -19,32 +21,98 @@ export function mismatches({ rows, consensus }, id) {
   return cells.flatMap((symbol, column) => (symbol === null ? [] : [symbol !== consensus[column]]));
 }
 
-function line({ alphabet, consensus }, { id, shift, cells }, role) {
-  const elements = cells.map((symbol, column) => {
-    const cell = symbol === null ? h("td.gap") : symbolCell("td", alphabet, symbol);
-    cell.classList.toggle("differs", symbol !== consensus[column]);
-    return cell;
-  });
-  const symbols = cells.filter((symbol) => symbol !== null);
-  const source = role === "consensus" ? undefined : embedded.sequences.find((sequence) => sequence.id === id);
-  const sequence = { durations: [], first_pitch: 67, ...source, alphabet, symbols };
-  const control = sequenceButton(
-    id,
-    sequence,
-    elements.filter((_, column) => cells[column] !== null),
-  );
-  const moved =
-    shift !== 0 && h("span.hint", { title: "Semitones by which it was moved" }, symbolName("melody", shift));
-  const name = h("span.id", { title: id }, h("bdi", {}, id));
-  return h(`tr.${role}`, {}, h("th", { scope: "row" }, h("div", {}, control, name, moved)), elements);
+/** Where the two rows of an alignment run alike: `{ column, indices }`, with the index of a symbol in each. */
+export function sharedPlaces({ rows }) {
+  if (rows.length !== 2) return [];
+  const places = [];
+  const indices = [0, 0];
+  let run = [];
+  for (const [column, symbol] of [...rows[0].cells, null].entries()) {
+    if (symbol !== null && symbol === rows[1].cells[column]) {
+      run.push({ column, indices: [...indices] });
+    } else {
+      if (run.length >= SHARED_RUN) places.push(...run);
+      run = [];
+    }
+    for (const i of [0, 1]) indices[i] += rows[i].cells[column] !== null;
+  }
+  return places;
 }
 
-/** The row `id` comes first, straight above the consensus. */
-export function alignmentTable(alignment, id) {
-  const own = alignment.rows.filter((row) => row.id === id).map((row) => line(alignment, row, "subject"));
-  const others = alignment.rows.filter((row) => row.id !== id).map((row) => line(alignment, row, "member"));
-  const consensus =
-    others.length > 1 &&
-    line(alignment, { id: "Consensus", shift: 0, cells: alignment.consensus }, "consensus");
-  return h("div.scroll", { tabindex: 0 }, h("table.alignment", {}, own, consensus, others));
+/** The row `id` comes first, straight above the consensus. Rows take over from each other at the same column. */
+export function alignmentTable(alignment, id, { sequences, vocabulary }) {
+  const { alphabet, consensus } = alignment;
+  const opening = sharedPlaces(alignment)[0]?.column ?? 0;
+  let sounding;
+  let built = 0;
+
+  function line({ id, shift, cells }, role) {
+    const columns = cells.flatMap((symbol, column) => (symbol === null ? [] : [column]));
+    const indexAt = (wanted) => columns.findIndex((column) => column >= wanted);
+    const source = role === "consensus" ? undefined : sequences.find((sequence) => sequence.id === id);
+    const sequence = {
+      durations: [],
+      first_pitch: 67,
+      ...source,
+      alphabet,
+      symbols: columns.map((c) => cells[c]),
+    };
+    const cellOf = (index) => {
+      build(columns[index] + 1);
+      return element.cells[columns[index] + 1];
+    };
+    const { control, playFrom } = sequencePlayer(id, sequence, cellOf, {
+      firstIndex: () => indexAt(sounding ?? opening),
+      heard: (index) => {
+        sounding = columns[index];
+      },
+    });
+    const moved =
+      shift !== 0 &&
+      h("span.hint", { title: "Semitones by which it was moved" }, symbolName("melody", shift));
+    const name = h("span.id", { title: id }, h("bdi", {}, id));
+    const onclick = ({ target }) => target.matches("td") && playFrom(indexAt(target.cellIndex - 1));
+    const element = h(
+      `tr.${role}`,
+      { onclick },
+      h("th", { scope: "row" }, h("div", {}, control, name, moved)),
+    );
+    return { element, cells };
+  }
+
+  function build(wanted) {
+    if (!(wanted > built)) return;
+    const end = Math.min(consensus.length, wanted + COLUMNS_AT_A_TIME);
+    for (const { element, cells } of lines) {
+      for (let column = built; column < end; column++) {
+        const symbol = cells[column];
+        const cell = symbol === null ? h("td.gap") : symbolCell("td", alphabet, symbol, vocabulary);
+        cell.classList.toggle("differs", symbol !== consensus[column]);
+        element.append(cell);
+      }
+    }
+    built = end;
+  }
+
+  const own = alignment.rows.filter((row) => row.id === id).map((row) => line(row, "subject"));
+  const others = alignment.rows.filter((row) => row.id !== id).map((row) => line(row, "member"));
+  const agreed =
+    others.length > 1 ? [line({ id: "Consensus", shift: 0, cells: consensus }, "consensus")] : [];
+  const lines = [...own, ...agreed, ...others];
+  build(opening + 1);
+  const onscroll = () => box.scrollLeft + 2 * box.clientWidth > box.scrollWidth && build(built + 1);
+  const box = h(
+    "div.scroll",
+    { tabindex: 0, onscroll },
+    h(
+      "table.alignment",
+      {},
+      lines.map(({ element }) => element),
+    ),
+  );
+  requestAnimationFrame(() => {
+    const { cells } = lines[0].element;
+    box.scrollLeft = cells[Math.max(1, opening - 1)].offsetLeft - cells[1].offsetLeft;
+  });
+  return box;
 }

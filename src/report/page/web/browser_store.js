@@ -38,7 +38,10 @@ export class BrowserStore {
   settles(finding, item) {
     const answered = (row) =>
       this.#own(row).some(
-        ({ verdict, kinds }) => verdict === "drop" || kinds.split(" ").includes(finding.kind),
+        ({ verdict, kinds }) =>
+          verdict === "drop" ||
+          (!item && finding.related.length > 0) ||
+          kinds.split(" ").includes(finding.kind),
       );
     if (this.#scanned.settled.has(finding.index)) return true;
     return item ? answered(item) : !finding.id && membersOf(finding).every(answered);
@@ -147,7 +150,10 @@ export class BrowserStore {
     try {
       action(localStorage);
     } catch {
-      warn("This browser does not let the page store your verdicts. Download them before you leave.");
+      warn(
+        "This browser does not let the page store your verdicts. Download them before you leave.",
+        "storage",
+      );
     }
   }
 }

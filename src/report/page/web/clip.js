@@ -1,89 +1,133 @@
-// One recording on a time line: its embedded preview if it has one, or else its file.
+// One recording on a time line.
 import { embedded, fileOf } from "./data.js";
-import { fill, h, placed } from "./dom.js";
+import { clicked, fill, h, placed } from "./dom.js";
+import { LEAD_IN, soundOf, spectrogramOf } from "./evidence.js";
 import { clock } from "./format.js";
 import { play, playButton } from "./player.js";
 import { spectrogram } from "./spectrogram.js";
 
-const LEAD_IN = 1.5; // seconds heard before a marked span
+const LONGEST_VIEW = 45; // seconds that a served clip shows whole
+const WINDOW = 30; // and those that a longer one shows at a time
+const PICTURE_DELAY = 80; // milliseconds: the sound goes first, and an entry that is passed over asks for none
 
-/** What can be played of an item. A preview that misses `span` is of no use. */
-export function sourceOf(item, span) {
-  const preview = embedded.previews.find(({ id }) => id === item.id);
-  const covers = preview && (!span || (span[0] <= preview.range[1] + LEAD_IN && span[1] >= preview.range[0]));
-  return covers ? preview : { url: fileOf(item), range: [0, item.seconds] };
-}
-
-function voice({ url, range }, second, onerror) {
+function voice({ url, range, origin }, second, onerror) {
   const audio = new Audio(url);
-  audio.currentTime = second - range[0];
+  audio.currentTime = Math.max(second, range[0]) - origin;
   audio.play().catch((error) => error.name !== "AbortError" && onerror());
   return {
-    time: () => range[0] + audio.currentTime,
-    ended: () => audio.ended || audio.error !== null,
-    stop: () => audio.pause(),
+    time: () => origin + audio.currentTime,
+    ended: () => audio.ended || audio.error !== null || origin + audio.currentTime > range[1] + 0.1,
+    stop() {
+      audio.removeAttribute("src"); // which frees its connection
+      audio.load();
+    },
   };
+}
+
+/** The stretch of time that some clips show together, and the second at which one of them is playing. */
+export class Stage {
+  second = null;
+  painters = [];
+
+  constructor(extent, focus) {
+    this.extent = extent;
+    this.focus = focus;
+    this.view = extent;
+    this.windowed = !embedded && extent[1] - extent[0] > LONGEST_VIEW;
+    if (this.windowed) this.#moveTo(focus);
+  }
+
+  reveal(second) {
+    if (!this.windowed || (second >= this.view[0] && second <= this.view[1])) return;
+    const [before] = this.view;
+    this.#moveTo(second);
+    if (this.view[0] !== before) for (const paint of this.painters) paint();
+  }
+
+  #moveTo(second) {
+    const from = Math.max(this.extent[0], Math.min(second - LEAD_IN, this.extent[1] - WINDOW));
+    this.view = [from, from + WINDOW];
+  }
+}
+
+function ownStage([start, end], span) {
+  const middle = !embedded && end > 2 * LONGEST_VIEW ? (end - WINDOW) / 2 : start;
+  const last = Math.max(end, span && span[0] >= end - LEAD_IN ? span[1] : end);
+  return new Stage([start, last], span ? span[0] - LEAD_IN : middle);
+}
+
+function mark(span, tone) {
+  const title = `${clock(span[0])} – ${clock(span[1])}`;
+  return h("i.span", { "data-tone": tone, role: "img", "aria-label": title, title });
 }
 
 /**
- * `span` is marked, and `axis` is the stretch of the item's time that the full width shows. Clips that share
- * a `shared` object take over from each other at the same point of the width.
+ * `span` is marked. Clips on one `stage` take over from each other at the same point; `shift` leads from the
+ * stage's time to this clip's.
  */
-export function clip(item, { span, tone = "red", axis, shared = {}, large = false } = {}) {
-  const source = sourceOf(item, span);
+export function clip(item, { span, tone = "red", stage, shift = 0, large = false } = {}) {
+  const source = soundOf(item, span);
   const [start, end] = source.range;
-  const [from, to] = axis ?? [
-    start,
-    Math.max(end, large && span && span[0] >= end - LEAD_IN ? span[1] : end),
-  ];
+  stage ??= ownStage(source.range, span);
+  const view = () => stage.view.map((second) => second + shift);
+  const visible = () => [Math.max(start, view()[0]), Math.min(end, view()[1])];
+  const status = h("span.hint");
+  const sound = h("div.sound", {}, source.levels && spectrogram(source));
+  const marked = span && mark(span, tone);
   const playhead = h("i.playhead", { hidden: true });
-  const status = h("span.hint", {}, `${clock(start)} – ${clock(end)}`);
+  const frame = h("i.frame");
 
   function playFrom(wanted) {
+    const failed = () =>
+      fill(status, embedded ? "This browser cannot play it; oddnote review can" : "It cannot be played");
     const second = wanted >= start && wanted < end ? wanted : start;
-    const failed = () => fill(status, "The browser cannot play this file");
-    play(control, () => voice(source, second, failed), follow);
+    play(control, (from) => voice(source, from, failed), second, follow);
   }
   function follow(second) {
     playhead.hidden = second === null;
-    shared.elapsed = second === null ? undefined : second - from;
-    if (second !== null) playhead.style.left = placed([second, second], [from, to]).left;
+    stage.second = second === null ? null : second - shift;
+    if (second === null) return;
+    stage.reveal(stage.second);
+    playhead.style.left = placed([second, second], view()).left;
   }
-  const control = playButton(item.id, () =>
-    playFrom(
-      shared.elapsed === undefined ? (span?.[0] ?? start) - (axis ? 0 : LEAD_IN) : from + shared.elapsed,
-    ),
-  );
-  const onclick = (event) => {
-    const { left, width } = event.currentTarget.getBoundingClientRect();
-    playFrom(from + ((event.clientX - left) / width) * (to - from));
-  };
+  async function fetchPicture(wanted) {
+    const stale = () => !sound.isConnected || visible()[0] !== wanted[0];
+    if (stale() || !(wanted[1] > wanted[0] + 0.01)) return;
+    const picture = await spectrogramOf(item, wanted).catch((error) => void fill(status, error.message));
+    if (stale() || !picture) return;
+    Object.assign(fill(sound, spectrogram(picture)).style, placed(picture.pictured, view()));
+  }
+  function paint() {
+    const [from, to] = visible();
+    fill(status, to > from && `${clock(from)} – ${clock(to)}`, stage.windowed && ` of ${clock(end)}`);
+    Object.assign(sound.style, placed(source.pictured ?? [from, Math.max(from, to)], view()));
+    Object.assign(frame.style, placed(view(), source.range));
+    if (marked) Object.assign(marked.style, placed(span, view()));
+    if (embedded) return;
+    fill(sound);
+    setTimeout(fetchPicture, PICTURE_DELAY, [from, to]);
+  }
+  stage.painters.push(paint);
+  paint();
 
-  const title = span && `${clock(span[0])} – ${clock(span[1])}`;
+  const control = playButton(item.id, () => playFrom((stage.second ?? stage.focus) + shift));
+  const pictured = !embedded || source.levels;
   const line = h(
     "div.timeline",
-    { onclick },
-    h(
-      "div.sound",
-      { style: placed(source.pictured ?? source.range, [from, to]) },
-      source.levels && spectrogram(source),
-    ),
-    span &&
-      h("i.span", {
-        "data-tone": tone,
-        style: placed(span, [from, to]),
-        role: "img",
-        "aria-label": title,
-        title,
-      }),
+    { onclick: (event) => playFrom(clicked(event, view())) },
+    sound,
+    marked,
     playhead,
   );
+  const whole =
+    stage.windowed &&
+    h(
+      "div.whole",
+      { onclick: (event) => playFrom(clicked(event, source.range)), title: "The whole recording" },
+      span && h("i", { "data-tone": tone, style: placed(span, source.range) }),
+      frame,
+    );
   const name = h("a", { href: fileOf(item), target: "_blank", title: item.id }, item.id);
-  return h(
-    large && source.levels ? "div.clip.large" : "div.clip",
-    {},
-    control,
-    h("div.name", {}, name, status),
-    line,
-  );
+  const classes = `${pictured ? ".pictured" : ""}${large && pictured ? ".large" : ""}`;
+  return h(`div.clip${classes}`, {}, control, h("div.name", {}, name, status), line, whole);
 }

@@ -5,15 +5,19 @@ const GOLDEN_ANGLE = 137.508; // keeps any number of consecutive hues far apart
 const BLUE = 250;
 const ORANGE = 60;
 
-const labelHues = new Map(
+const labelPlaces = new Map(
   [...groupBy(labels, (label) => label.medium)].map(([medium, own]) => [
     medium,
-    new Map(own.map(({ label }, i) => [label, (BLUE + i * GOLDEN_ANGLE) % 360])),
+    new Map(own.map(({ label }, i) => [label, i])),
   ]),
 );
 
+export function nthColour(n) {
+  return `oklch(0.68 0.14 ${(BLUE + n * GOLDEN_ANGLE) % 360})`;
+}
+
 export function labelColour({ label, medium }) {
-  return `oklch(0.68 0.14 ${labelHues.get(medium)?.get(label) ?? BLUE})`;
+  return nthColour(labelPlaces.get(medium)?.get(label) ?? 0);
 }
 
 /** Rising steps are warm and falling ones cool; chords go round the circle of fifths, relatives side by side. */

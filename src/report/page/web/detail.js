@@ -1,11 +1,14 @@
-// One entry of the queue with its reason and evidence. `visit(item)` selects another item.
+// One entry of the queue with its reason and evidence.
 import { audioEvidence, clipList } from "./audio_evidence.js";
-import { fileOf, findItem, findingsById, items } from "./data.js";
-import { button, h, section } from "./dom.js";
+import { copiesPanel } from "./copies.js";
+import { embedded, fileOf, findItem, findingsById, findLabel, items, membersOf } from "./data.js";
+import { button, fill, h, live, section } from "./dom.js";
+import { hasSequence } from "./evidence.js";
 import { clock, labelName, percent } from "./format.js";
 import { map } from "./map.js";
 import { kindBadge, ruleOf } from "./rules.js";
-import { sequenceEvidence } from "./sequence_evidence.js";
+import { loadSequences, sequenceEvidence } from "./sequence_evidence.js";
+import { outcomeBadge } from "./verdict_badge.js";
 
 const MOST_RELATED = 20;
 const MOST_MAPPED = 20_000; // more would slow down each step through the queue
@@ -17,16 +20,22 @@ function itemLink(id, label, visit) {
 
 function facts({ label, item, finding }, visit) {
   const file = item && fileOf(item);
+  const other = finding && findItem(finding.other_id);
   const pairs = [
     ["Label", labelName(label)],
     [finding?.kind === "mislabel" ? "Suggested" : "Other label", finding?.other_label],
-    ["Other item", finding?.other_id && itemLink(finding.other_id, "", visit)],
+    [
+      "Other item",
+      finding?.other_id && [itemLink(finding.other_id, "", visit), other && live(() => outcomeBadge(other))],
+    ],
+    ["Title", item?.title],
     ["Label misfit", item?.score?.toFixed(2)],
     ["Not judged", item?.score === null && item.note],
     ["Rank in its label", item?.rank > 0 && String(item.rank)],
     ["Length", item?.seconds > 0 && clock(item.seconds)],
     ["Split", item?.split],
     ["Artist", item?.artist],
+    ...(item?.groups ?? []).map(({ grouping, group }) => [grouping, group]),
     ["File", file && finding?.kind !== "missing" && h("a", { href: file, target: "_blank" }, "Open")],
   ];
   const pair = ([name, value]) => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
@@ -62,7 +71,12 @@ function relations({ id, finding }, visit) {
     "div.panels",
     {},
     meters("Other labels that may fit", suggested),
-    meters(id ? "Nearest items" : "Members", related),
+    meters(
+      id
+        ? "Nearest items"
+        : `Members${related.length < finding.related.length ? `, the first ${related.length}` : ""}`,
+      related,
+    ),
   );
 }
 
@@ -86,27 +100,63 @@ function explanation(finding) {
   );
 }
 
-export function detail(entry, visit) {
+/** Of a batch, its members beside the label that it may belong under. */
+function batchEvidence(finding) {
+  const members = membersOf(finding);
+  const typical = (name) =>
+    findLabel(name, members[0]?.medium)
+      ?.typical.slice(0, 2)
+      .map((id) => findItem(id)) ?? [];
+  const labels = [finding.related.length > 0 && finding.label, finding.other_label].filter(Boolean);
+  return [
+    clipList(finding.related.length > 0 ? "Some of its members" : `Some of ${finding.label}`, members),
+    h(
+      "div.panels",
+      {},
+      labels.map((name) => clipList(`Typical of ${name}`, typical(name))),
+    ),
+  ];
+}
+
+function mayHaveNotes(item) {
+  return item && (hasSequence(item) || (!embedded && item.medium !== "features" && item.seconds === 0));
+}
+
+/** Fetches the evidence that is slow to come, for an entry that may be next. */
+export function prepare(entry) {
+  if (mayHaveNotes(entry?.item)) loadSequences(entry.item, entry.finding).catch(() => {});
+}
+
+/** The `parts` to show, and a promise for when those that must be fetched are `ready`. */
+export function detail(entry, review) {
   const { id, label, item, finding } = entry;
+  const visit = (other) => review.open({}, other);
   const evidence = finding?.evidence && h("p.hint", {}, finding.evidence);
   const listsRelated = id && finding?.related.length > 0; // long, and said better by the panels
-  return [
+  const notes = h("div.stack");
+  const subject = item ?? (id ? undefined : membersOf(finding)[0]);
+  const ready =
+    mayHaveNotes(subject) &&
+    sequenceEvidence(subject, finding).then(
+      (panels) => fill(notes, panels),
+      ({ message }) => fill(notes, h("p.alarm", {}, `Its notes cannot be shown: ${message}.`)),
+    );
+  const link = (other) => itemLink(other.id, other.label, visit);
+  const parts = [
     h("header", {}, finding && kindBadge(finding.kind), h("h1", {}, id || labelName(label))),
     finding && h("p.reason", {}, finding.reason),
     !listsRelated && evidence,
     otherFindings(entry),
     facts(entry, visit),
     item?.remarks && h("p.hint", {}, item.remarks),
-    item?.medium === "audio" && audioEvidence(item, finding),
-    item && sequenceEvidence(item, finding),
-    !id &&
-      clipList(
-        "Listen",
-        finding.related.map((other) => findItem(other.id)),
-      ),
+    item?.seconds > 0 && audioEvidence(item, finding),
+    !id && batchEvidence(finding),
+    item && copiesPanel(item, finding, link, (judged) => review.next(judged)),
+    notes,
     finding && relations(entry, visit),
     item?.medium === "features" && items.length <= MOST_MAPPED && map(items, visit, item),
     listsRelated && h("div", {}, evidence),
     finding && explanation(finding),
   ];
+  return { parts, ready };
 }

@@ -37,3 +37,31 @@ export function placed([start, end], [from, to]) {
   const width = to - from || 1;
   return { left: `${(100 * (start - from)) / width}%`, width: `${(100 * (end - start)) / width}%` };
 }
+
+/** The point of `[from, to]` that a click on an element which shows that stretch has hit. */
+export function clicked({ currentTarget, clientX }, [from, to]) {
+  const { left, width } = currentTarget.getBoundingClientRect();
+  return from + ((clientX - left) / width) * (to - from);
+}
+
+/** An element whose content `refresh` makes anew. */
+export function live(content) {
+  return h("div.live", { onrefresh: ({ target }) => fill(target, content()) }, content());
+}
+
+export function refresh(parent) {
+  for (const element of parent.querySelectorAll(".live")) element.dispatchEvent(new Event("refresh"));
+}
+
+export function modal(title, ...children) {
+  const close = button(".link", { onclick: () => dialog.close() }, "Close ", h("kbd", {}, "Esc"));
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h("header", {}, h("h2", {}, title), close),
+    children,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,5 +1,6 @@
 // The keyboard in the review. Most keys press the control that shows them, so each action exists once.
 import { byId } from "./dom.js";
+import { skip } from "./player.js";
 
 const MOVES = {
   n: 1,
@@ -11,21 +12,27 @@ const MOVES = {
   End: Infinity,
   Home: -Infinity,
 };
-const FIELDS = { "/": "#filters [name=text]", l: "#verdict-bar input" };
+const SKIPS = { ArrowLeft: -5, ArrowRight: 5 };
+const FIELDS = { "/": "[name=text]", l: ".relabel input" };
+
+function controlAction(key, within) {
+  if (key in FIELDS) return () => within.querySelector(FIELDS[key])?.select();
+  const control = [...within.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key);
+  return control && (() => control.click());
+}
 
 function actionFor(key, target, review) {
-  if (target.matches("input:not([type=checkbox]), select")) {
-    const leaves = key === "Escape" || (key === "Enter" && target.form.id === "filters");
-    return leaves && (() => review.move(0));
+  const dialog = document.querySelector("dialog[open]");
+  if (target.matches("input:not([type=checkbox], [type=radio]), select")) {
+    const leaves = key === "Escape" || (key === "Enter" && target.form?.id === "filters");
+    return leaves && !dialog && (() => review.move(0));
   }
+  if (dialog) return controlAction(key, dialog);
   if (key in MOVES) return () => review.move(MOVES[key]);
-  if (key in FIELDS) return () => document.querySelector(FIELDS[key])?.select();
-  if (key === " " && target.matches("button, input")) return null;
-  if (/^[ 1-9]$/.test(key)) {
-    return () => document.querySelectorAll("#detail .play")[key === " " ? 0 : key]?.click();
-  }
-  const control = [...document.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key);
-  return control && (() => control.click());
+  if (key in SKIPS) return !target.matches(".scroll") && (() => skip(SKIPS[key]));
+  if (key === " " && target.matches("button, input, summary")) return null;
+  if (/^[ 1-9]$/.test(key)) return () => review.play(key === " " ? 0 : Number(key));
+  return controlAction(key, byId("review"));
 }
 
 export function listenForKeys(review) {
@@ -36,6 +43,6 @@ export function listenForKeys(review) {
     if (!action) return;
     event.preventDefault();
     // A key that is held down may run through the queue, but must not decide on all of it.
-    if (!event.repeat || key in MOVES) action();
+    if (!event.repeat || key in MOVES || key in SKIPS) action();
   });
 }

@@ -3,7 +3,7 @@ import { labelColour } from "./colours.js";
 import { findingsById, groupBy } from "./data.js";
 import { button, h, section } from "./dom.js";
 import { count, labelName, number } from "./format.js";
-import { KINDS } from "./rules.js";
+import { doubtsLabel, KINDS, needsAction } from "./rules.js";
 
 const ROWS_AT_FIRST = 12;
 const ROWS_AT_A_TIME = 200;
@@ -14,7 +14,9 @@ const STATES = {
 };
 
 function stateOf(item) {
-  const finding = findingsById.get(item.id)?.find(({ label }) => !label || label === item.label);
+  const finding = findingsById
+    .get(item.id)
+    ?.find((own) => needsAction(own) && (!doubtsLabel(own) || own.label === item.label));
   return finding?.kind ?? (item.score === null ? "unjudged" : "fine");
 }
 
@@ -62,9 +64,14 @@ export function labelHealth(labels, items, open) {
   const heads = [
     h("th", {}, "Label"),
     h("th", {}, "Health"),
-    h("th.figure", {}, "Odd"),
+    h("th.figure", {}, "To do"),
     h("th.figure", {}, "Items"),
   ];
   const table = h("table.labels", {}, h("thead", {}, h("tr", {}, heads)), body);
-  return section("Labels", "Worst first. Green is fine, grey was not judged.", table, more);
+  return section(
+    "Labels",
+    "Worst first. Pale green is fine and grey was not judged; other colours are as on the cards.",
+    table,
+    more,
+  );
 }

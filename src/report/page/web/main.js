@@ -1,24 +1,30 @@
 // Starts the page and switches between its two views.
 import { labelNames, title } from "./data.js";
 import { byId, fill, h } from "./dom.js";
-import { number } from "./format.js";
 import { listenForKeys } from "./keys.js";
 import { overview } from "./overview.js";
 import { stop } from "./player.js";
-import { findingEntries } from "./queue.js";
 import { Review } from "./review.js";
-import { isDecided, onVerdicts, store } from "./verdicts.js";
-import { downloadVerdicts } from "./verdicts_csv.js";
+import { startToolbar } from "./toolbar.js";
+import { store } from "./verdicts.js";
 
-const decidable = findingEntries.filter(({ item }) => item);
+const review = new Review();
 
-function show(view) {
+function open(filter, item) {
+  go("review", false);
+  review.open(filter, item);
+}
+
+/** A view is made when it is first shown, which halves the wait on a large report. */
+function show(view, starts = true) {
   stop();
   for (const link of document.querySelectorAll("nav a")) {
     const current = link.hash === `#${view}`;
     link.setAttribute("aria-current", current ? "page" : "false");
     byId(link.hash.slice(1)).hidden = !current;
   }
+  if (view === "overview" && !byId("overview").firstChild) fill(byId("overview"), overview(open));
+  if (view === "review" && starts && !review.entries) review.resume();
   if (view === "review") byId("list").focus();
 }
 
@@ -27,15 +33,9 @@ function showAddressedView() {
 }
 
 /** A page inside a notebook has no address of its own to go to. */
-function go(view) {
+function go(view, starts) {
   if (location.protocol !== "about:") history.pushState(null, "", `#${view}`);
-  show(view);
-}
-
-function showProgress() {
-  const decided = decidable.filter(isDecided).length;
-  fill(byId("progress"), decidable.length > 0 && `${number(decided)} of ${number(decidable.length)} decided`);
-  byId("download").disabled = !store.hasVerdicts();
+  show(view, starts);
 }
 
 document.title = `${title} · oddnote`;
@@ -43,15 +43,6 @@ fill(
   byId("label-names"),
   labelNames.map((value) => h("option", { value })),
 );
-const review = new Review();
-fill(
-  byId("overview"),
-  overview((filter, item) => {
-    go("review");
-    review.open(filter, item);
-  }),
-);
-
 for (const link of document.querySelectorAll("nav a")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
@@ -59,8 +50,7 @@ for (const link of document.querySelectorAll("nav a")) {
   });
 }
 addEventListener("popstate", showAddressedView);
-byId("download").addEventListener("click", () => downloadVerdicts(store.handOver()));
-onVerdicts(showProgress);
 listenForKeys(review);
-showProgress();
-showAddressedView();
+startToolbar();
+if (store.ready) store.ready.then(showAddressedView);
+else showAddressedView();

@@ -1,4 +1,4 @@
-// A scatter plot of one medium, where near means alike.
+// A scatter plot of one medium, which keeps neighbours together but not distances.
 import { labelColour } from "./colours.js";
 import { groupBy } from "./data.js";
 import { fill, h, section } from "./dom.js";
@@ -26,13 +26,17 @@ function draw(context, dots, ringed) {
   for (const group of groupBy(dots, ({ item }) => item.label).values()) {
     context.fillStyle = labelColour(group[0].item);
     for (const dot of group) {
-      circle(dot, radius);
-      context.fill();
+      if (radius < 2) {
+        context.fillRect(dot.x - radius, dot.y - radius, 2 * radius, 2 * radius); // several times faster
+      } else {
+        circle(dot, radius);
+        context.fill();
+      }
     }
   }
-  Object.assign(context, { globalAlpha: 1, strokeStyle: RING, lineWidth: 3 });
+  Object.assign(context, { globalAlpha: 1, strokeStyle: RING, lineWidth: radius < 2 ? 1 : 3 });
   for (const dot of dots.filter(({ item }) => ringed(item))) {
-    circle(dot, radius + 7);
+    circle(dot, radius < 2 ? 4 : radius + 7);
     context.stroke();
   }
 }
@@ -80,5 +84,10 @@ export function map(items, visit, subject) {
   });
   draw(canvas.getContext("2d"), dots, (item) => (subject ? item === subject : item.flagged));
   const ring = subject ? "this item" : "an item that does not fit its label";
-  return section("Map", `Near means alike. A ring marks ${ring}.`, canvas, caption);
+  return section(
+    "Map",
+    `Items lie beside those that they resemble, as far as a plane allows. The axes, and the distances between clusters, mean nothing. A ring marks ${ring}.`,
+    canvas,
+    caption,
+  );
 }

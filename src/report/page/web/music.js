@@ -1,6 +1,4 @@
 // What the symbols of a sequence mean as music.
-import { embedded } from "./data.js";
-
 const ROOTS = ["C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B"];
 const MIDDLE_C = 60;
 const SECONDS_PER_QUARTER = 0.42;
@@ -8,10 +6,10 @@ const SECONDS_PER_CHORD = 0.6;
 const LONGEST_NOTE = 2; // seconds; a long rest is not worth waiting for
 const WIDEST_RANGE = 19; // semitones from the first note
 
-export function symbolName(alphabet, symbol) {
+export function symbolName(alphabet, symbol, vocabulary) {
   if (alphabet === "melody") return symbol > 0 ? `+${symbol}` : String(symbol).replace("-", "−");
   if (alphabet === "chords") return ROOTS[symbol % 12] + (symbol >= 12 ? "m" : "");
-  return embedded.vocabulary[symbol];
+  return vocabulary[symbol];
 }
 
 /** Steps have lost their octaves, so a line that drifts too far is folded back. */

@@ -5,8 +5,9 @@ import { button, fill, h, section } from "./dom.js";
 import { count, number } from "./format.js";
 import { labelHealth } from "./label_health.js";
 import { map } from "./map.js";
-import { KINDS, needsAction } from "./rules.js";
+import { KINDS, needsAction, ruleOf } from "./rules.js";
 
+const MOST_CAUSES = 3;
 const MEDIA = {
   audio: "Audio",
   features: "Features",
@@ -28,24 +29,49 @@ function headline(open) {
       "div",
       {},
       h("p.eyebrow", { title: report.input }, title),
-      h("h1", {}, `${total > 0 ? count(total, "finding") : "Nothing found"} in ${size}`),
+      h("h1", {}, `${total > 0 ? count(total, "finding") : "Nothing to do"} in ${size}`),
       h("p.hint", {}, facts.join(" · ")),
     ),
     total > 0 && button(".primary", { onclick: () => open({}) }, "Start the review"),
   );
 }
 
-function kindCards(open) {
-  const cards = [...groupBy(findings, (finding) => finding.kind)].map(([kind, own]) =>
-    button(
-      ".card",
-      { "data-tone": KINDS[kind].tone, onclick: () => open({ kind }) },
-      h("strong", {}, number(own.length)),
-      h("b", {}, KINDS[kind].title),
-      h("span.hint", {}, KINDS[kind].meaning),
-    ),
+function card(kind, own, open) {
+  const rules = [...groupBy(own, ruleOf)].sort(([, a], [, b]) => b.length - a.length);
+  const causes = rules
+    .slice(0, MOST_CAUSES)
+    .map(([rule, alike]) => `${number(alike.length)} ${rule.cause.replace(/[-_]/g, " ")}`);
+  return button(
+    ".card",
+    { "data-tone": KINDS[kind].tone, onclick: () => open({ kind }) },
+    h("strong", {}, number(own.length)),
+    h("b", {}, KINDS[kind].title),
+    h("span.hint", {}, KINDS[kind].meaning),
+    rules.length > 1 && h("span.hint.causes", {}, causes.join(" · "), rules.length > MOST_CAUSES && " …"),
   );
-  return cards.length > 0 && h("div.cards", {}, cards);
+}
+
+/** What needs action comes first, and what is only worth knowing takes a line. */
+function kindCards(open) {
+  const byKind = (some) => [...groupBy(some, (finding) => finding.kind)];
+  const cards = byKind(findings.filter(needsAction)).map(([kind, own]) => card(kind, own, open));
+  const notes = byKind(findings.filter((finding) => !needsAction(finding))).flatMap(([kind, own]) => {
+    const link = (filter, title, size) =>
+      button(
+        ".link",
+        { onclick: () => open({ kind: filter }), title: KINDS[kind].meaning },
+        `${title} (${number(size)})`,
+      );
+    if (!findings.some((finding) => finding.kind === kind && needsAction(finding)))
+      return link(kind, KINDS[kind].title, own.length);
+    return [...groupBy(own, ruleOf)].map(([rule, alike]) =>
+      link(rule.rule, `${KINDS[kind].title}, ${rule.cause}`, alike.length),
+    );
+  });
+  return [
+    cards.length > 0 && h("div.cards", {}, cards),
+    notes.length > 0 && h("p.aside", {}, h("span.hint", {}, "Worth knowing, and not counted above:"), notes),
+  ];
 }
 
 /** Each medium is judged by itself, so each has its own labels and map. */
@@ -64,7 +90,13 @@ function mediumPanels(open) {
         map(members, (item) => open({}, item)),
       );
     };
-    const tab = button("", { onclick }, MEDIA[medium], " ", h("span.hint", {}, number(members.length)));
+    const tab = button(
+      "",
+      { onclick },
+      MEDIA[medium] ?? medium,
+      " ",
+      h("span.hint", {}, number(members.length)),
+    );
     return tab;
   });
   tabs[0]?.click();

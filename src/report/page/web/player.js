@@ -1,9 +1,12 @@
 // Makes sure that one thing sounds at a time, and keeps its button and playhead up to date.
 import { button } from "./dom.js";
 
+const TICK = 30; // milliseconds. A timer goes on in a hidden tab, where frames do not.
+
 let current = null;
 
 export function stop() {
+  clearInterval(current?.timer);
   current?.voice.stop();
   current?.follow(null);
   current?.control.setAttribute("aria-pressed", "false");
@@ -11,20 +14,21 @@ export function stop() {
 }
 
 /**
- * Starts a voice, which is `{ time(), ended(), stop() }`. `follow` hears its time on every frame, and
- * null at the end.
+ * Starts the voice `voiceFrom(second)`, which is `{ time(), ended(), stop() }`. `follow` hears its time as
+ * it goes, and null at the end.
  */
-export function play(control, startVoice, follow) {
+export function play(control, voiceFrom, second, follow) {
   stop();
-  const playing = { control, voice: startVoice(), follow };
-  current = playing;
+  const voice = voiceFrom(second);
+  const tick = () => (voice.ended() ? stop() : follow(voice.time()));
+  current = { control, voice, voiceFrom, follow, timer: setInterval(tick, TICK) };
   control.setAttribute("aria-pressed", "true");
-  (function frame() {
-    if (current !== playing) return;
-    if (playing.voice.ended()) return stop();
-    follow(playing.voice.time());
-    requestAnimationFrame(frame);
-  })();
+  tick();
+}
+
+export function skip(seconds) {
+  if (current)
+    play(current.control, current.voiceFrom, Math.max(0, current.voice.time() + seconds), current.follow);
 }
 
 /** A button that calls `start`, or stops what it has started. */

@@ -1,5 +1,6 @@
 // What the queue holds. An entry is `{ id, label, item, finding }`, and may lack either of the last two.
 import { findItem, findings, findingsById, items, labelNames } from "./data.js";
+import { ruleOf } from "./rules.js";
 import { isDecided } from "./verdicts.js";
 
 export const findingEntries = findings.map((finding) => {
@@ -21,15 +22,27 @@ function allItemEntries() {
 
 function searchText(entry) {
   const { id, label, finding, item } = entry;
-  entry.text ??= [id, label, finding?.other_id, finding?.reason, item?.artist].join("\n").toLowerCase();
+  entry.text ??= [
+    id,
+    label,
+    finding?.other_id,
+    finding?.reason,
+    item?.artist,
+    item?.title,
+    item?.groups.map(({ group }) => group),
+  ]
+    .join("\n")
+    .toLowerCase();
   return entry.text;
 }
 
-/** `kind` is a kind of finding, "" for every finding, or "items" for every item. */
+/** `kind` is a kind of finding or a rule, "" for every finding, or "items" for every item. */
 export function entries({ kind, label, text, open }) {
   const words = text.toLowerCase().split(" ").filter(Boolean);
   const tests = [
-    kind && kind !== "items" && ((entry) => entry.finding.kind === kind),
+    kind &&
+      kind !== "items" &&
+      ((entry) => entry.finding.kind === kind || ruleOf(entry.finding).rule === kind),
     label &&
       (labelNames.includes(label)
         ? (entry) => entry.label === label

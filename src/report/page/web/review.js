@@ -1,109 +1,158 @@
 // The second view: the filters, the queue, and the selected entry with its verdict.
 import { findings, findingsById, groupBy, items } from "./data.js";
-import { detail } from "./detail.js";
-import { byId, fill, h } from "./dom.js";
+import { detail, prepare } from "./detail.js";
+import { button, byId, fill, h, refresh } from "./dom.js";
 import { count, labelName, number } from "./format.js";
 import { stop } from "./player.js";
 import { entries } from "./queue.js";
-import { doubtsLabel, KINDS, kindBadge } from "./rules.js";
-import { verdictBadge, verdictBar } from "./verdict_bar.js";
-import { onVerdicts } from "./verdicts.js";
+import { doubtsLabel, KINDS, kindBadge, ruleOf } from "./rules.js";
+import { upheld } from "./upheld.js";
+import { verdictBadge } from "./verdict_badge.js";
+import { verdictBar } from "./verdict_bar.js";
+import { history, isDecided, onVerdicts, undo } from "./verdicts.js";
 import { MOST_ROWS, VirtualList } from "./virtual_list.js";
+
+const REST = 250; // milliseconds on an entry, after which the next one is fetched
 
 function kindOptions() {
   const option = (value, title, size) => h("option", { value }, `${title} (${number(size)})`);
-  const kinds = [...groupBy(findings, (finding) => finding.kind)];
-  return [
-    option("", "All findings", findings.length),
-    kinds.map(([kind, own]) => option(kind, KINDS[kind].title, own.length)),
-    option("items", "All items", items.length),
-  ];
+  const kinds = [...groupBy(findings, (finding) => finding.kind)].map(([kind, own]) => {
+    const rules = [...groupBy(own, ruleOf)];
+    return [
+      option(kind, KINDS[kind].title, own.length),
+      rules.length > 1 &&
+        rules.map(([rule, alike]) => option(rule.rule, `\u2003${rule.cause}`, alike.length)),
+    ];
+  });
+  return [option("", "All findings", findings.length), kinds, option("items", "All items", items.length)];
 }
 
-function row({ id, label, item, finding }) {
+function row(entry) {
+  const { id, label, item, finding } = entry;
   const summary = finding?.reason ?? (item.note || labelName(label));
   const score = item?.score ?? null;
   const showsScore = score !== null && (!finding || doubtsLabel(finding));
+  const name = h("b", { title: id }, h("bdi", {}, id || labelName(label)));
   return [
-    h("div", {}, h("b", {}, id || labelName(label)), showsScore && h("span.figure", {}, score.toFixed(2))),
-    h(
-      "div",
-      {},
-      finding && kindBadge(finding.kind),
-      h("span.hint", {}, summary),
-      verdictBadge({ item, finding }),
-    ),
+    h("div", {}, name, showsScore && h("span.figure", {}, score.toFixed(2))),
+    h("div", {}, finding && kindBadge(finding.kind), h("span.hint", {}, summary), verdictBadge(entry)),
   ];
 }
 
 export class Review {
+  /** Those that pass the filters, once the view has been opened. */
+  entries;
   #fields = byId("filters").elements;
-  #entries = [];
+  #ready; // for the selected entry's evidence
+  #timer;
   #list = new VirtualList(
     byId("list"),
-    (index) => row(this.#entries[index]),
-    (index) => this.#select(index),
+    (index) => row(this.entries[index]),
+    (index) => this.#select(index, true),
   );
 
   constructor() {
     fill(this.#fields.kind, kindOptions());
     byId("filters").addEventListener("input", () => this.#filter());
     byId("filters").addEventListener("submit", (event) => event.preventDefault());
-    onVerdicts(() => {
-      this.#list.draw();
-      this.#showVerdict();
+    byId("autoplay").addEventListener("change", ({ target }) => {
+      this.move(0);
+      stop();
+      if (target.checked) this.play(0);
     });
+    onVerdicts(() => {
+      if (!this.entries) return;
+      this.#list.draw();
+      refresh(byId("detail"));
+      // The answer to one verdict must not wipe out the label that is being typed for the next.
+      if (!byId("verdict-bar").contains(document.activeElement)) this.#showBar();
+      this.#showStatus();
+    });
+  }
+
+  /** Opens the queue where the work was left. */
+  resume() {
     this.open({ kind: findings.length > 0 ? "" : "items" });
   }
 
-  /** Sets the filters, and selects `item` or else the first entry. */
+  /** Sets the filters, and selects `item` or else the first entry that is undecided. */
   open({ kind = "", label = "" }, item) {
     const unremarked = item && !findingsById.has(item.id);
     byId("filters").reset();
     this.#fields.kind.value = unremarked ? "items" : kind;
     this.#fields.label.value = label;
     this.#filter(item);
+    this.move(0);
   }
 
   move(rows) {
     const index = Math.max(0, Math.min(this.#list.selected + rows, this.#list.length - 1));
-    if (index !== this.#list.selected) this.#select(index);
+    if (index !== this.#list.selected) this.#select(index, true);
     byId("list").focus({ preventScroll: true });
   }
 
+  /** Goes on to the next entry that is undecided, and not about one of `judged`. With `stays`, it may be this. */
+  next(judged, stays = false) {
+    const ids = new Set(judged.map(({ id }) => id));
+    const first = this.#list.selected + (stays ? 0 : 1);
+    const index = this.entries.findIndex((entry, i) => i >= first && !ids.has(entry.id) && !isDecided(entry));
+    this.move(index < 0 ? 0 : index - this.#list.selected);
+  }
+
+  /** Presses the entry's play button of that number, as soon as it is there. */
+  async play(number) {
+    const ready = this.#ready;
+    const control = () => byId("detail").querySelectorAll(".play")[number];
+    if (!control()) await ready;
+    if (ready === this.#ready) control()?.click();
+  }
+
   get #entry() {
-    return this.#entries[this.#list.selected];
+    return this.entries[this.#list.selected];
   }
 
   #filter(item) {
     const { kind, label, text, open } = this.#fields;
-    this.#entries = entries({ kind: kind.value, label: label.value, text: text.value, open: open.checked });
-    const size = this.#entries.length;
+    this.entries = entries({ kind: kind.value, label: label.value, text: text.value, open: open.checked });
+    const size = this.entries.length;
     const cut = size > MOST_ROWS ? `first ${number(MOST_ROWS)} of ` : "";
     byId("count").textContent = cut + count(size, kind.value === "items" ? "item" : "finding");
     this.#list.resize(size);
-    this.#select(
-      item
-        ? Math.max(
-            0,
-            this.#entries.findIndex((entry) => entry.item?.id === item.id),
-          )
-        : 0,
-    );
+    const wanted = item ? (entry) => entry.item?.id === item.id : (entry) => !isDecided(entry);
+    this.#select(Math.max(0, this.entries.findIndex(wanted)));
   }
 
-  #select(index) {
+  #select(index, plays = false) {
     stop();
     this.#list.select(index);
-    const visit = (item) => this.open({}, item);
-    const content = this.#entry
-      ? detail(this.#entry, visit)
-      : h("p.empty", {}, "Nothing matches these filters.");
-    fill(byId("detail"), content).scrollTop = 0;
-    this.#showVerdict();
+    const { parts, ready } = this.#entry
+      ? detail(this.#entry, this)
+      : { parts: h("p.empty", {}, "Nothing matches these filters.") };
+    this.#ready = ready;
+    fill(byId("detail"), parts).scrollTop = 0;
+    if (plays && byId("autoplay").checked) this.play(0);
+    this.#showBar();
+    this.#showStatus();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => prepare(this.entries[index + 1]), REST);
   }
 
-  #showVerdict() {
-    fill(byId("verdict-bar"), this.#entry && verdictBar(this.#entry, (rows) => this.move(rows)));
+  #showBar() {
+    fill(byId("verdict-bar"), this.#entry && verdictBar(this.#entry, this));
+  }
+
+  #showStatus() {
+    const last = history.at(-1);
+    const onclick = async () => {
+      const index = this.entries.findIndex(({ item }) => item && item === last.item);
+      this.move(index < 0 ? 0 : index - this.#list.selected);
+      undo(await last.saved);
+    };
+    fill(
+      byId("last"),
+      last && h("span", { title: last.words }, last.time ? last.words : "Saving…"),
+      last && button(".link", { "data-key": "z", onclick }, "Undo ", h("kbd", {}, "Z")),
+    );
+    fill(byId("upheld"), this.#entry?.finding && upheld(this.#entry.finding.kind));
   }
 }

@@ -27,6 +27,10 @@ export function doubtsLabel(finding) {
   return ["relabel", "drop_label"].includes(ruleOf(finding).remedy);
 }
 
+export function isCopy(finding) {
+  return ruleOf(finding).remedy === "drop_copy";
+}
+
 /** The kinds that a verdict on a label answers. */
 export const LABEL_KINDS = [...new Set(rules.filter(doubtsLabel).map((rule) => rule.kind))];
 

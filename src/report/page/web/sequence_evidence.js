@@ -1,46 +1,96 @@
-// A melody, chord sheet or string of tokens, and how it lines up with the groups in question.
-import { alignmentTable, mismatches, symbolCell } from "./alignment.js";
-import { embedded, findLabel } from "./data.js";
+// A score, chord sheet or string of tokens, and how it lines up with the groups in question.
+import { alignmentTable, mismatches, sharedPlaces, symbolCell } from "./alignment.js";
+import { findItem } from "./data.js";
 import { h, section } from "./dom.js";
+import { scoreOf, sequencesOf } from "./evidence.js";
 import { number, percent } from "./format.js";
 import { pianoRoll } from "./piano_roll.js";
-import { sequenceButton } from "./synth.js";
+import { scoreRoll } from "./score_roll.js";
+import { sequencePlayer } from "./sequence_player.js";
 
-const TITLES = { melody: "This melody", chords: "These chords, as written", tokens: "These tokens" };
+const TITLES = { melody: "Its melody", chords: "Its chords", tokens: "Its tokens" };
+const MOST_DRAWN = 2000; // symbols
 
-function strip({ alphabet, symbols }) {
-  const cells = symbols.map((symbol) => symbolCell("span", alphabet, symbol));
+function strip({ alphabet, symbols }, vocabulary) {
+  const cells = symbols.map((symbol) => symbolCell("span", alphabet, symbol, vocabulary));
   return [h("div.strip", {}, cells), cells];
 }
 
-function itself(sequence, alignment) {
-  const [picture, cells] = sequence.alphabet === "melody" ? pianoRoll(sequence) : strip(sequence);
+function itself(sequence, alignment, vocabulary) {
+  const drawn = { ...sequence, symbols: sequence.symbols.slice(0, MOST_DRAWN) };
+  const [picture, cells] = sequence.alphabet === "melody" ? pianoRoll(drawn) : strip(drawn, vocabulary);
   const differs = alignment ? mismatches(alignment, sequence.id) : [];
   for (const [i, cell] of cells.entries()) cell.classList.toggle("differs", Boolean(differs[i]));
-  const hint = differs.includes(true) && "Red marks where it differs from the first alignment's consensus.";
-  const control = sequenceButton(sequence.id, sequence, cells);
-  return section(TITLES[sequence.alphabet], hint, h("div.sequence", {}, control, picture));
+  const hints = [
+    differs.includes(true) && `Red marks where it differs from ${alignment.title}.`,
+    cells.length < sequence.symbols.length && `The first ${number(MOST_DRAWN)} symbols are drawn.`,
+  ];
+  const { control } = sequencePlayer(sequence.id, sequence, (index) => cells[index]);
+  return section(
+    TITLES[sequence.alphabet],
+    hints.filter(Boolean).join(" "),
+    h("div.sequence", {}, control, picture),
+  );
 }
 
-function aligned(alignment, id) {
+function aligned(alignment, id, evidence) {
   const differs = mismatches(alignment, id);
   const agreeing = differs.filter((different) => !different).length;
   const width = alignment.consensus.filter((symbol) => symbol !== null).length;
-  const covered = `${percent(agreeing / (width || 1))} of the consensus`;
+  const covered = `${percent(agreeing / (width || 1))} of ${alignment.rows.length > 2 ? "the consensus" : "the other"}`;
   const hint =
     differs.length > 0 && `${number(agreeing)} of its ${number(differs.length)} symbols agree: ${covered}.`;
   const title = differs.length > 0 ? `Aligned with ${alignment.title}` : `Typical of ${alignment.title}`;
   const parts = differs.map((different) => h("i", { "data-tone": different ? "red" : "green" }));
-  return section(title, hint, hint && h("div.agreement", {}, parts), alignmentTable(alignment, id));
+  return section(title, hint, hint && h("div.agreement", {}, parts), alignmentTable(alignment, id, evidence));
 }
 
-export function sequenceEvidence(item, finding) {
-  const indices =
-    embedded.of_finding[finding?.index] ?? embedded.of_label[findLabel(item.label, item.medium)?.index] ?? [];
-  const alignments = indices.map((index) => embedded.alignments[index]);
-  const sequence = embedded.sequences.find(({ id }) => id === item.id);
+/** Each score starts where the melodies first run alike, or where the other one has got to. */
+function scorePair(items, scores, alignment) {
+  // The item is the last row of its alignment.
+  const anchors = (alignment ? sharedPlaces(alignment) : [])
+    .map(({ indices }) => [scores[0].times[indices[1]], scores[1].times[indices[0]]])
+    .filter((pair) => !pair.includes(undefined));
+  const now = [null, null];
+  const startAt = (own) => {
+    const second = now[1 - own];
+    if (second === null) return anchors[0]?.[own];
+    const anchor = anchors.findLast((pair) => pair[1 - own] <= second) ?? anchors[0] ?? [0, 0];
+    return Math.max(0, anchor[own] + second - anchor[1 - own]);
+  };
+  const roll = (item, i) =>
+    scoreRoll(item, scores[i], {
+      startAt: () => startAt(i),
+      heard: (second) => {
+        now[i] = second;
+      },
+    });
+  const hint = anchors.length > 0 ? "Both start where their melodies first agree. " : "";
+  return section(
+    "Side by side",
+    `${hint}Start one while the other plays to switch at the same point.`,
+    items.map(roll),
+  );
+}
+
+/** All that the evidence on an entry needs. To ask for it early makes it ready at once. */
+export function loadSequences(item, finding) {
+  const other = finding?.other_id && findItem(finding.other_id);
+  return Promise.all([sequencesOf(item, finding), scoreOf(item), other && scoreOf(other), other]);
+}
+
+export async function sequenceEvidence(item, finding) {
+  const [evidence, score, otherScore, other] = await loadSequences(item, finding);
+  const { alignments, sequences, vocabulary } = evidence;
+  const sequence = sequences.find(({ id }) => id === item.id);
+  const saysMore =
+    score &&
+    (score.parts.length > 1 || score.parts[0].notes.length / 4 > 1.2 * (sequence?.symbols.length ?? 0));
   return [
-    sequence && itself(sequence, alignments[0]),
-    alignments.map((alignment) => aligned(alignment, item.id)),
+    score && otherScore
+      ? scorePair([item, other], [score, otherScore], alignments[0])
+      : saysMore && section("All its parts", "", scoreRoll(item, score)),
+    sequence && itself(sequence, alignments[0], vocabulary),
+    alignments.map((alignment) => aligned(alignment, item.id, evidence)),
   ];
 }

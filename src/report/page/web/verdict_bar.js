@@ -1,63 +1,62 @@
-// The controls that decide on an entry.
+// The controls that decide on an entry. One on a batch or a whole label decides on its members.
+import { openBulk } from "./bulk.js";
 import { button, h } from "./dom.js";
-import { findingsOn, isDecided, ruling, store } from "./verdicts.js";
+import { number } from "./format.js";
+import { labelForm } from "./label_form.js";
+import { TONES, verdictBadge } from "./verdict_badge.js";
+import {
+  decideOn,
+  dropsLabel,
+  findingsOn,
+  itemsOf,
+  outcomeOn,
+  store,
+  suggestionFor,
+  targetsOf,
+  undo,
+} from "./verdicts.js";
 
-const TONES = { keep: "green", drop: "red", relabel: "amber" };
-
-export function verdictBadge(entry) {
-  if (!entry.item || !isDecided(entry)) return null;
-  const verdict = store.outcomeOf(entry.item);
-  const text = { keep: "Kept", drop: "Dropped", relabel: `→ ${verdict.new_label}` }[verdict.verdict];
-  return h("span.badge.verdict", { "data-tone": TONES[verdict.verdict] }, text);
+function keyed(key, title, attributes) {
+  return button("", { "data-key": key, ...attributes }, title, h("kbd", {}, key.toUpperCase()));
 }
 
-function keyed(title, attributes) {
-  return button("", { "data-key": title[0].toLowerCase(), ...attributes }, title, h("kbd", {}, title[0]));
-}
-
-function choices({ item, finding }, move) {
-  const current = isDecided({ item, finding }) ? store.outcomeOf(item) : undefined;
-  const settle = (action, newLabel) => {
-    store.decide([ruling({ item, finding }, action, newLabel, findingsOn(item))]);
-    move(1);
+function choices(entry, review) {
+  const { item, finding } = entry;
+  const targets = item ? [{ ...entry, seen: findingsOn(item) }] : targetsOf([entry]);
+  const current = outcomeOn(entry);
+  if (targets.length === 0 || (!item && current)) return verdictBadge(entry);
+  const settle = (verdict, newLabel) => {
+    decideOn(targets, verdict, () => newLabel);
+    review.next(item ? [item] : []);
   };
-  const state = (action) => ({
-    "data-tone": TONES[action],
-    "aria-pressed": String(current?.verdict === action),
+  const state = (verdict) => ({
+    "data-tone": TONES[verdict],
+    "aria-pressed": String(current?.verdict === verdict),
   });
-  const field = h("input", {
-    list: "label-names",
-    value: current?.new_label || finding?.other_label || item.suggested_label,
-    placeholder: "New label",
-    "aria-label": "New label",
-    autocomplete: "off",
-    required: true,
-  });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (field.value === item.label) settle("keep");
-    else settle("relabel", field.value);
-  };
-  const relabel = h(
-    "form",
-    { onsubmit },
-    h("button", { "data-key": "r", ...state("relabel") }, "Relabel as", h("kbd", {}, "R")),
-    field,
-    h("kbd", { title: "Press L to type another label" }, "L"),
-  );
+  const many = item ? "" : ` ${number(targets.length)}`;
+  const relabel = item || finding.related.length > 0 ? `Relabel${many} as` : `Merge${many} into`;
+  const drop = item && dropsLabel(entry) ? "Drop this label" : `Drop${many}`;
   return [
-    keyed("Keep", { ...state("keep"), onclick: () => settle("keep") }),
-    keyed("Drop", { ...state("drop"), onclick: () => settle("drop") }),
-    relabel,
+    keyed("k", `Keep${many}`, { ...state("keep"), onclick: () => settle("keep") }),
+    keyed("d", drop, { ...state("drop"), onclick: () => settle("drop") }),
+    labelForm(
+      keyed("r", relabel, { ...state("relabel"), type: "submit" }),
+      current?.new_label || suggestionFor(entry),
+      (label) => settle("relabel", label),
+    ),
   ];
 }
 
-/** `move(rows)` goes on in the queue. */
-export function verdictBar(entry, move) {
-  const { item } = entry;
+export function verdictBar(entry, review) {
+  const outcome = outcomeOn(entry) ?? (entry.item && store.outcomeOf(entry.item));
   const onclick = () => {
-    store.undo(store.outcomeOf(item).time, item);
-    move(0);
+    undo(outcome.time, entry.item);
+    review.move(0);
   };
-  return item && [choices(entry, move), store.canUndo(item) && keyed("Undo", { onclick })];
+  const undoable = outcome && itemsOf(entry).some((item) => store.canUndo(item));
+  return [
+    choices(entry, review),
+    undoable && keyed("u", "Undo", { onclick }),
+    keyed("m", "Many…", { onclick: () => openBulk(entry, review), title: "One verdict on many items" }),
+  ];
 }

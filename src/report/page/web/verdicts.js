@@ -1,7 +1,10 @@
 // A person's decisions. A ruling is `{ item, label, verdict, new_label, kinds }`, a row of verdicts.csv to be.
 import { BrowserStore } from "./browser_store.js";
-import { findingsById, rowsOf } from "./data.js";
-import { doubtsLabel, LABEL_KINDS } from "./rules.js";
+import { embedded, findItem, findingsById, membersOf, rowsOf } from "./data.js";
+import { count } from "./format.js";
+import { warn } from "./notice.js";
+import { doubtsLabel, isCopy, LABEL_KINDS } from "./rules.js";
+import { ServerStore } from "./server_store.js";
 
 const listeners = [];
 
@@ -9,13 +12,41 @@ export function onVerdicts(listener) {
   listeners.push(listener);
 }
 
-export const store = new BrowserStore(() => {
+function announce() {
   for (const listener of listeners) listener();
-});
+}
+
+export const store = embedded ? new BrowserStore(announce) : new ServerStore(announce);
+
+/** What this tab has decided, oldest first: `{ words, item, size, saved }`, and `time` once it is stored. */
+export const history = [];
 
 /** Whether a verdict speaks to the entry's finding. A `keep` from before the finding arose does not. */
 export function isDecided({ item, finding }) {
   return finding ? store.settles(finding, item) : Boolean(store.outcomeOf(item));
+}
+
+export function isDropped(item) {
+  return rowsOf(item.id).every((row) => store.outcomeOf(row)?.verdict === "drop");
+}
+
+/** The entry's item, or the members of its batch or label. */
+export function itemsOf({ id, item, finding }) {
+  return item ? [item] : id ? [] : membersOf(finding);
+}
+
+/** The verdict that has decided an entry. Of a batch, it is the latest on any member. */
+export function outcomeOn(entry) {
+  if (!isDecided(entry)) return undefined;
+  const outcomes = itemsOf(entry).map((item) => store.outcomeOf(item));
+  return outcomes.reduce(
+    (latest, outcome) => (!latest || outcome?.time > latest.time ? outcome : latest),
+    undefined,
+  );
+}
+
+export function suggestionFor({ item, finding }) {
+  return finding?.other_label || item?.suggested_label || "";
 }
 
 /** The findings on an item, without those on its other labels. */
@@ -28,8 +59,34 @@ export function dropsLabel({ item, finding }) {
   return rowsOf(item.id).length > 1 && (!finding?.id || doubtsLabel(finding));
 }
 
-/** The verdict on an entry, which answers the findings `seen`, or with none, any doubt of the label. */
-export function ruling({ item, finding }, verdict, newLabel, seen) {
+/**
+ * The items of some entries, each once, as `{ item, finding, seen }`. A verdict on many answers only the
+ * findings that it was chosen by. A batch leaves out the members that were judged by themselves; a whole
+ * label, only those that have left it.
+ */
+export function targetsOf(entries) {
+  const targets = new Map();
+  for (const entry of entries) {
+    const { finding } = entry;
+    for (const item of itemsOf(entry)) {
+      const own = !entry.item && store.outcomeOf(item);
+      if (own && (own.verdict !== "keep" || finding.related.length > 0)) continue;
+      if (!targets.has(item)) targets.set(item, { item, finding, seen: [] });
+      if (finding) targets.get(item).seen.push(finding);
+    }
+  }
+  return [...targets.values()];
+}
+
+/** Without the copies whose keeper is dropped, or is among the targets itself. */
+export function sparingLastCopies(targets) {
+  const going = new Set(targets.map(({ item }) => item.id));
+  const hasKeeper = ({ other_id: id }) => !going.has(id) && !(findItem(id) && isDropped(findItem(id)));
+  return targets.filter(({ seen }) => !seen.some(isCopy) || seen.filter(isCopy).some(hasKeeper));
+}
+
+/** With no finding seen, it answers any doubt of the label. */
+function ruling({ item, finding, seen }, verdict, newLabel) {
   const aboutLabel = (other) => doubtsLabel(other) || !other.id;
   const labelOnly = verdict === "relabel" || (verdict === "drop" && dropsLabel({ item, finding }));
   const answered = labelOnly ? seen.filter(aboutLabel) : seen;
@@ -40,7 +97,50 @@ export function ruling({ item, finding }, verdict, newLabel, seen) {
     item,
     label: moved || item.label,
     verdict,
-    new_label: verdict === "relabel" ? newLabel : "",
+    new_label: newLabel ?? "",
     kinds: [...kinds].join(" "),
   };
+}
+
+/** `words` say what was done. */
+export async function decide(rulings, words) {
+  const step = { words, item: rulings[0].item, size: rulings.length, saved: store.decide(rulings) };
+  history.push(step);
+  try {
+    step.time = await step.saved;
+    warn("", "verdict");
+  } catch (error) {
+    history.splice(history.indexOf(step), 1);
+    warn(`Not saved: “${words}”, as ${error.message}.`, "verdict");
+  }
+  announce();
+}
+
+/** `labelOf(target)` gives the new label of a `relabel`. To give an item the label that it has is to keep it. */
+export function decideOn(targets, verdict, labelOf = () => undefined) {
+  const rulings = targets.map((target) =>
+    labelOf(target) === target.item.label ? ruling(target, "keep") : ruling(target, verdict, labelOf(target)),
+  );
+  const labels = new Set(rulings.map(({ new_label }) => new_label));
+  const done = { keep: "Kept", drop: "Dropped", relabel: "Relabelled" }[
+    rulings.length > 1 ? verdict : rulings[0].verdict
+  ];
+  const what = targets.length > 1 ? count(targets.length, "item") : targets[0].item.id;
+  return decide(
+    rulings,
+    `${done} ${what}${labels.size === 1 && rulings[0].new_label ? ` as ${rulings[0].new_label}` : ""}`,
+  );
+}
+
+/** Withdraws the verdicts of that time, or only the one on `item`. */
+export async function undo(time, item) {
+  const step = history.findIndex((made) => made.time === time && (!item || made.size === 1));
+  const [taken] = step < 0 ? [] : history.splice(step, 1);
+  try {
+    await store.undo(time, item);
+  } catch (error) {
+    if (taken) history.splice(step, 0, taken);
+    warn(`Not undone, as ${error.message}.`, "verdict");
+  }
+  announce();
 }

@@ -1,0 +1,85 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <memory>
+#include <thread>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "oddnote/error.hpp"
+#include "review/server.hpp"
+
+namespace oddnote::cli {
+namespace {
+
+struct ReviewCall {
+  std::filesystem::path report, verdicts;
+  int port = 0;
+  bool open = true;
+};
+
+// Without a desktop, xdg-open would start a text browser in this terminal. Returns the child, or 0.
+pid_t open_in_browser(std::string address) {
+  const char* chosen = std::getenv("BROWSER");
+  if (chosen == nullptr && std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr)
+    return 0;
+  std::string program = chosen != nullptr ? chosen : "xdg-open";
+  const std::array<char*, 3> words = {program.data(), address.data(), nullptr};
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
+  posix_spawn_file_actions_addclosefrom_np(&quiet, STDERR_FILENO + 1);
+  posix_spawnattr_t apart;  // so that Ctrl-C does not close the browser
+  posix_spawnattr_init(&apart);
+  posix_spawnattr_setflags(&apart, POSIX_SPAWN_SETSID);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, program.c_str(), &quiet, &apart, words.data(), environ);
+  posix_spawnattr_destroy(&apart);
+  posix_spawn_file_actions_destroy(&quiet);
+  return error == 0 ? child : 0;
+}
+
+int run_review(const ReviewCall& call) {
+  const bool names_file = call.report.filename() == "report.json" || call.report.filename() == "report.html";
+  const std::filesystem::path folder =
+      names_file ? std::filesystem::absolute(call.report).parent_path() : call.report;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(folder / "report.json", ignored))
+    throw Error(fmt::format("{} is not the folder of a report: it has no report.json", call.report.string()));
+  if (!call.verdicts.empty()) gather_verdicts(folder, call.verdicts);
+
+  review::Server server(folder, call.port);
+  print(server.address() + '\n');
+  pid_t browser = call.open ? open_in_browser(server.address()) : 0;
+  server.load();
+  print_message(
+      fmt::format("verdicts go to {}; Ctrl-C stops the server", (folder / "verdicts.csv").string()));
+  for (const Monitor terminal = terminal_monitor(); !terminal.cancelled();) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (browser != 0 && waitpid(browser, nullptr, WNOHANG) != 0) browser = 0;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command review_command() {
+  const auto call = std::make_shared<ReviewCall>();
+  return {"review",
+          "Judge a report's findings in the browser, with the collection behind the page",
+          "  oddnote review report\n"
+          "  oddnote review report --port 8700 --no-open   for: ssh -L 8700:127.0.0.1:8700 HOST",
+          {{"REPORT", "", "The folder that a scan wrote", &call->report, true},
+           {"--port", "N", "The port on 127.0.0.1 (default: any free one)", &call->port},
+           {"--no-open", "", "Only print the address", &call->open},
+           {"--verdicts", "FILE", "Decisions from report.html, added to those in REPORT", &call->verdicts}},
+          [call] { return run_review(*call); }};
+}
+
+}  // namespace oddnote::cli

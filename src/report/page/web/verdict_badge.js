@@ -1,0 +1,19 @@
+// A verdict in a word.
+import { h } from "./dom.js";
+import { outcomeOn, store } from "./verdicts.js";
+
+export const TONES = { keep: "green", drop: "red", relabel: "amber" };
+
+function badge(outcome) {
+  if (!outcome) return null;
+  const text = { keep: "Kept", drop: "Dropped", relabel: `→ ${outcome.new_label}` }[outcome.verdict];
+  return h("span.badge.verdict", { "data-tone": TONES[outcome.verdict] }, text);
+}
+
+export function outcomeBadge(item) {
+  return badge(store.outcomeOf(item));
+}
+
+export function verdictBadge(entry) {
+  return badge(outcomeOn(entry));
+}

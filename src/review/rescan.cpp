@@ -1,0 +1,58 @@
+#include "review/rescan.hpp"
+
+#include "core/parallel.hpp"
+#include "scan/option_words.hpp"
+
+namespace oddnote::review {
+
+bool can_read_again(const Report& report) {
+  return !report.source.path.empty() || !report.source.inputs.empty();
+}
+
+Dataset read_again(const Report& report, const Options& options) {
+  if (!can_read_again(report))
+    throw Error("the collection was handed over in memory, and cannot be read again");
+  const Source& source = report.source;
+  Dataset dataset = read_dataset(source.inputs.empty() ? std::vector{source.path} : source.inputs, options);
+  dataset.name = report.input;
+  return dataset;
+}
+
+Rescan::Progress Rescan::progress() const {
+  const std::lock_guard lock(mutex_);
+  return progress_;
+}
+
+void Rescan::start(const Report& report) {
+  const std::lock_guard lock(mutex_);
+  if (progress_.running) return;
+  Options options = scanning::options_of(report);
+  progress_ = {.running = true, .stage = "Starting"};
+  thread_ = std::jthread([this, options, earlier = Report{report.input, report.source}](
+                             const std::stop_token& stop) { run(earlier, options, stop); });
+}
+
+void Rescan::cancel() {
+  const std::lock_guard lock(mutex_);
+  thread_.request_stop();
+}
+
+void Rescan::run(const Report& earlier, Options options, const std::stop_token& stop) {
+  options.monitor.cancelled = [&] { return stop.stop_requested(); };
+  options.monitor.progress = [this](std::string_view stage, std::size_t done, std::size_t total) {
+    const std::lock_guard lock(mutex_);
+    progress_ = {true, std::string(stage), done, total};
+  };
+  std::string error;
+  try {
+    options.verdicts = gather_verdicts(folder_);
+    const Report report = scan(read_again(earlier, options), options);
+    run_with(options.threads, options.monitor, [&] { write_report(report, folder_); });
+  } catch (const std::exception& failure) {
+    if (!stop.stop_requested()) error = failure.what();
+  }
+  const std::lock_guard lock(mutex_);
+  progress_ = {.error = std::move(error)};
+}
+
+}  // namespace oddnote::review

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "oddnote/oddnote.hpp"
+
+namespace oddnote::review {
+
+/// Whether the collection can be read again, which one that was handed over in memory cannot.
+bool can_read_again(const Report& report);
+
+/// The collection of a report, as it is now. Throws `Error`.
+Dataset read_again(const Report& report, const Options& options);
+
+/// Scans a report's collection again in the background, with its options and the folder's verdicts.
+class Rescan {
+ public:
+  explicit Rescan(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  struct Progress {
+    bool running = false;
+    std::string stage;
+    std::size_t done = 0;
+    std::size_t total = 0;  ///< 0 if it is not known
+    std::string error;      ///< of the last one
+  };
+  Progress progress() const;
+
+  /// Does nothing while one is running. Throws `Error`.
+  void start(const Report& report);
+  /// The report then stays as it was.
+  void cancel();
+
+ private:
+  void run(const Report& earlier, Options options, const std::stop_token& stop);
+
+  std::filesystem::path folder_;
+  mutable std::mutex mutex_;
+  Progress progress_;
+  std::jthread thread_;
+};
+
+}  // namespace oddnote::review

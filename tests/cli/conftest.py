@@ -1,0 +1,33 @@
+"""A browser that the tests of a file share, and servers for it."""
+
+import os
+import shutil
+
+import pytest
+from pages import Served
+from playwright.sync_api import expect, sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def serve(program):
+    """Starts `oddnote review` on a folder, and ends it with the test."""
+    servers = []
+
+    def serve(folder, options=("--no-open",), **popen):
+        servers.append(Served(program, folder, *options, **popen))
+        return servers[-1]
+
+    yield serve
+    for server in servers:
+        server.kill()

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,11 @@ constexpr double kEarShift = 1.6;
 constexpr double kEarGain = 1.5;
 constexpr double kEarEvening = 0.011;  // in the entropy of the labels' sizes
 constexpr double kEarEveningSlope = 500.0;
+// And a listener confuses many pairs. Errors that are mostly in one come more often from a slip in the
+// bookkeeping.
+constexpr double kEarTopShare = 0.6;
+constexpr double kEarTopShareSlope = 25.0;
+constexpr double kEarInOnePair = 0.25;
 
 // P(claim | true label) for each slot, when a wrong claim names a label in proportion to its size.
 Matrix random_errors(const Examples& examples, const Candidates& candidates, double rate) {
@@ -206,6 +212,22 @@ double evening_of(const Examples& examples, const Candidates& candidates, const 
   return gain / examples.size();
 }
 
+// Of all errors by `posterior`, the share that the commonest pair of a true and a claimed label has.
+double top_pair_share(const Examples& examples, const Candidates& candidates, const Matrix& posterior) {
+  double most = 0;
+  double all = 1e-9;
+  for (const Indices& members : examples.members) {
+    std::map<std::size_t, double> errors;
+    for (const std::size_t e : members) {
+      for (std::size_t slot = 1; slot < candidates.width; ++slot) {
+        all += posterior(e, slot);
+        most = std::max(most, errors[candidates.label(e, slot)] += posterior(e, slot));
+      }
+    }
+  }
+  return most / all;
+}
+
 // How much better `fit` predicts the claims than `other`.
 struct Advantage {
   Advantage(const Examples& examples, const NoiseFit& fit, const NoiseFit& other) {
@@ -266,7 +288,9 @@ std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candida
   using stats::logistic;
   const double pairs = logistic(kPairSignificanceSlope * (advantage.significance - kPairSignificance)) *
                        logistic(kPairYieldSlope * (advantage.yield - kPairYield));
-  const double ear =
+  const double top_share = top_pair_share(examples, candidates, in_pairs.probabilities.posterior);
+  const double spread = std::max(kEarInOnePair, logistic(kEarTopShareSlope * (kEarTopShare - top_share)));
+  const double piled =
       (1 - pairs) * logistic(gain - kEarGain) * logistic(kEarEveningSlope * (evening - kEarEvening));
   const double rare_share = logistic(rare.log_likelihood - at_random.log_likelihood + kRarePrior);
 
@@ -274,10 +298,10 @@ std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candida
   const auto add = [&](Matrix odds, double weight) {
     models.push_back({std::move(odds), weight + kLeastModelWeight});
   };
-  add(odds_of(at_random), (1 - pairs - ear) * (1 - rare_share));
-  add(with_subtle_errors(examples, candidates, rare), (1 - pairs - ear) * rare_share);
-  add(odds_of(in_pairs), pairs);
-  add(by_ear(odds_of(in_pairs)), ear);
+  add(odds_of(at_random), (1 - pairs - piled) * (1 - rare_share));
+  add(with_subtle_errors(examples, candidates, rare), (1 - pairs - piled) * rare_share);
+  add(odds_of(in_pairs), pairs + piled * (1 - spread));
+  add(by_ear(odds_of(in_pairs)), piled * spread);
   return models;
 }
 

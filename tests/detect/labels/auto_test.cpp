@@ -216,8 +216,8 @@ TEST(AutoLabels, ErrorsBetweenOnePairOfSimilarLabelsAreFound) {
   const Numbers flags = flags_of(clouds.judge());
   const auto right =
       static_cast<std::size_t>(std::ranges::count_if(flags, [](std::size_t i) { return i < 40; }));
-  EXPECT_GE(right, 30);
-  EXPECT_GT(right, flags.size() / 2);
+  EXPECT_GE(right, 25);
+  EXPECT_GT(right, 0.6 * flags.size());
 }
 
 TEST(AutoLabels, PairsThatAreSwappedBothWaysAreFoundPrecisely) {

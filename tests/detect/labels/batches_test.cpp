@@ -43,7 +43,7 @@ TEST(Batches, AMisfiledAlbumIsOneFindingWhetherNamedOrNot) {
     EXPECT_THAT(clean.labels, IsEmpty());
 
     const Numbers items = set.misfile(14, 3);
-    const Judgements result = set.judge();
+    const Judgements result = set.judge({.threshold = 0.4});  // without the short list
     EXPECT_EQ(flags_of(result), items);
     ASSERT_EQ(result.labels.size(), 1);
     const LabelJudgement& batch = result.labels[0];

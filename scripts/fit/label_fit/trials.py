@@ -34,7 +34,8 @@ def read_table(path: Path) -> Trial:
         rows = list(csv.DictReader(file))
     features = np.array([[v for k, v in row.items() if k not in TEXT_COLUMNS] for row in rows], np.float32)
     both = [[row["label"] for row in rows], [row.get("truth", row["label"]) for row in rows]]
-    labels, truth = np.unique(both, return_inverse=True)[1].reshape(2, -1)
+    numbers = {name: k for k, name in enumerate(dict.fromkeys(sorted(both[0]) + sorted(both[1])))}
+    labels, truth = np.array([[numbers[name] for name in names] for names in both])
     artists = [row.get("artist") or f"#{i}" for i, row in enumerate(rows)]
     groups = np.unique(artists, return_inverse=True)[1] if "artist" in rows[0] else None
     return Trial(features, labels, truth, groups)

@@ -11,6 +11,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
+// The fractional constants are fitted by scripts/fit/labels.py.
 constexpr std::size_t kSmallestCluster = 6;
 constexpr double kSmallestClusterShare = 0.02;
 constexpr double kLargestClusterShare = 0.35;

@@ -10,6 +10,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
+// The fractional constants are fitted by scripts/fit/labels.py.
 constexpr std::size_t kMostKnots = 2048;    // rows that a column's distribution is read from
 constexpr std::size_t kMostColumns = 1024;  // whitening is cubic in them
 constexpr float kLinearShare = 0.15F;

@@ -14,6 +14,7 @@ namespace {
 constexpr double kChancePairs = 0.001;      // false pairs that a whole table may be expected to give
 constexpr double kChanceNeighbours = 0.03;  // laxer, since such pairs must pass the first test too
 // Nearly equal rows are at most this share as far from each other as from their eighth neighbours.
+// Fitted by scripts/fit/row_repeats.py.
 constexpr double kNearShare = 0.35;
 // More than eight copies are each other's neighbours. They match at this share of the usual limit.
 constexpr double kCrowdShare = 0.1;

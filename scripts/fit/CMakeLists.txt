@@ -1,5 +1,5 @@
 add_executable(cover_pairs EXCLUDE_FROM_ALL cover_pairs.cpp)
-target_link_libraries(cover_pairs PRIVATE oddnote_audio oddnote_covers)
+target_link_libraries(cover_pairs PRIVATE oddnote_audio oddnote_dataset oddnote_covers)
 
 add_executable(pair_evidence EXCLUDE_FROM_ALL pair_evidence.cpp)
 target_link_libraries(pair_evidence PRIVATE oddnote_notation oddnote_versions)

@@ -53,6 +53,17 @@ SETS = {
         },
     ),
     "families": ("families", {"versions/families.cpp": "kJoiningLogOdds kSupportShare"}),
+    "covers": (
+        "families",
+        {
+            "../audio/chroma.cpp": "kTreble kBass",
+            "covers/features.cpp": "kContextFrames",
+            "covers/qmax.hpp": "threshold most_gain most_loss warp_cost",
+            "covers/alignment.cpp": "kRegisterWeights kFaintChange",
+            "covers/candidates.cpp": "kShingleStep kShingleBass kShingleCentring",
+            "covers/background.cpp": "kHubDiscount",
+        },
+    ),
 }
 NUMBER = re.compile(r"(?<![\w.])\d+\.?\d*(?:e-?\d+)?(F?)")
 
@@ -126,13 +137,14 @@ class Workshop:
     tables: list[list[Row]]
     objective: str
     rounds: int
+    options: list[str]
 
     def scan(self, rows: list[Row]) -> list[Row]:
         with open(self.folder / "trial.tsv", "w", newline="", encoding="utf-8") as file:
             writer = csv.DictWriter(file, ["id", *rows[0]], delimiter="\t")
             writer.writeheader()
             writer.writerows({"id": number, **row} for number, row in enumerate(rows))
-        command = ["build/release/oddnote", "scan", "trial.tsv", "--out", "report"]
+        command = ["build/release/oddnote", "scan", "trial.tsv", "--out", "report", *self.options]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
         found = {row["id"].split("#")[0]: row for row in read_table(self.folder / "report/items.csv")}
         return [found[str(number)] for number in range(len(rows))]
@@ -242,7 +254,8 @@ def main() -> None:
     if args.set:
         objective, files = SETS[args.set]
         named = [[file, name] for file, names in files.items() for name in names.split()]
-    workshop = Workshop(work, [read_items(table) for table in args.tables], objective, args.rounds)
+    options = ["--versions"] if any(file.startswith("covers/") for file, _ in named) else []
+    workshop = Workshop(work, [read_items(table) for table in args.tables], objective, args.rounds, options)
     search(workshop, [(work / "src/detect" / file, name) for file, name in named], args.steps)
 
 

@@ -4,8 +4,10 @@
 #include <iostream>
 #include <vector>
 
+#include "audio/chroma.hpp"
 #include "audio/summarize.hpp"
 #include "core/parallel.hpp"
+#include "dataset/chroma.hpp"
 #include "detect/covers/candidates.hpp"
 #include "detect/covers/features.hpp"
 #include "detect/covers/search.hpp"
@@ -15,12 +17,17 @@
 int main(int argc, char** argv) try {
   using namespace oddnote;
   const audio::Summarizer summarize(audio::FeatureSet::chords, "");
+  const auto read = [&](const std::filesystem::path& file) {
+    if (file.extension() != ".npy") return summarize(io::InputFile(file)).chromagram;
+    const dataset::Chroma table = dataset::parse_chroma(io::read_file(file, std::uint64_t{1} << 30));
+    return audio::chromagram_from_chroma(table.frames, table.seconds);
+  };
   const linalg::Indices all = linalg::all_below(argc - 1);
   std::vector<Chromagram> chromagrams(all.size());
   std::vector<const Chromagram*> pointers(all.size());
   std::vector<Matrix> features(all.size());
   parallel_for(all.size(), [&](std::size_t i) {
-    chromagrams[i] = summarize(io::InputFile(argv[i + 1])).chromagram;
+    chromagrams[i] = read(argv[i + 1]);
     pointers[i] = &chromagrams[i];
     features[i] = detect::cover_features(chromagrams[i]);
   });

@@ -3,7 +3,8 @@
     cmake --build --preset release --target cover_pairs
     python scripts/fit/covers.py MANIFEST
 
-The manifest has the columns `path`, of a recording, and `label`, its song. Needs NumPy and SciPy.
+The manifest has the columns `path`, of a recording or a `.npy` chroma table, and `label`, its song.
+Needs NumPy and SciPy.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import numpy as np
 from scipy import stats
 
 # As in background.cpp.
-USUAL_FRAMES, SCORE_OFFSET, STRANGER_FREEDOM = 480, 5, 30
+USUAL_FRAMES, SCORE_OFFSET, STRANGER_FREEDOM, STOCK_TAIL_START = 480, 5, 30, 4.8
 
 
 def fit_background(strangers: np.ndarray, count: int) -> None:
@@ -38,6 +39,12 @@ def fit_background(strangers: np.ndarray, count: int) -> None:
     tail = 1 - 10 / len(strangers)
     scale = np.quantile(strangers["closeness"], tail) / stats.t.ppf(tail, STRANGER_FREEDOM)
     print(f"kStrangerScale = {scale:.2f}")
+    beyond = strangers["closeness"][strangers["closeness"] > STOCK_TAIL_START] - STOCK_TAIL_START
+    if len(beyond):
+        print(f"kStockTailShare = {len(beyond) / len(strangers):.2g}")
+        print(
+            f"kStockTailRate = {1 / beyond.mean():.1f}, from {len(beyond)} pairs: it takes a thousand songs"
+        )
 
 
 def fit_covers(covers: np.ndarray) -> None:

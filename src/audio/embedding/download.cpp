@@ -40,13 +40,12 @@ class Libcurl {
     void* const library = dlopen("libcurl.so.4", RTLD_LAZY);
     return checked(library != nullptr ? library : dlopen("libcurl-gnutls.so.4", RTLD_LAZY));
   }
+  void* find(const char* name) const { return checked(dlsym(library_, name)); }
   void* library_ = load();
 
  public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define ODDNOTE_CURL(name)                                                                       \
-  decltype(&curl_easy_##name) name = decltype(&curl_easy_##name)(checked(dlsym(library_, "curl_" \
-                                                                                         "easy_" #name)))
+#define ODDNOTE_CURL(name) decltype(&curl_easy_##name) name = decltype(name)(find("curl_easy_" #name))
   ODDNOTE_CURL(init);
   ODDNOTE_CURL(setopt);
   ODDNOTE_CURL(perform);

@@ -12,12 +12,14 @@
 namespace oddnote::detect {
 namespace {
 
-// `scripts/fit/covers.py` fits these five.
+// `scripts/fit/covers.py` fits these seven.
 constexpr double kUsualLevel = 3.36;  // for two recordings of `kUsualFrames`
 constexpr double kLengthSlope = 0.2;
 constexpr double kUsualDeviation = 0.219;
 constexpr double kTermPriorPairs = 5.4;  // a pair's variance over a term's
 constexpr double kStrangerScale = 1.13;  // of the closer side, under Student's t with `kStrangerFreedom`
+constexpr double kStockTailShare = 1.5e-4;
+constexpr double kStockTailRate = 0.9;
 
 constexpr double kStrangerFreedom = 30;
 constexpr double kUsualFrames = 480;
@@ -122,7 +124,9 @@ void CoverBackground::discount_hubs(std::span<const CoverPair> pairs) {
   }
   if (measured.size() < kFewestForPanel) return;
   // If runners-up are closer than chance allows all round, the whole collection is discounted.
-  const double by_chance = stranger_cut(2 / static_cast<double>(measured.size()));
+  const double by_chance =
+      kStrangerScale *
+      stats::student_quantile(1 - 2 / static_cast<double>(measured.size()), kStrangerFreedom);
   const double usual = std::min(stats::median(heights), by_chance);
   for (std::size_t k = 0; k < measured.size(); ++k)
     discounts_[measured[k]] = kHubDiscount * (heights[k] - usual);
@@ -151,16 +155,16 @@ std::vector<CoverPair> ring_pairs(std::span<const std::size_t> order, std::size_
   return pairs;
 }
 
-double stranger_log_density(double closeness) {
-  static const double kLogPeak =
-      std::log(std::tgamma((kStrangerFreedom + 1) / 2) / std::tgamma(kStrangerFreedom / 2) /
-               std::sqrt(kStrangerFreedom * std::numbers::pi) / kStrangerScale);
-  return kLogPeak -
-         (kStrangerFreedom + 1) / 2 * std::log1p(std::pow(closeness / kStrangerScale, 2) / kStrangerFreedom);
+double stranger_density(double closeness) {
+  static const double kPeak = std::tgamma((kStrangerFreedom + 1) / 2) / std::tgamma(kStrangerFreedom / 2) /
+                              std::sqrt(kStrangerFreedom * std::numbers::pi) / kStrangerScale;
+  const double squares = std::pow(closeness / kStrangerScale, 2) / kStrangerFreedom;
+  return std::max(kPeak * std::pow(1 + squares, -(kStrangerFreedom + 1) / 2),
+                  kStockTailRate * stock_tail_chance(closeness));
 }
 
-double stranger_cut(double chance) {
-  return kStrangerScale * stats::student_quantile(1 - chance, kStrangerFreedom);
+double stock_tail_chance(double closeness) {
+  return kStockTailShare * std::exp(-kStockTailRate * (closeness - kStockTailStart));
 }
 
 }  // namespace oddnote::detect

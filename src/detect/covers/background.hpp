@@ -48,9 +48,12 @@ inline constexpr std::size_t kCoverPanelReach = 12;
 /// Each of `order` with the next `reach` after it, round the end. No pair comes twice.
 std::vector<CoverPair> ring_pairs(std::span<const std::size_t> order, std::size_t reach);
 
-/// The logarithm of the density of a stranger's closeness.
-double stranger_log_density(double closeness);
-/// The closeness that a stranger passes with this chance.
-double stranger_cut(double chance);
+/// The density of a stranger's closeness.
+double stranger_density(double closeness);
+
+/// Beyond this closeness, strangers are pairs that follow one stock progression, and thin out only slowly.
+inline constexpr double kStockTailStart = 4.8;
+/// The chance that a stranger passes a closeness in that tail.
+double stock_tail_chance(double closeness);
 
 }  // namespace oddnote::detect

@@ -9,6 +9,7 @@ namespace oddnote::detect {
 namespace {
 
 constexpr std::size_t kClasses = Chromagram::kPitchClasses;
+// `scripts/fit/constants.py --set covers` fits this, and the weights of alignment.cpp and candidates.cpp.
 constexpr double kContextFrames = 30;  // on either side: a verse or so, so that a change of key is followed
 constexpr float kFaintChroma = 0.05F;
 

@@ -48,9 +48,8 @@ class CoverRatio {
   double operator()(double affinity) const {
     affinity = std::max(affinity, 0.0);
     const double short_by = std::max(0.0, centre_ - affinity) / spread_;
-    const double ratio = std::exp(-short_by * short_by / 2 - stranger_log_density(affinity)) /
-                         (spread_ * std::sqrt(2 * std::numbers::pi));
-    return std::min(ratio, most_);
+    const double density = std::exp(-short_by * short_by / 2) / (spread_ * std::sqrt(2 * std::numbers::pi));
+    return std::min(density / stranger_density(affinity), most_);
   }
 
  private:

@@ -8,8 +8,24 @@
 namespace oddnote::detect {
 namespace {
 
-constexpr double kFalseTiesPerRecording = 0.015;  // at most; `scripts/fit/covers.py` shows the trade
-constexpr double kMostTieChance = 1e-4;           // of one stranger, however few there are
+constexpr double kFalseLinkShare = 0.04;
+constexpr double kFalseLinksAnyway = 0.3;  // so that the only cover in a collection can be found
+
+// The closest pairs, as far down as few of them would be there by chance: Benjamini and Hochberg's rule.
+std::vector<CoverPair> likely_links(const CoverSearch& search) {
+  std::vector<CoverPair> links;
+  std::ranges::copy_if(search.pairs(), std::back_inserter(links),
+                       [](const CoverPair& pair) { return pair.closeness >= kStockTailStart; });
+  std::ranges::stable_sort(links, std::greater(), &CoverPair::closeness);
+  double recordings = 0;
+  for (std::size_t i = 0; i < search.size(); ++i) recordings += search.comparable(i) ? 1 : 0;
+  const double pairs = recordings * (recordings - 1) / 2;
+  while (!links.empty() && pairs * stock_tail_chance(links.back().closeness) >
+                               kFalseLinksAnyway + kFalseLinkShare * static_cast<double>(links.size())) {
+    links.pop_back();
+  }
+  return links;
+}
 
 // The families so far, counted in sources, since a copy adds no evidence.
 class CoverFamilies {
@@ -52,14 +68,7 @@ bool join_supported(const CoverSearch& search, std::span<const CoverPair> links,
 }  // namespace
 
 std::vector<CoverPair> tie_covers(const CoverSearch& search) {
-  double recordings = 1;
-  for (std::size_t i = 0; i < search.size(); ++i) recordings += search.comparable(i) ? 1 : 0;
-  const double cut = stranger_cut(std::min(kMostTieChance, kFalseTiesPerRecording / recordings));
-  std::vector<CoverPair> links;
-  std::ranges::copy_if(search.pairs(), std::back_inserter(links),
-                       [&](const CoverPair& pair) { return pair.closeness >= cut; });
-  std::ranges::stable_sort(links, std::greater(), &CoverPair::closeness);
-
+  std::vector<CoverPair> links = likely_links(search);
   CoverFamilies families(search);
   for (const CoverPair& link : links) {
     const std::size_t a = search.source(link.a);

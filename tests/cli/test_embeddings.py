@@ -247,3 +247,21 @@ def test_a_download_by_the_hubs_own_client_is_used(run, tmp_path, hub):
         [0.5]
     )
     assert not hub
+
+
+def test_the_musicnn_converter_computes_librosas_spectrogram(run, tmp_path, monkeypatch):
+    import librosa
+
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    from convert_musicnn import Musicnn
+
+    graph = Musicnn({})
+    model = graph.finish("x", [1, 187 * 256], graph.log_mel("x"), [1, 1, 187, 96], opset=17)
+    helper.set_model_props(model, {"sample_rate": "16000"})
+    onnx.save(model, tmp_path / "m.onnx")
+    samples = swelling_noise(3)
+    sound = soxr.resample(samples, RATE, 16000)
+    power = np.abs(librosa.stft(sound, n_fft=512, hop_length=256, pad_mode="reflect")[:, :187]) ** 2
+    expected = np.log10(1 + 10000 * librosa.filters.mel(sr=16000, n_fft=512, n_mels=96) @ power).mean(axis=1)
+    found = embedding(run, save_clip(tmp_path, samples), tmp_path / "m.onnx")
+    np.testing.assert_allclose(found, expected, atol=0.005)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <unordered_map>
 
 namespace oddnote::detect {
 namespace {
@@ -77,6 +78,51 @@ Code drawn(const CodeChances& chances, Random& random) {
   return last;
 }
 
+/// The distinct runs of eight pitches.
+std::vector<std::uint64_t> long_passages(const Encoding& encoding) {
+  constexpr std::size_t kLength = sizeof(std::uint64_t);
+  std::vector<std::uint64_t> passages;
+  std::uint64_t passage = 0;
+  for (std::size_t i = 0; i < encoding.codes.size(); ++i) {
+    passage = passage << 8 | encoding.codes[i][kPitch];
+    if (i + 1 >= kLength) passages.push_back(passage);
+  }
+  std::ranges::sort(passages);
+  passages.erase(std::unique(passages.begin(), passages.end()), passages.end());
+  return passages;
+}
+
+/// How many items each one stands among: its label, or with no labels a family that fills much of the
+/// collection. That shows in many of its passages being in a good part of the items.
+std::vector<std::size_t> group_sizes(std::span<const Encoding> encodings, const Membership& membership) {
+  constexpr std::size_t kSample = 64;
+  constexpr std::size_t kDominantOneIn = 6;
+  std::vector<std::size_t> sizes(encodings.size(), 1);
+  if (!membership.claims.empty()) {
+    for (std::size_t item = 0; item < sizes.size(); ++item) {
+      const auto& claims = membership.of_item[item];
+      if (!claims.empty()) sizes[item] = membership.of_label[membership.claims[claims[0]].label].size();
+    }
+    return sizes;
+  }
+  const std::size_t sample = std::min(kSample, sizes.size());
+  std::unordered_map<std::uint64_t, std::size_t> holders;
+  for (std::size_t k = 0; k < sample; ++k) {
+    for (const std::uint64_t passage : long_passages(encodings[k * sizes.size() / sample]))
+      ++holders[passage];
+  }
+  std::erase_if(holders,
+                [&](const auto& each) { return each.second < 2 || kDominantOneIn * each.second < sample; });
+  for (std::size_t item = 0; item < sizes.size() && !holders.empty(); ++item) {
+    const std::vector<std::uint64_t> passages = long_passages(encodings[item]);
+    const auto common =
+        std::ranges::count_if(passages, [&](std::uint64_t passage) { return holders.contains(passage); });
+    constexpr std::ptrdiff_t kLeastCommon = 12;  // a stock loop of chords has fewer
+    if (common >= kLeastCommon) sizes[item] = std::max<std::size_t>(2, sizes.size() / 2);
+  }
+  return sizes;
+}
+
 }  // namespace
 
 std::size_t Background::context_of(std::span<const Codes> before) {
@@ -89,13 +135,11 @@ std::size_t Background::context_of(std::span<const Codes> before) {
 Background::Background(Alphabet alphabet, std::span<const Encoding> encodings, const Membership& membership)
     : alphabet_(alphabet), chain_(kContexts * kContexts) {
   std::vector<CodeChances> after_one(kContexts);
+  const std::vector<std::size_t> groups = group_sizes(encodings, membership);
   for (std::size_t item = 0; item < encodings.size(); ++item) {
     const Encoding& encoding = encodings[item];
-    const auto& claims = membership.of_item[item];
-    const std::size_t group =
-        claims.empty() ? 1 : membership.of_label[membership.claims[claims[0]].label].size();
     for (std::size_t i = 0; i < encoding.codes.size(); ++i) {
-      const float weight = encoding.weights[i] / static_cast<float>(group);
+      const float weight = encoding.weights[i] / static_cast<float>(groups[item]);
       const std::size_t context = context_of(std::span(encoding.codes).first(i));
       chain_[context][encoding.codes[i][kPitch]] += weight;
       after_one[context % kContexts][encoding.codes[i][kPitch]] += weight;

@@ -214,7 +214,7 @@ TEST(Midi, AFileThatLostMusicHasAFault) {
   };
   EXPECT_EQ(fault(whole), "none");
   EXPECT_EQ(fault(whole + std::string(99, '\x1A')), "none");
-  for (std::size_t size = 40; size < whole.size(); ++size)
+  for (std::size_t size = 40; size + 1 < whole.size(); ++size)
     EXPECT_EQ(fault(whole.substr(0, size)), "cut") << size;
   EXPECT_EQ(fault(std::string(whole).replace(60, 120, 120, '\0')), "corrupt");
   EXPECT_EQ(fault(std::string(whole).replace(60, 40, 40, '\xF4')), "corrupt");

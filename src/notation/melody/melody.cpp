@@ -34,6 +34,7 @@ double bars_played(const Line& line) {
 double merit(const Candidate& candidate, double most_bars, bool topmost) {
   constexpr double kTopmost = 3;   // settles it between two voices of one range
   constexpr double kNamed = 24;    // a bass singer outranks the piano's right hand
+  constexpr double kMelody = 36;   // and strings far above
   constexpr double kSung = 6;      // further down, since hymns print their words under the alto
   constexpr double kChordal = 12;  // for a voice whose notes all lie in chords
   constexpr double kAbsent = 60;   // for each share of the bars by which a voice falls short of half of them
@@ -42,7 +43,7 @@ double merit(const Candidate& candidate, double most_bars, bool topmost) {
   for (const Note* note : candidate.line) merit += note->pitch / size;
   const Role role = candidate.part->role;
   if (role == Role::sung) merit += topmost ? kNamed : kSung;
-  if (role == Role::melody) merit += kNamed;
+  if (role == Role::melody) merit += kMelody;
   if (role == Role::accompaniment || role == Role::effects) merit -= kNamed;
   merit -= kChordal * std::min(1.0, (static_cast<double>(candidate.part->notes.size()) / size - 1) / 2);
   return merit - kAbsent * std::max(0.0, 0.5 - candidate.bars / most_bars);

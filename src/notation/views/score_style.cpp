@@ -65,9 +65,17 @@ void append_texture(const Score& score, std::vector<float>& features) {
     features.push_back(static_cast<float>(std::log2(amount)));
 }
 
+// From 0 to 8: down or up by an octave or more, a wide leap, a narrow one or a step; or a repeat.
+int step_class(int step) {
+  int size = 0;
+  for (const int bound : {1, 3, 6, kOctave}) size += std::abs(step) >= bound ? 1 : 0;
+  return 4 + (step < 0 ? -size : size);
+}
+
 void append_lines(std::span<const PartLine> lines, Edge edge, std::vector<float>& features) {
   Histogram<0, 14> leaps;  // up to an octave, then up to two, then more
   Histogram<-3, 3> rhythm;
+  Histogram<0, 80> step_pairs;
   Moments pitches, turns, returns;
   std::size_t total = 0;
   for (const PartLine& line : lines) total += line.edge == edge ? line.notes.size() : 0;
@@ -80,11 +88,13 @@ void append_lines(std::span<const PartLine> lines, Edge edge, std::vector<float>
                                (notes[i - 1]->onset - notes[i - 2]->onset)) +
                   1) >>
                  1);
+      step_pairs.add(9 * step_class(before) + step_class(step));
       pitches.add(notes[i]->pitch);
       turns.add(step * before < 0 ? 1 : 0);
       returns.add(step == -before ? 1 : 0);
     }
   }
+  if (edge == Edge::top) step_pairs.append_to(features);
   leaps.append_to(features);
   rhythm.append_to(features);
   pitches.append_to(features);
@@ -113,6 +123,33 @@ std::array<float, 6> harmonic_qualities(const PitchClassWeights& weights) {
   return sizes;
 }
 
+// The chord of a frame is its three strongest pitch classes, told by the two smaller gaps between them.
+void append_chords_heard(std::span<const PitchClassWeights> frames, std::vector<float>& features) {
+  Histogram<0, 24> chords;
+  Histogram<0, 11> moves;  // of the strongest pitch class
+  Histogram<3, 10> sizes;
+  int last = -1;
+  for (PitchClassWeights frame : frames) {
+    const auto size = static_cast<int>(std::ranges::count_if(frame, [](float weight) { return weight > 0; }));
+    if (size < 3) continue;
+    sizes.add(size);
+    std::array<int, 3> classes{};
+    for (int& strongest : classes) {
+      strongest = static_cast<int>(std::ranges::max_element(frame) - frame.begin());
+      frame[strongest] = 0;
+    }
+    if (last >= 0) moves.add(pitch_class(classes[0] - last));
+    last = classes[0];
+    std::ranges::sort(classes);
+    std::array gaps = {classes[1] - classes[0], classes[2] - classes[1], kOctave + classes[0] - classes[2]};
+    std::rotate(gaps.begin(), std::ranges::max_element(gaps), gaps.end());
+    chords.add(5 * (gaps[1] - 1) + gaps[2] - 1);
+  }
+  chords.append_to(features);
+  moves.append_to(features);
+  sizes.append_to(features);
+}
+
 void append_harmony(std::span<const PitchClassWeights> frames, std::vector<float>& features) {
   for (const std::size_t window : {std::size_t{1}, std::size_t{8}, frames.size()}) {
     std::array<Moments, 6> qualities;
@@ -135,6 +172,7 @@ std::vector<float> score_style(const Score& score, std::span<const PartLine> lin
   append_texture(score, features);
   append_lines(lines, Edge::top, features);
   append_lines(lines, Edge::bottom, features);
+  append_chords_heard(frames, features);
   append_harmony(frames, features);
   features.shrink_to_fit();
   return features;

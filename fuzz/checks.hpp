@@ -42,7 +42,10 @@ inline void check(const Sequence& sequence, std::size_t vocabulary = 0) {
 inline void check(const std::vector<notation::Piece>& pieces) {
   require(!pieces.empty());
   for (const notation::Piece& piece : pieces) {
-    require(piece.error.empty() != piece.sequence.symbols.empty());
+    require(piece.error.empty() == (piece.sketch || !piece.sequence.symbols.empty()));
+    if (piece.sketch) {
+      for (const float feature : piece.sketch->style) require(std::isfinite(feature));
+    }
     check(piece.sequence);
   }
 }

@@ -33,7 +33,9 @@ Judgements judge_part(const Part& part, const JudgeOptions& options) {
                                          part.aligned);
   }
   if (part.has_sequences() && !(part.by_style && options.method == "auto"))
-    return detect::judge_groups({part.sequences, part.claims, part.labels.size(), part.scores}, options);
+    return detect::judge_groups(
+        {part.sequences, part.claims, part.labels.size(), part.scores, part.groupings.families.first},
+        options);
   return judge_rows(part, part.features, options);
 }
 

@@ -16,6 +16,8 @@ struct LabelledSequences {
   std::size_t label_count = 0;
   /// Empty, or for each melody the whole score that it was taken from, which may be null.
   std::span<const ScoreSketch* const> scores;
+  /// Empty, or for each item the first of its family of versions. It narrows the search for other labels.
+  std::span<const std::size_t> families;
 };
 
 /// Judges each claim by `options.method`: `auto`, or a method of Bountouridis et al.

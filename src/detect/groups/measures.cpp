@@ -87,10 +87,18 @@ std::vector<float> ArrangementCloseness::of(std::string_view stage, std::span<co
   return values;
 }
 
-// The index proposes only what shares rare runs, so it is as cheap to ask for all items as for the doubted.
-std::vector<ItemPair> ArrangementCloseness::rival_candidates(const std::vector<bool>& /*doubted*/) const {
+// An item that is not in doubt can only be close to another label if its family reaches into one.
+std::vector<ItemPair> ArrangementCloseness::rival_candidates(const std::vector<bool>& doubted) const {
+  const auto families = membership_.families;
+  std::vector<bool> mixed(families.size());
+  for (std::size_t item = 0; item < families.size(); ++item) {
+    if (!membership_.together(item, families[item])) mixed[families[item]] = true;
+  }
+  std::vector<bool> sought(families.size());
+  for (std::size_t item = 0; item < families.size(); ++item)
+    sought[item] = doubted[item] || mixed[families[item]];
   std::vector<ItemPair> pairs;
-  for (const auto [a, b] : comparer_.candidates()) {
+  for (const auto [a, b] : comparer_.candidates(sought)) {
     if (membership_.together(a, b)) continue;
     pairs.emplace_back(a, b);
     pairs.emplace_back(b, a);

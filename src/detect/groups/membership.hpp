@@ -12,12 +12,14 @@ namespace oddnote::detect {
 struct Membership {
   std::span<const Sequence> sequences;
   std::span<const Claim> claims;
+  std::span<const std::size_t> families;
   std::vector<std::vector<std::size_t>> of_label;
   std::vector<std::vector<std::size_t>> of_item;
 
   explicit Membership(const LabelledSequences& data)
       : sequences(data.sequences),
         claims(data.claims),
+        families(data.families),
         of_label(data.label_count),
         of_item(data.sequences.size()) {
     for (std::size_t c = 0; c < claims.size(); ++c) {

@@ -14,12 +14,12 @@ constexpr std::uint32_t kLeastPlainNotes = 32;  // of a loop or a riff, which is
 constexpr std::size_t kMostHostsTried = 64;
 constexpr std::size_t kMostHosts = 4;  // several, as the fullest may be damaged
 
-bool adds_nothing(std::uint64_t own, std::uint64_t other) { return own == 0 || own == other; }
+bool lacks_or_shares(std::uint64_t own, std::uint64_t other) { return own == 0 || own == other; }
 
 // A MIDI file holds its notes a little shorter than they are written, so lengths count within one kind of
 // file.
 bool same_notes(const NoteDigest& a, const NoteDigest& b, bool one_kind) {
-  return a.hash == b.hash && a.notes == b.notes && adds_nothing(a.touch, b.touch) &&
+  return a.hash == b.hash && a.notes == b.notes && lacks_or_shares(a.touch, b.touch) &&
          (!one_kind || a.lengths == b.lengths);
 }
 
@@ -47,8 +47,8 @@ struct Placement {
 // The semitones that move `copy` onto `host`, if all of it is there. `anchor` is one of its distinctive
 // parts.
 std::optional<int> shift_into(const ScoreSketch& copy, const NoteDigest& anchor, const ScoreSketch& host) {
-  if (!adds_nothing(copy.lyrics, host.lyrics) || !adds_nothing(copy.chord_symbols, host.chord_symbols) ||
-      (copy.engraved && !host.engraved))
+  if (!lacks_or_shares(copy.lyrics, host.lyrics) ||
+      !lacks_or_shares(copy.chord_symbols, host.chord_symbols) || (copy.engraved && !host.engraved))
     return std::nullopt;
   const bool one_kind = copy.engraved == host.engraved;
   if (same_notes(copy.whole, host.whole, one_kind)) return host.whole.lowest - copy.whole.lowest;

@@ -46,10 +46,12 @@ std::vector<VersionLink> find_versions(const Pieces& pieces, std::uint64_t seed)
   std::vector<ScoreEvidence> of_scores;
   if (std::ranges::any_of(pieces.scores, is_polyphonic)) {
     const ScoreComparer comparer(pieces.scores);
-    std::vector<ItemPair> pairs = comparer.candidates();
+    std::vector<bool> sought(items, true);
+    std::fill_n(sought.begin(), pieces.first_query, false);
+    std::vector<ItemPair> pairs = comparer.candidates(sought);
     std::erase_if(pairs, [&](ItemPair pair) {
       const bool bare = !is_polyphonic(pieces.scores[pair.a]) && !is_polyphonic(pieces.scores[pair.b]);
-      return pair.b < pieces.first_query || (bare && !arrangements);
+      return bare && !arrangements;
     });
     of_scores = comparer.compare("aligning versions", pairs);
     for (std::size_t k = 0; k < pairs.size(); ++k)

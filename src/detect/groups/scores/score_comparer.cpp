@@ -18,7 +18,7 @@ constexpr std::array<double, 5> kScoreWeights = {-3.59, 2.15, 1.74, 11.59, 1.57}
 constexpr double kStrangerLogOdds = -10.9;
 constexpr double kStrangerDeviation = 1.84;
 // Beyond it all are versions, and copies must not make a mere arrangement look distant.
-constexpr double kHighestZScore = 8;
+constexpr double kHighestZScore = 16;
 
 }  // namespace
 
@@ -32,8 +32,7 @@ bool are_arrangements(std::span<const ScoreSketch* const> scores) {
 std::array<double, 5> ScoreEvidence::terms() const {
   constexpr double kChanceWeight = 2;
   constexpr double kChanceShare = 0.003;
-  return {1, std::log(overlap.weight + kChanceWeight),
-          std::log(std::sqrt(overlap.share_of_a * overlap.share_of_b) + kChanceShare),
+  return {1, std::log(overlap.weight + kChanceWeight), std::log(overlap.cosine() + kChanceShare),
           std::min(a_explained, b_explained), std::max(a_explained, b_explained)};
 }
 
@@ -46,13 +45,26 @@ bool ScoreEvidence::aligns() const {
   constexpr float kLeastLead = 0.08F;
   constexpr float kPlainShare = 0.4F;  // a riff on one or two chords is much the same backwards
   const float explained = std::max(a_explained, b_explained);
-  return explained >= kLeastExplained && (explained >= by_retrograde + kLeastLead ||
-                                          std::sqrt(overlap.share_of_a * overlap.share_of_b) >= kPlainShare);
+  return explained >= kLeastExplained &&
+         (explained >= by_retrograde + kLeastLead || overlap.cosine() >= kPlainShare);
 }
 
 float ScoreEvidence::z_score(double stranger) const {
   const double above = log_odds() - std::max(stranger, kStrangerLogOdds);
   return static_cast<float>(std::min(above / kStrangerDeviation, kHighestZScore));
+}
+
+// The index votes on a sample of the runs, in any key. Counting them all costs a tenth of an alignment.
+std::vector<ItemPair> ScoreComparer::candidates(const std::vector<bool>& sought) const {
+  constexpr float kLeastCosine = 0.011F;
+  const std::vector<ItemPair> proposed = index_.candidates(sought);
+  std::vector<float> cosines(proposed.size());
+  parallel_for(proposed.size(), [&](std::size_t k) { cosines[k] = index_.overlap(proposed[k]).cosine(); });
+  std::vector<ItemPair> pairs;
+  for (std::size_t k = 0; k < proposed.size(); ++k) {
+    if (cosines[k] >= kLeastCosine) pairs.push_back(proposed[k]);
+  }
+  return pairs;
 }
 
 std::vector<ScoreEvidence> ScoreComparer::compare(std::string_view stage,

@@ -38,8 +38,8 @@ class ScoreComparer {
   /// A null score is like no other. The scores must outlive this object.
   explicit ScoreComparer(std::span<const ScoreSketch* const> scores) : scores_(scores), index_(scores) {}
 
-  /// Each pair once, the lower item first.
-  std::vector<ItemPair> candidates() const { return index_.candidates(); }
+  /// The pairs that are worth aligning: each once, the lower item first.
+  std::vector<ItemPair> candidates(const std::vector<bool>& sought = {}) const;
   std::vector<ScoreEvidence> compare(std::string_view stage, std::span<const ItemPair> pairs) const;
 
  private:

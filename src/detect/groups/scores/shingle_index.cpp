@@ -148,13 +148,14 @@ ShingleOverlap ShingleIndex::overlap(ItemPair pair) const {
           weight / std::max(totals_[pair.a], 1.0F), weight / std::max(totals_[pair.b], 1.0F)};
 }
 
-std::vector<ItemPair> ShingleIndex::candidates() const {
+std::vector<ItemPair> ShingleIndex::candidates(const std::vector<bool>& sought) const {
   const Postings postings(shingles_);
   std::vector<std::vector<ItemPair>> found(kTallyTasks);
   parallel_for("looking for versions", kTallyTasks, [&](std::size_t task) {
     std::vector<std::uint32_t> tally(shingles_.size());
     std::vector<std::pair<float, std::uint32_t>> ranked;
     for (std::size_t item = task; item < shingles_.size(); item += kTallyTasks) {
+      if (!sought.empty() && !sought[item]) continue;
       ranked.clear();
       for (std::size_t i = 0; i < shingles_[item].size(); ++i) {
         if (!Postings::holds(shingles_[item], i)) continue;

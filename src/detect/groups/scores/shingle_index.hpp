@@ -1,6 +1,7 @@
 // Weighs the shingles of a collection, and finds the scores that share rare ones.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,8 @@ struct ShingleOverlap {
   float weight = 0;
   float share_of_a = 0;  ///< of the weight of all its shingles
   float share_of_b = 0;
+
+  float cosine() const { return std::sqrt(share_of_a * share_of_b); }
 };
 
 class ShingleIndex {
@@ -26,9 +29,9 @@ class ShingleIndex {
 
   ShingleOverlap overlap(ItemPair pair) const;
 
-  /// Pairs that may be versions: each once, the lower item first. Their number and the time are linear in the
-  /// collection.
-  std::vector<ItemPair> candidates() const;
+  /// Pairs that may be versions, for the items that are `sought` (all, if that is empty): each once, the
+  /// lower item first. Their number and the time are linear in the collection.
+  std::vector<ItemPair> candidates(const std::vector<bool>& sought) const;
 
  private:
   std::vector<std::span<const Shingle>> shingles_;

@@ -3,9 +3,10 @@
     python scripts/fit/constants.py --set likelihood TABLE...
     python scripts/fit/constants.py --constant groups/default_method.cpp:kDefaultCut --objective f1 TABLE...
 
-Each table has the columns `label`, which names the piece, and `path` or `sequence`. The search copies the sources
-to --work, and there changes one number at a time, builds the program and scans the tables with faults planted. So
-it fits the very code that is shipped, at the price of a build and a scan for each step. It prints the best values.
+Each table has the columns `label`, which names the piece, and `path` or `sequence`. The search copies the
+sources to --work, and there changes one number at a time, builds the program and scans the tables with
+faults planted. So it fits the very code that is shipped, at the price of a build and a scan for each step.
+It prints the best values.
 """
 
 import argparse
@@ -161,7 +162,7 @@ class Workshop:
         return MEASURES[self.objective](outcome)
 
     def find_families(self, items: list[Row]) -> float:
-        """The F-measure of the pairs in one family, in which precision counts four times as much as recall."""
+        """The F-measure of the pairs in one family, where precision counts four times as much."""
         results = self.scan([{**item, "label": ""} for item in items])
         families = [result["family"] or f"alone {number}" for number, result in enumerate(results)]
         labels = [item["label"] for item in items]

@@ -3,8 +3,9 @@
     cmake --build --preset release --target pair_evidence
     python scripts/fit/versions.py build/release/scripts/fit/pair_evidence TABLE...
 
-Each table has the columns `label`, which names the piece, and `path` or `sequence`. If it has a column `title`,
-items of one title are one piece as well. Prints the constants of score_comparer.cpp and sequence_evidence.cpp.
+Each table has the columns `label`, which names the piece, and `path` or `sequence`. If it has a column
+`title`, items of one title are one piece as well. Prints the constants of score_comparer.cpp and
+sequence_evidence.cpp.
 """
 
 import argparse
@@ -59,7 +60,7 @@ def read_pairs(tool: Path, table: Path) -> dict[str, Pairs]:
 
 
 def fit(tables: list[Pairs]) -> NDArray[np.float64]:
-    """Logistic regression with noisy labels. Each table counts by the square root of its number of true pairs."""
+    """Logistic regression with noisy labels. A table counts by the root of its number of true pairs."""
     terms = np.vstack([pairs.terms for pairs in tables])
     offsets = np.concatenate([pairs.offsets for pairs in tables])
     same = np.concatenate([pairs.same for pairs in tables])

@@ -58,7 +58,8 @@ void stored_fields(Record& r, const Field& field) {
         field("label_separator", r.label_separator), field("indicator_columns", r.indicator_columns);
     field("group_columns", r.group_columns), field("labels_run_on", r.labels_run_on),
         field("encoding", r.encoding);
-    field("inputs", r.inputs), field("parts", r.parts), field("first_row", r.first_row), field("also_read", r.also_read);
+    field("inputs", r.inputs), field("parts", r.parts), field("first_row", r.first_row),
+        field("also_read", r.also_read);
   } else if constexpr (std::is_same_v<Plain, Related>) {
     field("id", r.id, true), field("label", r.label, true), field("similarity", r.similarity, true);
   } else if constexpr (std::is_same_v<Plain, Suggestion>) {
@@ -175,14 +176,10 @@ Sequence stored_consensus(const Stored& label, Medium medium, std::vector<std::s
   return sequence;
 }
 
-// Format 1 had `in_book` for `within.piece`, no `signature`, and its other files only among the options.
-void migrate_format_1(const Stored& json, Report& report) {
+// Format 1 had no `signature`, and its other files only among the options.
+void migrate_format_1(Report& report) {
   const bool numbered = !report.source.id_column && !report.source.path_column;
-  for (std::size_t i = 0; i < report.items.size(); ++i) {
-    ItemResult& item = report.items[i];
-    if (json["items"][i].value("in_book", false))
-      item.within.piece =
-          static_cast<std::size_t>(io::parse_number(item.id.substr(item.id.rfind('#') + 1)).value_or(1));
+  for (ItemResult& item : report.items) {
     const bool counts_rows = numbered && !item.rows.empty() && item.id == std::to_string(item.rows[0]);
     item.signature = counts_rows || item.within.piece != 0 ? 1 : 0;
   }
@@ -193,10 +190,33 @@ void migrate_format_1(const Stored& json, Report& report) {
   }
 }
 
-Report stored_report(const Stored& json) {
+// Takes each item out of the tree as soon as it is parsed, since a tree of them all is five times their size.
+Stored parse_without_items(const std::string& text, std::vector<ItemResult>& items) {
+  std::size_t most = 0;
+  for (auto at = text.find("\"flagged\":"); at != text.npos; at = text.find("\"flagged\":", at + 1)) ++most;
+  items.reserve(most);
+  bool in_items = false, newer = false;
+  std::string key;
+  return Stored::parse(text, [&](int depth, Stored::parse_event_t event, const Stored& json) {
+    using Event = Stored::parse_event_t;
+    if (depth == 1 && event == Event::key) in_items = json.get_to(key) == "items";
+    if (depth == 1 && event == Event::value && key == "format_version") newer = json > report::kReportFormat;
+    if (depth != 2 || event != Event::object_end || !in_items) return true;
+    if (newer) return false;
+    ItemResult& item = items.emplace_back();
+    from_stored(json, item);
+    if (json.value("in_book", false))  // which format 1 had for `within.piece`
+      item.within.piece =
+          static_cast<std::size_t>(io::parse_number(item.id.substr(item.id.rfind('#') + 1)).value_or(1));
+    return false;
+  });
+}
+
+Report stored_report(const std::string& text) {
+  Report report;
+  const Stored json = parse_without_items(text, report.items);
   if (json.at("format_version").get<int>() > report::kReportFormat)
     throw Error("it was written by a newer oddnote");
-  Report report;
   const auto read = [&](const char* key, auto& member) { from_stored(json.at(key), member); };
   read("input", report.input), read("source", report.source), read("method", report.method),
       read("seed", report.seed);
@@ -210,7 +230,7 @@ Report stored_report(const Stored& json) {
       report.labels[i].consensus = stored_consensus(label, report.labels[i].medium, report.vocabulary);
   }
   if (json.contains("account")) read("account", report.account);
-  if (json["format_version"] == 1) migrate_format_1(json, report);
+  if (json["format_version"] == 1) migrate_format_1(report);
   return report;
 }
 
@@ -226,7 +246,7 @@ std::string stored_head(const Report& report) {
                  {"options", Stored::object()},
                  {"counts", Stored::object()},
                  {"account", to_stored(report.account)},
-{"notes", to_stored(report.notes)}};
+                 {"notes", to_stored(report.notes)}};
   for (const auto& [name, value] : report.options) head["options"][name] = to_stored(value);
   std::array<std::size_t, kKindCount> counts{};
   for (const Finding& finding : report.findings) ++counts.at(static_cast<std::size_t>(finding.kind));
@@ -326,7 +346,7 @@ Report read_report(const std::filesystem::path& file) {
     return Error(fmt::format("{}: {}", file.string(), cause));
   };
   try {
-    return stored_report(Stored::parse(io::read_file(file, kMaxReportBytes)));
+    return stored_report(io::read_file(file, kMaxReportBytes));
   } catch (const Error& error) {
     throw refuse(error.what());
   } catch (const Stored::exception& error) {

@@ -1,5 +1,7 @@
 #include "review/ledger.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 
@@ -26,6 +28,7 @@ void Ledger::refresh(const Snapshot& snapshot) {
   if (revision == state_.revision) return;
   verdicts_ = verdicts::merge(snapshot.report.verdicts, verdicts::kept_in(folder_)).verdicts;
   state_ = {revision, report::outcomes_json(report::outcomes_of(snapshot.report, snapshot.items, verdicts_))};
+  ::malloc_trim(0);  // or each of the server's threads would keep the memory of that for itself
 }
 
 Ledger::State Ledger::state(const Snapshot& snapshot) {

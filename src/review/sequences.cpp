@@ -53,6 +53,8 @@ std::optional<Sequence> Sequences::of(const ItemResult& item) {
   if (item.sequence) return item.sequence;
   if (item.medium != Medium::melody && item.medium != Medium::chords && item.medium != Medium::tokens)
     return std::nullopt;
+  // The chords of a recording take long to find, so they are shown only if it was judged by them.
+  if (item.seconds > 0 && reading_options(catalogue_.report()).versions_by != "chords") return std::nullopt;
   const std::lock_guard lock(mutex_);
   if (item.location().empty()) {
     read_table();

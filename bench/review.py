@@ -4,6 +4,7 @@ Sixty clips of half a minute are scanned, and their report is multiplied, so no 
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -93,6 +94,11 @@ def seconds_to_show(page: Page, address: str, selector: str) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def spread(milliseconds: list[float]) -> str:
     return f"median {statistics.median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms"
 
@@ -111,6 +117,7 @@ def main() -> None:
                 address = server.stdout.readline().strip()
                 server.stderr.readline()
                 print(f"The server has read {count:,} items: {time.perf_counter() - start:.2f} s")
+                loaded = cpu_seconds(server.pid)
                 print(f"The overview is usable: {seconds_to_show(page, address, '.card'):.2f} s")
                 print(f"The queue is usable: {seconds_to_show(page, address + '#review', '.play'):.2f} s")
                 page.evaluate(WATCH_PROGRESS)
@@ -121,6 +128,8 @@ def main() -> None:
                     page.wait_for_function(f"() => sounded.length > {step} && saved.length >= {step}")
                 print("The next finding sounds:", spread(page.evaluate("sounded.slice(1)")))
                 print("A verdict is on disk and shown:", spread(page.evaluate("saved")))
+                step_cpu = 1000 * (cpu_seconds(server.pid) - loaded) / STEPS
+                print(f"The server's CPU time: {loaded:.2f} s to start, {step_cpu:.0f} ms for each finding")
                 peak = Path(f"/proc/{server.pid}/status").read_text().split("VmHWM:")[1].split()[0]
                 print(f"The server's peak memory: {int(peak) / 1024:.0f} MB")
             finally:

@@ -23,9 +23,17 @@ def ask(review, path, body=None, query=""):
 
 
 def test_verdicts_from_the_page_reach_the_cleaned_frame_and_a_later_save(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
-    frame = pd.DataFrame({"id": list("abcd"), "label": "x", "f": [1.0, 2, 4, 8], "g": [3.0, 1, 9, 2]})
+    frame = pd.DataFrame(
+        {
+            "id": [f"row-{letter}" for letter in "abcd"],
+            "label": "calm",
+            "f": [1.0, 2, 4, 8],
+            "g": [3.0, 1, 9, 2],
+        }
+    )
     report = oddnote.scan(frame)
     with report.review(folder=tmp_path / "first") as review:
         assert opened == [review.address] and report.review(open=False) is review
@@ -35,9 +43,9 @@ def test_verdicts_from_the_page_reach_the_cleaned_frame_and_a_later_save(tmp_pat
         ask(review, "verdicts", [{"row": 1, "verdict": "drop"}], f"report={state['report']}&")
     with pytest.raises(OSError, match="refused"):
         ask(review, "state")
-    assert report.export()["id"].tolist() == list("acd")
+    assert report.export()["id"].tolist() == ["row-a", "row-c", "row-d"]
     report.save(tmp_path / "second")
-    assert pd.read_csv(tmp_path / "second/verdicts.csv")["id"].tolist() == ["b"]
+    assert pd.read_csv(tmp_path / "second/verdicts.csv")["id"].tolist() == ["row-b"]
 
 
 def test_sound_in_memory_plays(tmp_path):

@@ -65,7 +65,8 @@ void read_sound(pugi::xml_node sound, Signs& signs) {
 }  // namespace
 
 PartReader::PartReader(int number, std::string name, Score& score) : score_(&score) {
-  staves_.fill({.number = number, .role = role_by_name(name), .name = std::move(name)});
+  const Role role = role_by_name(name);
+  staves_.fill({.number = number, .role = role, .name = std::move(name)});
   staves_[kLowerStaves].role = Role::lower_staff;
   staves_[kUnpitched].role = Role::drums;
 }

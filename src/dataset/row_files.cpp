@@ -23,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kTriedRows = 1000;
+constexpr std::size_t kFewestFiles = 3;
 constexpr std::size_t kTastedRows = 8;
 constexpr std::size_t kMostTriedColumns = 64;
 constexpr int kMostLevelsUp = 2;
@@ -56,8 +57,12 @@ class RowFinder {
     for (std::size_t column = 0; column < table.header().size(); ++column) {
       if (column < kMostTriedColumns || column + 2 >= table.header().size()) others.push_back(column);
     }
+    const auto labels = table.columns_named(std::vector<std::string_view>{
+        "label", "labels", "genre", "class", "category", "target", "split", "fold"});
     for (const std::size_t column : others) {
-      if (std::ranges::count(tried_, Column(column)) == 0) tried_.emplace_back(column);
+      if (std::ranges::count(tried_, Column(column)) + std::ranges::count(labels, column) == 0 &&
+          table.header()[column] != options.label_column)
+        tried_.emplace_back(column);
     }
   }
 
@@ -120,7 +125,8 @@ class RowFinder {
         }
         const bool most_files =
             2 * files.size() * table_.rows() >= static_cast<std::size_t>(music) * sample_.size();
-        const bool own_files = 2 * files.size() > rows || most_files;
+        const bool own_files =
+            (2 * files.size() > rows || most_files) && files.size() >= std::min(kFewestFiles, sample_.size());
         const bool enough = (is_named(column) && !in_part) ||
                             (own_files && (2 * rows >= sample_.size() || (most_files && rows > 4)));
         if (!enough || 10 * files.size() <= 11 * most) continue;

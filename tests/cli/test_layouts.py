@@ -333,3 +333,12 @@ def test_a_row_with_no_recording_is_its_score_and_a_shared_track_id_is_a_groupin
     assert items["a.abc"]["medium"] == "melody" and items["10.wav"]["groups"] == [
         {"grouping": "recording", "group": "t1"}
     ]
+
+
+def test_a_table_of_features_is_not_matched_to_files_that_happen_to_lie_nearby(scan, tmp_path):
+    lay_out(tmp_path, "other/{n}.wav other/{label}.wav")
+    lines = [f"{c.n + 10},{c.label},{c.n},{c.n % 4},{c.n % 5},{c.n % 7},{c.n * 3}\n" for c in CLIPS]
+    put(tmp_path / "own/a.csv", "id,label,a,b,c,d,e\n" + "".join(lines))
+    put(tmp_path / "own/b.csv", "name,label,a\n" + "".join(f"r{c.n},{c.label},{c.n}\n" for c in CLIPS))
+    for name in ("a.csv", "b.csv"):
+        assert {item["medium"] for item in scan(tmp_path / "own" / name).report["items"]} == {"features"}

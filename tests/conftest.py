@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = Path(os.environ.get("ODDNOTE", ROOT / "build/release/oddnote"))
+PROGRAM = Path(os.environ.get("ODDNOTE", ROOT / "build/test/oddnote"))
 
 
 def read_rows(path):

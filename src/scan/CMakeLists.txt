@@ -5,16 +5,20 @@ function(source_digest name)
   set(digest ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
   add_custom_command(
     OUTPUT ${digest}
-    COMMAND ${CMAKE_COMMAND} "-DINPUTS=${ARGN}" -DOUTPUT=${digest} -P ${PROJECT_SOURCE_DIR}/cmake/Digest.cmake
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${ARGN}" -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${digest}
+      -P ${PROJECT_SOURCE_DIR}/cmake/Digest.cmake
     DEPENDS ${ARGN}
+    DEPFILE ${digest}.d
     VERBATIM)
   add_custom_target(${name} DEPENDS ${digest})
   add_dependencies(oddnote_scan ${name})
   add_dependencies(generated ${name})
 endfunction()
 
-file(GLOB_RECURSE extractor CONFIGURE_DEPENDS ../audio/*pp ../dsp/*pp ../core/*.hpp load/clip_reader.cpp)
-file(GLOB comparer CONFIGURE_DEPENDS ../detect/repeats/*pp clip_comparer.cpp)
+foreach(module audio dsp repeats)
+  get_target_property(${module}_sources oddnote_${module} SOURCES)
+endforeach()
+set(extractor ${audio_sources} ${dsp_sources} ${CMAKE_CURRENT_SOURCE_DIR}/load/clip_reader.cpp)
 source_digest(extractor_digest ${extractor})
-source_digest(comparer_digest ${extractor} ${comparer})
+source_digest(comparer_digest ${extractor} ${repeats_sources} ${CMAKE_CURRENT_SOURCE_DIR}/clip_comparer.cpp)
 target_include_directories(oddnote_scan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

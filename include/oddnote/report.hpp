@@ -85,7 +85,8 @@ struct Report {
   std::vector<Verdict> verdicts;        ///< those that the scan was given
   std::vector<std::string> notes;       ///< what was skipped, set aside or assumed
   std::vector<std::string> vocabulary;  ///< the words of `Alphabet::tokens`
-  std::vector<std::string> account;  ///< as `Dataset::account`
+  std::vector<std::string> account;     ///< as `Dataset::account`
+  bool keepers_confirmed = true;        ///< not in format 1, where a keeper may lack what its copy has
   bool failed = false;                  ///< a finding comes under `Options::fail_on`
 };
 

@@ -178,6 +178,7 @@ Sequence stored_consensus(const Stored& label, Medium medium, std::vector<std::s
 
 // Format 1 had no `signature`, and its other files only among the options.
 void migrate_format_1(Report& report) {
+  report.keepers_confirmed = false;
   const bool numbered = !report.source.id_column && !report.source.path_column;
   for (ItemResult& item : report.items) {
     const bool counts_rows = numbered && !item.rows.empty() && item.id == std::to_string(item.rows[0]);

@@ -1,5 +1,6 @@
 """A verdict stays with its item, and with its time."""
 
+import json
 import os
 import random
 import shutil
@@ -151,3 +152,15 @@ def test_verdicts_of_format_1_follow_their_rows_and_spare_the_last_copy(run, sca
     (stored / "tunes/b/copy.abc").unlink()
     result = scan(stored / "tunes", out=stored / "tunes-report")
     assert "b/tune.abc" in {row["id"] for row in cleaned(run, result, stored)[0]}
+
+
+def test_a_repeat_of_format_1_goes_only_if_it_is_exact(run, stored):
+    file = stored / "tunes-report/report.json"
+    report = json.loads(file.read_text())
+    report["verdicts"] = []
+    (stored / "tunes-report/verdicts.csv").unlink()
+    for name, dropped in (("b/tune.abc", True), ("a/book.abc#1", False)):
+        report["findings"] = [{"id": "b/copy.abc", "kind": "repeat", "cause": "equal", "other_id": name}]
+        file.write_text(json.dumps(report))
+        run("export", file, "--flags", "--out", stored / "clean.csv")
+        assert ("b/copy.abc" not in (stored / "clean.csv").read_text()) == dropped

@@ -105,6 +105,7 @@ def test_parquet_shards_are_scanned_and_exported_as_a_manifest(clips, expected, 
     (tmp_path / "data").mkdir()
     shard(tmp_path / "data/part-0.parquet", clips[:-7])
     shard(tmp_path / "data/part-1.parquet", clips[-7:], lambda _: None)
+    soundfile.write(tmp_path / "data/example.wav", np.zeros(100), 8000)
     report = oddnote.scan(tmp_path / "data")
     assert opinions(report) == expected
     report.save(tmp_path / "report")

@@ -85,6 +85,8 @@ class Flags {
     };
     note("Kept, as they have changed since the scan", changed_);
     note("Kept, as the copy to keep has changed or gone since the scan", orphans_);
+    note("Kept, as a report of format 1 does not show that their keepers hold all of them (scan again)",
+         unconfirmed_);
     note("Not relabelled but dropped, as no other label is likelier than not", unsure_);
   }
 
@@ -124,6 +126,11 @@ class Flags {
     };
     const auto keeper = by_id_.find(finding.other_id);
     if (keeper == by_id_.end()) return;
+    if (!report_.keepers_confirmed && !copy.item->file.empty() && finding.cause != "same-sound" &&
+        copy.item->content != keeper->second->item->content) {
+      unconfirmed_.insert(finding.id);
+      return;
+    }
     const Decision*& equal = staying_[verdicts::hash_in(copy.item->content)];
     if (holds_all(*keeper->second) || (equal != nullptr && holds_all(*equal))) {
       copy.dropped = kind_name(finding.kind);
@@ -137,7 +144,7 @@ class Flags {
   std::unordered_map<std::string_view, Decision*> by_id_;
   std::map<const ItemResult*, FileState> states_;
   std::map<std::string_view, const Decision*> staying_;  // by hash, a copy that stays
-  std::set<std::string> changed_, orphans_, unsure_;
+  std::set<std::string> changed_, orphans_, unconfirmed_, unsure_;
 };
 
 }  // namespace

@@ -95,6 +95,11 @@ class Discovery {
     }
     std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::merit);
     std::vector<Candidate*> chosen = choose();
+    std::vector<fs::path> shards;
+    for (const ListedFile* file : tables_) {
+      if (io::is_foreign_archive(file->name)) shards.push_back(file->location.file);
+    }
+    if (chosen.empty() && outweigh(shards, listing_.files)) return tables_alone();
     if (chosen.empty() && std::ranges::none_of(listing_.files, [&](const ListedFile& file) {
           return file.music != Music::none && std::ranges::count(tables_, &file) == 0;
         }))

@@ -88,16 +88,9 @@ class Lister {
 
   void add_archives(const fs::path& folder, const std::string& prefix,
                     const std::vector<std::string>& archives, std::size_t first_loose) {
-    const auto size = [](const fs::path& file) {
-      std::error_code error;
-      const std::uintmax_t bytes = fs::file_size(file, error);
-      return error ? 0 : bytes;
-    };
-    std::uintmax_t packed = 0, loose = 0;
-    for (const std::string& name : archives) packed += size(folder / name);
-    for (std::size_t i = first_loose; i < listing_.files.size() && loose * kPackedToLoose < packed; ++i)
-      loose += listing_.files[i].music >= Music::notation ? size(listing_.files[i].location.file) : 0;
-    if (loose * kPackedToLoose >= packed) {
+    std::vector<fs::path> packed(archives.size());
+    std::ranges::transform(archives, packed.begin(), [&](const std::string& name) { return folder / name; });
+    if (!outweigh(packed, std::span(listing_.files).subspan(first_loose))) {
       listing_.notes.push_back(
           fmt::format("Did not open {} beside the loose files: {}. Name one as an input to read it.",
                       counted(archives.size(), "archive"), listed(archives, 3)));
@@ -124,6 +117,19 @@ class Lister {
 };
 
 }  // namespace
+
+bool outweigh(std::span<const fs::path> packed, std::span<const ListedFile> files) {
+  const auto size = [](const fs::path& file) {
+    std::error_code error;
+    const std::uintmax_t bytes = fs::file_size(file, error);
+    return error ? 0 : bytes;
+  };
+  std::uintmax_t bytes = 0, loose = 0;
+  for (const fs::path& file : packed) bytes += size(file);
+  for (std::size_t i = 0; i < files.size() && loose * kPackedToLoose < bytes; ++i)
+    loose += files[i].music >= Music::notation ? size(files[i].location.file) : 0;
+  return loose * kPackedToLoose < bytes;
+}
 
 fs::path common_folder(std::span<const fs::path> paths) {
   fs::path top = paths[0].parent_path();

@@ -50,6 +50,9 @@ struct Listing {
 /// nearly all of it; beside loose music, they are most likely where that came from. Throws `Error`.
 Listing list_files(std::span<const std::filesystem::path> inputs, const Formats& formats);
 
+/// Whether the archives or shards hold nearly all of a collection, beside the music among `files`.
+bool outweigh(std::span<const std::filesystem::path> packed, std::span<const ListedFile> files);
+
 /// The deepest folder that holds all of the paths.
 std::filesystem::path common_folder(std::span<const std::filesystem::path> paths);
 

@@ -109,6 +109,8 @@ class SchemaFinder {
         return std::ranges::any_of(words, [&](std::string_view word) { return key.find(word) != key.npos; });
       };
     };
+    const bool is_map = table_.is_json() && table_.header() == std::vector<std::string>{"key", "value"};
+    if (is_map && of_files_) return 1;
     if (table_.has_header()) {
       narrow(mentions({"label", "genre", "class", "category", "tag", "instrument", "emotion", "word",
                        "command", "species", "composer", "style", "mood", "intent", "scene"}),

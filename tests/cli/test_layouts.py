@@ -342,3 +342,9 @@ def test_a_table_of_features_is_not_matched_to_files_that_happen_to_lie_nearby(s
     put(tmp_path / "own/b.csv", "name,label,a\n" + "".join(f"r{c.n},{c.label},{c.n}\n" for c in CLIPS))
     for name in ("a.csv", "b.csv"):
         assert {item["medium"] for item in scan(tmp_path / "own" / name).report["items"]} == {"features"}
+
+
+def test_a_json_object_may_map_files_to_labels(scan, tmp_path):
+    lay_out(tmp_path, "audio/{n}.wav")
+    put(tmp_path / "labels.json", json.dumps({f"{clip.n + 10}.wav": clip.label for clip in CLIPS}))
+    assert_read(scan(tmp_path))

@@ -7,6 +7,7 @@
 
 #include "io/table.hpp"
 #include "io/text.hpp"
+#include "oddnote/error.hpp"
 
 namespace oddnote::io {
 namespace {
@@ -78,7 +79,9 @@ class Editor {
     for (const auto& [column, texts] : cells) {
       const bool present = column < width && (!is_json() || own[column].end > 0);
       if (!present && is_json()) {
-        const std::size_t brace = text_.rfind('}', records_.rows[record].end - 1);
+        const std::size_t brace = text_.find_last_not_of(" \t\r\n", records_.rows[record].end - 1);
+        if (text_[brace] != '}')
+          throw Error(fmt::format("row {} is no JSON object, so it has no place for a new cell", record + 1));
         const std::string& name =
             column < layout_.header.size() ? layout_.header[column] : edits_.added_column;
         const std::size_t at = text_.find_last_not_of(" \t\r\n", brace - 1) + 1;

@@ -36,6 +36,7 @@ class JsonReader {
     layout_.format = TableFormat::json_lines;
     for (std::size_t at = first.begin; at < text_.size();) {
       const TextRange value = value_at(at);
+      if (!is_object(value)) refuse(value.begin);
       at = past_blanks(value.end);
       add_row({.whole = {value.begin, std::uint32_t(at)}, .value = value});
     }

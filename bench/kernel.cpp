@@ -1,6 +1,6 @@
 // Times the all-pairs alignment kernel on one core. Reads a file with one sequence of characters to a line,
 // and prints the best time of five in seconds and the sum of all scores.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

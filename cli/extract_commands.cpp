@@ -1,5 +1,5 @@
 // `features` and `sequence`: the tables that a scan works on, printed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "cli/out_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "oddnote/error.hpp"

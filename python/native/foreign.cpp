@@ -1,7 +1,7 @@
 // Lends the library Python's readers of Parquet and Excel. They are imported when such a file is first met.
 #include "io/foreign.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bindings.hpp"
 #include "io/archive.hpp"

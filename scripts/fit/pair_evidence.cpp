@@ -3,6 +3,7 @@
 // `pair_evidence files` reads a path from each line of standard input, and `pair_evidence cells` a sequence.
 // Each line of output is a kind, the two items' lines from 0, an offset to the log odds, and the terms.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <iostream>

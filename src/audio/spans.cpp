@@ -1,6 +1,6 @@
 #include "audio/spans.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "dataset/chroma.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "dataset/column_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Finds, among the files of a folder or an archive, the tables that list the collection.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

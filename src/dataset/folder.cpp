@@ -1,5 +1,5 @@
 // A collection that no table lists.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "dataset/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

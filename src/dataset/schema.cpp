@@ -1,6 +1,6 @@
 #include "dataset/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -3,4 +3,4 @@ pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 oddnote_module(dsp USES core LIBRARIES PkgConfig::AVUTIL PkgConfig::SOXR PkgConfig::HWY)
 # AVX2 is enough for these short loops, and results then agree on all recent x86 processors.
-target_compile_definitions(oddnote_dsp PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL)")
+target_compile_definitions(oddnote_dsp PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX2-1))")

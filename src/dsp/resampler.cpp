@@ -1,6 +1,6 @@
 #include "dsp/resampler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <soxr.h>
 
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "evaluate/chart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "evaluate/label_experiments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

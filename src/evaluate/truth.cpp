@@ -1,6 +1,6 @@
 #include "evaluate/truth.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

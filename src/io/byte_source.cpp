@@ -1,6 +1,6 @@
 #include "io/byte_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oddnote/error.hpp"
 

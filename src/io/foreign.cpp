@@ -1,6 +1,6 @@
 #include "io/foreign.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,6 +1,6 @@
 #include "notation/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oddnote/error.hpp"
 

@@ -1,7 +1,7 @@
 // The page's requests. Items and findings are named by their place in the report, and never by a path.
 #include "review/routes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "scan/clip_comparer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <sstream>

@@ -1,5 +1,5 @@
 // A collection's features or sequences, with no judgement on them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

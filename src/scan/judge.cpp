@@ -1,5 +1,5 @@
 // Hands a part to its detector.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

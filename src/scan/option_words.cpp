@@ -1,6 +1,7 @@
 #include "scan/option_words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/cell_list.hpp"
 #include "io/text.hpp"

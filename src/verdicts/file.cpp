@@ -1,7 +1,7 @@
 // verdicts.csv, which the review page writes and people may edit.
 #include "verdicts/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

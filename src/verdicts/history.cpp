@@ -1,6 +1,6 @@
 #include "verdicts/history.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "audio/decode/ffmpeg.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <stdexcept>

@@ -3,7 +3,7 @@
 #define CURL_DISABLE_DEPRECATION  // the successor of CURLOPT_PROTOCOLS is unknown to libraries before 7.85
 #include <curl/curl.h>
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 extern "C" {
 #include <libavutil/mem.h>

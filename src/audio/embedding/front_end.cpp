@@ -1,6 +1,6 @@
 #include "audio/embedding/front_end.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

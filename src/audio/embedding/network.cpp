@@ -1,6 +1,6 @@
 #include "audio/embedding/network.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <numeric>

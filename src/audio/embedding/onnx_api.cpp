@@ -1,7 +1,7 @@
 #include "audio/embedding/onnx_api.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

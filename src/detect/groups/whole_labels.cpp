@@ -1,6 +1,6 @@
 #include "detect/groups/whole_labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

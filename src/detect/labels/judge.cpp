@@ -1,5 +1,5 @@
 // The default method, from features to judgements. docs/labels.md explains each step.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

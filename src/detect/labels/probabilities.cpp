@@ -1,5 +1,5 @@
 // A user's own probabilities take the place of the classifiers; the rest of the default method stays.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

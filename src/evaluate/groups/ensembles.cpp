@@ -1,5 +1,5 @@
 // What makes an ensemble good: its diversity, its size, and the number that it was chosen among.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

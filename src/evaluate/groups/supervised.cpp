@@ -1,5 +1,5 @@
 // Single settings that are tuned on known strangers, against methods that need no tuning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "evaluate/groups/trial_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/archive/index.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/archive/unpacker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <clocale>

@@ -2,7 +2,7 @@
 // alone.
 #include "io/table/delimited.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

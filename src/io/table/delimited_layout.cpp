@@ -1,5 +1,5 @@
 // Finds the delimiter of a text table, and the rows that name its columns, from its first rows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

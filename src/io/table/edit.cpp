@@ -1,5 +1,5 @@
 // Turns edits of rows and cells into splices of the table's text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

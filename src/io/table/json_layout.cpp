@@ -1,6 +1,6 @@
 // JSON as a table: a list of objects, objects under keys, either of them under one key, or an object to a
 // line. No JSON library tells where a value lay, which an export needs to leave the rest alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // An ABC file: a header of defaults, then tunes from X: to a blank line, with free text between them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,5 +1,5 @@
 // ChordPro and plain chord sheets. People mix the two, so one reader takes both.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The chunks of a Standard MIDI File.
 #include "notation/midi/events.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

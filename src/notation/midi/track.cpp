@@ -1,6 +1,6 @@
 #include "notation/midi/track.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

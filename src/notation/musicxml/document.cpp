@@ -1,6 +1,6 @@
 #include "notation/musicxml/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

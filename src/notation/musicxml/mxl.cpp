@@ -1,5 +1,5 @@
 // Compressed MusicXML: a zip archive whose META-INF/container.xml names the score.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "oddnote/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

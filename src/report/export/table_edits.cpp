@@ -1,5 +1,5 @@
 // Turns decisions on items into edits of the rows that list them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

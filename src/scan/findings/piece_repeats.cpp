@@ -1,6 +1,6 @@
 #include "scan/findings/piece_repeats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/wording.hpp"
 

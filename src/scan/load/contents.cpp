@@ -1,6 +1,6 @@
 #include "scan/load/contents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

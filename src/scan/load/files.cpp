@@ -1,5 +1,5 @@
 // The content of items that are files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

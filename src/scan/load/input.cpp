@@ -1,5 +1,5 @@
 // Recognises the kind of each input.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The content of items that are rows of a table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "detect/groups/paper/method.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

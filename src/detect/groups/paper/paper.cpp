@@ -1,6 +1,6 @@
 #include "detect/groups/paper/paper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "detect/labels/paper/paper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <functional>

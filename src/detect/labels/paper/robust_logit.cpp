@@ -1,6 +1,6 @@
 #include "detect/labels/paper/robust_logit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Cholesky>
 #include <algorithm>

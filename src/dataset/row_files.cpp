@@ -9,7 +9,9 @@
 
 #include "core/parallel.hpp"
 #include "dataset/column_names.hpp"
+#include "dataset/label_cells.hpp"
 #include "dataset/path_template.hpp"
+#include "dataset/spans.hpp"
 #include "dataset/splits.hpp"
 #include "dataset/walk.hpp"
 #include "io/archive.hpp"
@@ -34,6 +36,23 @@ bool is_common_ground(const fs::path& folder) {
   const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing here sets the environment
   return std::distance(folder.begin(), folder.end()) <= 2 || folder == fs::temp_directory_path(ignored) ||
          (home != nullptr && is_within(home, folder));
+}
+
+// A data set's top has a few folders, or one that is named for its tables. A folder of projects has many.
+bool is_part_of_parent(const fs::path& folder) {
+  constexpr std::size_t kMostSiblings = 12;
+  const std::string name = io::lower(folder.filename().native());
+  const Names hints = {"meta",   "metadata", "annotation", "annotations", "labels",
+                       "splits", "truth",    "split",      "partition"};
+  if (std::ranges::any_of(
+          hints, [&](std::string_view hint) { return name.starts_with(hint) || name.ends_with(hint); }))
+    return true;
+  std::size_t siblings = 0;
+  std::error_code error;
+  for (fs::directory_iterator at(folder.parent_path(), error);
+       !error && at != fs::directory_iterator() && siblings <= kMostSiblings; at.increment(error))
+    siblings += at->is_directory(error) ? 1 : 0;
+  return siblings <= kMostSiblings;
 }
 
 class RowFinder {
@@ -108,14 +127,14 @@ class RowFinder {
 
   // By the column that leads to most files. Any small numbers lead to some where files are numbered, so a
   // column whose name promises nothing must account for half of the rows or of the files.
-  std::optional<RowFiles> by_name(const FileIndex& index) const {
+  std::optional<RowFiles> by_name(const FileIndex& index, bool unasked) const {
     const auto music = std::ranges::count_if(
         index.listing().files, [](const ListedFile& file) { return file.music >= Music::notation; });
     for (const bool in_part : {false, true}) {
       std::optional<Column> best;
       std::size_t most = 0;
       for (const Column column : tried_) {
-        if (told_ && !is_named(column)) continue;
+        if (!is_named(column) && (told_ || (unasked && may_match_by_chance(*column)))) continue;
         std::set<const ListedFile*> files;
         std::size_t rows = 0;
         for (const std::size_t row : sample_) {
@@ -142,6 +161,27 @@ class RowFinder {
   bool is_named(Column column) const { return !column || std::ranges::count(named_, *column) > 0; }
   std::string name(std::size_t row, Column column) const {
     return column ? io::unguard(table_.cell(row, *column)) : template_->path(row);
+  }
+
+  // The rows of a feature table are often numbered, as are the files of some other collection nearby.
+  bool may_match_by_chance(std::size_t column) const {
+    const auto rows = sample_rows(table_.rows(), kTastedRows);
+    if (!std::ranges::all_of(rows, [&](std::size_t row) { return table_.number(row, column).has_value(); }))
+      return false;
+    const auto marks = columns_ending(
+        table_, {"id", "target", "fold", "label", "class", "year", "start", "end", "duration", "seconds"});
+    std::size_t numeric = 0;
+    for (std::size_t other = 0; other < table_.header().size(); ++other) {
+      const auto counts = [&](std::size_t row) {
+        return table_.number(row, other) && !truth_in(table_.cell(row, other));
+      };
+      numeric += other != column && std::ranges::count(marks, other) == 0 && std::ranges::any_of(rows, counts)
+                     ? 1
+                     : 0;
+    }
+    const bool identifies =
+        column == 0 || std::ranges::count(columns_ending(table_, {"id", "key", "name"}), column) > 0;
+    return !identifies || (numeric > 0 && 2 * numeric + 2 >= table_.header().size() && !has_times(table_));
   }
 
   // Of namesakes, the one beside the table, or whose path has most of the table's name and the row's cells.
@@ -257,7 +297,7 @@ std::optional<RowFiles> find_row_files(const io::Table& table, const TablePlace&
   const RowFinder finder(table, place, options);
   std::optional<RowFiles> as_written = finder.by_path(formats);
   if (as_written && (!rooted || as_written->found == table.rows())) return as_written;
-  if (place.index != nullptr && !rooted) return finder.by_name(*place.index);
+  if (place.index != nullptr && !rooted) return finder.by_name(*place.index, false);
   if (!nearby && !rooted) return std::nullopt;
 
   fs::path top = finder.start().lexically_normal();
@@ -267,10 +307,11 @@ std::optional<RowFiles> find_row_files(const io::Table& table, const TablePlace&
        ++up, top = top.parent_path()) {
     const Listing listing = list_files({&top, 1}, formats);
     const FileIndex index(listing);
-    std::optional<RowFiles> rows = index.empty() ? std::nullopt : finder.by_name(index);
+    std::optional<RowFiles> rows = index.empty() ? std::nullopt : finder.by_name(index, !rooted);
     if (rows && (!as_written || rows->found >= as_written->found)) return rows;
     if (std::ranges::any_of(listing.files,
-                            [](const ListedFile& file) { return file.music >= Music::notation; }))
+                            [](const ListedFile& file) { return file.music >= Music::notation; }) ||
+        !is_part_of_parent(top))
       break;
   }
   return as_written;

@@ -31,16 +31,6 @@ void require_rows(const io::Table& table) {
   if (table.rows() == 0) throw Error("the table has a header but no rows");
 }
 
-// Whole numbers in nearly every column are features too, unless they only say yes or no.
-bool is_mostly_counts(const io::Table& table) {
-  const auto rows = sample_rows(table.rows(), 50);
-  std::size_t counts = 0;
-  for (std::size_t column = 0; column < table.header().size(); ++column)
-    counts +=
-        std::ranges::any_of(rows, [&](std::size_t row) { return table.number(row, column) > 1; }) ? 1 : 0;
-  return counts >= kFewestMeasurements && 4 * counts >= 3 * table.header().size();
-}
-
 // A spreadsheet's last row of sums would be a far outlier that bends every scale.
 void mark_totals(const io::Table& table, const Schema& schema, Item& last) {
   const std::string first = io::spelling_key(table.cell(table.rows() - 1, 0));
@@ -142,11 +132,12 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
       options.path_template.empty() ? path_columns(table, options) : std::vector<std::size_t>();
   const Column path = named.empty() ? Column() : named[0];
   const std::size_t measurements = count_measurements(table);
-  const bool of_features = measurements >= kFewestMeasurements ||
-                           (!path && (measurements > 1 || is_mostly_counts(table)) && !has_times(table));
+  const bool of_features =
+      measurements >= kFewestMeasurements || (!path && measurements > 1 && !has_times(table));
   if (!options.probabilities &&
       (path || told || measurements < kFewestMeasurements || !options.root.empty())) {
-    if (auto files = find_row_files(table, place, told || !of_features, options, formats))
+    if (auto files = find_row_files(table, place, told || (!of_features && (path || !place.file.empty())),
+                                    options, formats))
       return manifest_dataset(table, place, std::move(*files), options, formats);
     const bool of_clips = told || (path && !options.root.empty()) ||
                           (!of_features && (path || has_times(table) || !options.root.empty()));

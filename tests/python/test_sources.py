@@ -54,7 +54,7 @@ def test_bytes_are_read_as_their_files(clips, labels, expected):
     sounds = [forms[n % 3](clip.read_bytes()) for n, clip in enumerate(clips)]
     report = oddnote.scan([clips[0], *sounds[1:]], labels)
     assert opinions(report) == expected
-    assert "audio/mpeg" in report.review().text
+    assert "audio/mpeg" in report.page().text
 
 
 def test_waveforms_have_the_features_of_their_files(tmp_path):

@@ -13,10 +13,11 @@ namespace {
 // A bare cause is a near miss of its rule.
 std::string nearest_rule(std::string_view name) {
   std::vector<std::string> spellings = {"any"}, meanings = {"any"};
+  for (int kind = 0; kind < kKindCount; ++kind)
+    meanings.push_back(spellings.emplace_back(kind_name(Kind(kind))));
   for (const Rule& rule : rules()) {
-    const std::string kind(kind_name(rule.kind));
-    spellings.insert(spellings.end(), {kind, rule.name(), std::string(rule.cause)});
-    meanings.insert(meanings.end(), {kind, rule.name(), rule.name()});
+    spellings.insert(spellings.end(), {rule.name(), std::string(rule.cause)});
+    meanings.insert(meanings.end(), 2, rule.name());
   }
   return meanings[nearest_word(name, spellings)];
 }

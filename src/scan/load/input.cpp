@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "audio/probe.hpp"
 #include "core/parallel.hpp"
 #include "dataset/account.hpp"
 #include "dataset/label_sources.hpp"
@@ -17,6 +16,7 @@
 #include "notation/notation.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/load/file_type.hpp"
+#include "scan/load/header_reader.hpp"
 
 namespace oddnote {
 namespace scanning {
@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 
 class KnownFormats final : public dataset::Formats {
  public:
-  explicit KnownFormats(bool versions) : versions_(versions) {}
+  explicit KnownFormats(const Options& options) : versions_(options.versions), headers_(options.cache) {}
 
   dataset::Music by_name(const fs::path& name) const override {
     using enum dataset::Music;
@@ -55,7 +55,7 @@ class KnownFormats final : public dataset::Formats {
       if (location.empty() || by_name(location.name()) == dataset::Music::notation ||
           by_name(location.name()) == dataset::Music::text)
         return {};
-      audio::Probed probed = audio::probe(*io::open(location));
+      audio::Probed probed = headers_.read(location);
       return {probed.seconds, std::move(probed.tags)};
     } catch (const Error&) {
       return {};  // the scan will name the cause
@@ -64,6 +64,7 @@ class KnownFormats final : public dataset::Formats {
 
  private:
   bool versions_;
+  mutable HeaderReader headers_;
 };
 
 Dataset fasta_dataset(const fs::path& file) {
@@ -150,7 +151,7 @@ Dataset completed(Dataset dataset, std::vector<fs::path> tops, const Options& op
 }
 
 Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
-  const KnownFormats formats(options.versions);
+  const KnownFormats formats(options);
   std::vector<fs::path> all, listed, tops;
   std::vector<Dataset> parts;
   for (const fs::path& input : inputs) {
@@ -182,7 +183,7 @@ Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
 }  // namespace scanning
 
 Dataset parse_table(std::string bytes, const std::filesystem::path& folder, const Options& options) {
-  const scanning::KnownFormats formats(options.versions);
+  const scanning::KnownFormats formats(options);
   const auto kept = std::make_shared<const std::string>(bytes);
   const auto top = std::filesystem::weakly_canonical(std::filesystem::absolute(folder / ""));
   Dataset dataset = dataset::table_dataset(io::Table(std::move(bytes), options.table.encoding), {{}, top},

@@ -1,0 +1,57 @@
+#include "scan/load/header_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/location.hpp"
+#include "io/text.hpp"
+#include "oddnote/error.hpp"
+
+namespace oddnote::scanning {
+namespace {
+
+constexpr std::string_view kProberDigest =
+#include "extractor_digest.inc"
+    ;
+
+// Its fields, each closed by a zero byte, which FFmpeg's tags cannot hold.
+std::string packed_header(const Location& location) {
+  audio::Probed probed;
+  try {
+    probed = audio::probe(*io::open(location));
+  } catch (const Error&) {
+    probed = {};  // the scan will name the cause
+  }
+  std::string bytes = fmt::to_string(probed.seconds) + '\0';
+  for (const auto& [name, value] : probed.tags)
+    bytes.append(name).append(1, '\0').append(value).append(1, '\0');
+  return bytes;
+}
+
+audio::Probed unpacked_header(std::string_view bytes) {
+  const auto next = [&] {
+    std::string field(bytes.substr(0, bytes.find('\0')));
+    bytes.remove_prefix(std::min(bytes.size(), field.size() + 1));
+    return field;
+  };
+  audio::Probed probed{io::parse_number(next()).value_or(0)};
+  while (!bytes.empty())
+    probed.tags.push_back({next(), next()});  // NOLINT(modernize-use-emplace): braces order the calls
+  return probed;
+}
+
+}  // namespace
+
+audio::Probed HeaderReader::read(const Location& location) {
+  if (!cache_ || !location.within.member.empty() || location.within.bytes)
+    return unpacked_header(packed_header(location));
+  std::call_once(opened_, [&] { store_.emplace(cache::Store::default_folder()); });
+  const std::string key =
+      fmt::format("header {} {}", store_->content_hash(location.file).hex(), kProberDigest);
+  std::optional<std::string> bytes = store_->get(key);
+  if (!bytes) store_->put(key, bytes.emplace(packed_header(location)));
+  return unpacked_header(*bytes);
+}
+
+}  // namespace oddnote::scanning

@@ -129,7 +129,10 @@ std::string scan_summary(const Report& report, const std::filesystem::path& fold
   if (!judged)
     total.insert(0, painted("No label was judged, so this says nothing about labels. ", Colour::yellow));
   return text +
-         fmt::format("\n{} The report is {}\n", total, io::printable((folder / "report.html").native()));
+         fmt::format("\n{} The report is {}\n", total, io::printable((folder / "report.html").native())) +
+         (report.findings.empty()
+              ? ""
+              : fmt::format("To judge them: oddnote review {}\n", io::printable(folder.native())));
 }
 
 }  // namespace oddnote::cli

@@ -16,10 +16,10 @@ constexpr std::string_view kProberDigest =
     ;
 
 // Its fields, each closed by a zero byte, which FFmpeg's tags cannot hold.
-std::string packed_header(const Location& location) {
+std::string packed_header(const io::ByteSource& file) {
   audio::Probed probed;
   try {
-    probed = audio::probe(*io::open(location));
+    probed = audio::probe(file);
   } catch (const Error&) {
     probed = {};  // the scan will name the cause
   }
@@ -44,13 +44,13 @@ audio::Probed unpacked_header(std::string_view bytes) {
 }  // namespace
 
 audio::Probed HeaderReader::read(const Location& location) {
-  if (!cache_ || !location.within.member.empty() || location.within.bytes)
-    return unpacked_header(packed_header(location));
+  const auto file = io::open(location);
+  if (!cache_) return audio::probe(*file);
   std::call_once(opened_, [&] { store_.emplace(cache::Store::default_folder()); });
   const std::string key =
-      fmt::format("header {} {}", store_->content_hash(location.file).hex(), kProberDigest);
+      fmt::format("header {} {}", store_->content_hash(location, *file).hex(), kProberDigest);
   std::optional<std::string> bytes = store_->get(key);
-  if (!bytes) store_->put(key, bytes.emplace(packed_header(location)));
+  if (!bytes) store_->put(key, bytes.emplace(packed_header(*file)));
   return unpacked_header(*bytes);
 }
 

@@ -23,8 +23,8 @@ struct Source {
   std::shared_ptr<const std::string> table;  ///< the bytes of a table in memory; a report does not store them
 
   std::vector<std::filesystem::path> inputs;  ///< absolute, if several were given
-  std::vector<Source> parts;  ///< the tables, if they were several or were found in a folder
-  std::size_t first_row = 0;  ///< of a part: the rows of the parts before it
+  std::vector<Source> parts;                  ///< the tables, if they were several or were found in a folder
+  std::size_t first_row = 0;                  ///< of a part: the rows of the parts before it
   std::vector<std::filesystem::path> also_read;  ///< other files that were given, and are never overwritten
 };
 

@@ -14,7 +14,8 @@ bool was_read(const Source& source, const std::filesystem::path& file) {
   const auto is_file = [&](const std::filesystem::path& other) {
     return std::filesystem::equivalent(file, other, ignored);
   };
-  return is_file(source.path) || std::ranges::any_of(source.inputs, is_file) || std::ranges::any_of(source.also_read, is_file) ||
+  return is_file(source.path) || std::ranges::any_of(source.inputs, is_file) ||
+         std::ranges::any_of(source.also_read, is_file) ||
          std::ranges::any_of(source.parts, is_file, &Source::path);
 }
 

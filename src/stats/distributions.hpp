@@ -1,5 +1,5 @@
-// The standard normal, logistic and Student-t distributions. A `probability` lies strictly between 0 and 1, and
-// `freedom`, the degrees of freedom, is positive.
+// The standard normal, logistic and Student-t distributions. A `probability` lies strictly between 0 and 1,
+// and `freedom`, the degrees of freedom, is positive.
 #pragma once
 
 namespace oddnote::stats {

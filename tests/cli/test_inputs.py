@@ -182,12 +182,7 @@ def test_a_folder_gives_splits_and_labels_and_skips_clutter(scan, tmp_path):
     result = scan(tmp_path, out=tmp_path / "report")
     assert "Skipped 7 files" in result.stdout
     assert result.items["test/tune1/t1-3.abc"]["label"] == "tune1"
-    about_versions = ("version", "same-piece")
-    assert [
-        (row["kind"], row["id"], row["other_id"])
-        for row in result.findings()
-        if row["cause"] not in about_versions
-    ] == [
+    assert [(row["kind"], row["id"], row["other_id"]) for row in result.findings()] == [
         ("leak", "test/tune2/linked.abc", "train/tune2/t2-0.abc"),
         ("leak", "test/tune1/t1-3.abc", "train/tune0/wrong.abc"),
         ("repeat", "test/tune2/linked.abc", "train/tune2/t2-0.abc"),

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-import sounds
 import soundfile
+import sounds
 import tables
 
 NAMES = ("bell", "drum", "horn")
@@ -90,29 +90,74 @@ COMMENTS = "# Made in May\n# clips=9, labels=3, a=1, b=2\n# YTID, start_seconds,
 LAYOUTS = {
     "bare names": ("audio/{n}.wav", "meta/a.csv", "filename,target,category", "{n}.wav,{k},{label}"),
     "ids with zeros": ("clips/00/00{n}.wav", "meta/a.csv", "number,class", "{n},{label}"),
-    "a stem with a dot": ("x/a.{n}.wav", "a.tsv", "name\tprimary_label\tsecondary_labels", "a.{n}\t{label}\t[]"),
+    "a stem with a dot": (
+        "x/a.{n}.wav",
+        "a.tsv",
+        "name\tprimary_label\tsecondary_labels",
+        "a.{n}\t{label}\t[]",
+    ),
     "another extension": ("x/{n}.wav", "a.csv", "path,label", "{n}.mp3,{label}"),
-    "paths of another machine": ("x/{label}/{n}.wav", "a.csv", "path,label", "D:\\data\\{label}\\{n}.wav,{label}"),
+    "paths of another machine": (
+        "x/{label}/{n}.wav",
+        "a.csv",
+        "path,label",
+        "D:\\data\\{label}\\{n}.wav,{label}",
+    ),
     "ids within names": ("x/Yv{n}_30_40.wav", "a.csv", "ytid,label", "v{n},{label}"),
-    "namesakes told by a cell": ("fold{fold}/{k}{split}.wav", "a.csv", "name,fold,label", "{k}{split},{fold},{label}"),
+    "namesakes told by a cell": (
+        "fold{fold}/{k}{split}.wav",
+        "a.csv",
+        "name,fold,label",
+        "{k}{split},{fold},{label}",
+    ),
     "times of a cut": ("x/{n}.wav", "a.csv", "file,start,end,label", "{n}.wav,30,{end},{label}"),
     "comments for a header": ("x/-v{n}.wav", "a.csv", COMMENTS, '-v{n}, 30.0, {end}, "{label}"'),
     "one-hot": ("x/{n}.wav", "a.csv", "clip_id,bell,drum,horn,mp3_path", "{n},{hot},x/{n}.wav"),
     "lists in a cell": ("x/{n}.wav", "a.csv", "path,tags", "x/{n}.wav,['{label}']"),
-    "nested json lines": ("x/{n}.wav", "a.jsonl", "", '{{"audio": {{"path": "x/{n}.wav"}}, "labels": ["{label}"]}}'),
+    "nested json lines": (
+        "x/{n}.wav",
+        "a.jsonl",
+        "",
+        '{{"audio": {{"path": "x/{n}.wav"}}, "labels": ["{label}"]}}',
+    ),
     "no header": ("x/{n}.wav", "a.txt", "", "x/{n}.wav {label}"),
-    "ids at the end of names": ("x/set{k}_id{n}.wav", "a.csv", "instrument,instrument_id,uuid", "{label},{k},id{n}"),
-    "several columns of files": ("{n}.wav s{k}.wav", "a.csv", "score,take,composer", "s{k}.wav,{n}.wav,{label}"),
+    "ids at the end of names": (
+        "x/set{k}_id{n}.wav",
+        "a.csv",
+        "instrument,instrument_id,uuid",
+        "{label},{k},id{n}",
+    ),
+    "several columns of files": (
+        "{n}.wav s{k}.wav",
+        "a.csv",
+        "score,take,composer",
+        "s{k}.wav,{n}.wav,{label}",
+    ),
     "a table, and folders split": ("{split}/{n}.wav", "a.csv", "id,composer", "{n},{label}"),
     "notes beside folders": ("clips/{label}/{n}.wav", "notes/{n}x.txt", "", "recorded in May"),
     "one shared folder": ("set/audio/{label}/{n}.wav",),
-    "stacked header, split": ("small/000/0000{n}.wav", "meta/a.csv", STACKED, "{n},{n},{split},{label},[{k}]"),
+    "stacked header, split": (
+        "small/000/0000{n}.wav",
+        "meta/a.csv",
+        STACKED,
+        "{n},{n},{split},{label},[{k}]",
+    ),
     "a column of splits, split": ("x/{n}.wav", "a.csv", "path,label,use", "x/{n}.wav,{label},{split}"),
-    "a table in each split": ("{split}/{k}{fold}.wav", "{split}/metadata.jsonl", "", '{{"file_name": "{k}{fold}.wav", "label": "{label}"}}'),
-    "a table for each split": ("{split}_audio/{k}{fold}.wav", "truth/{split}.csv", "fname,labels", "{k}{fold},{label}"),
+    "a table in each split": (
+        "{split}/{k}{fold}.wav",
+        "{split}/metadata.jsonl",
+        "",
+        '{{"file_name": "{k}{fold}.wav", "label": "{label}"}}',
+    ),
+    "a table for each split": (
+        "{split}_audio/{k}{fold}.wav",
+        "truth/{split}.csv",
+        "fname,labels",
+        "{k}{fold},{label}",
+    ),
     "lists beside folders, split": ("{label}/{n}.wav", "{split}_list.txt", "", "{label}/{n}.wav"),
     "folders, split": ("{split}/audio/{label}/{n}.wav",),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -211,9 +256,15 @@ def test_a_tune_is_labelled_by_a_field_of_its_header(scan, tmp_path):
 
 @pytest.mark.parametrize(
     ("head", "row"),
-    [("path,start,end,label", "{0},{1}"), ("path,offset,duration,label", "{0},{2}"), ("path,start_ms,end_ms,label", "{3},{4}"),
-     ("path,onset,offset,label", "{3},{4}"), ("path,start_time,end_time,label", "0:{0:05.2f},0:{1:05.2f}"), ("", "{0},{1}")],
-)  # fmt: skip
+    [
+        ("path,start,end,label", "{0},{1}"),
+        ("path,offset,duration,label", "{0},{2}"),
+        ("path,start_ms,end_ms,label", "{3},{4}"),
+        ("path,onset,offset,label", "{3},{4}"),
+        ("path,start_time,end_time,label", "0:{0:05.2f},0:{1:05.2f}"),
+        ("", "{0},{1}"),
+    ],
+)
 def test_rows_that_name_stretches_are_items_tied_by_their_recording(scan, tmp_path, head, row):
     sounds.save(tmp_path / "tape.wav", sounds.song(1, 10))
     times = [(c.n, c.n + c.seconds, c.seconds, 1000 * c.n, round(1000 * (c.n + c.seconds))) for c in CLIPS]

@@ -68,7 +68,8 @@ def test_an_unknown_rule_is_an_error_that_offers_the_nearest(run, table, tmp_pat
 def test_options_come_from_a_file_and_the_command_line_wins(run, scan, table, tmp_path):
     config = tmp_path / "oddnote.toml"
     config.write_text(
-        'seed = 7\nno-cache = true\nignore = [\n  "leak",  # known\n  "repeat",\n]\n[scan]\nfail_on = "mislabel"\nout = "here"\n'
+        'seed = 7\nno-cache = true\nignore = [\n  "leak",  # known\n  "repeat",\n]\n'
+        '[scan]\nfail_on = "mislabel"\nout = "here"\n'
     )
     assert len(raised(scan(table))) == 3  # lying beside the input, it is not picked up
     result = scan(table, "--config", config, code=1)

@@ -35,7 +35,7 @@ std::string letters(std::size_t count, unsigned seed) {
 class Archives : public testing::Test {
  protected:
   std::filesystem::path pack(const std::string& name, const Files& files, const char* options = "") const {
-    const auto path = temp.path() / name;
+    auto path = temp.path() / name;
     archive* writer = archive_write_new();
     EXPECT_EQ(archive_write_set_format_filter_by_ext(writer, name.c_str()), ARCHIVE_OK);
     archive_write_set_options(writer, options);

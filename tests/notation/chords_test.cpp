@@ -128,8 +128,8 @@ TEST(Sheet, GridsHaveMarginsAndRepeats) {
 
 TEST(Sheet, OtherEnvironmentsAndMarkupHoldNoChords) {
   for (const std::string name : {"textblock", "svg", "ly", "abc", "tab-guitar"}) {
-    EXPECT_EQ(symbols_in("{start_of_" + name + "}\n[F] G\n{end_of_" + name +
-                             "}\n[<span color=\"red\">Dm</span>]a [C]b\n",
+    EXPECT_EQ(symbols_in(fmt::format("{{start_of_{0}}}\n[F] G\n{{end_of_{0}}}\n", name) +
+                             "[<span color=\"red\">Dm</span>]a [C]b\n",
                          ".cho"),
               "D:min C:maj");
   }

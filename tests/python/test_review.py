@@ -6,11 +6,10 @@ import json
 import urllib.request
 
 import numpy as np
+import oddnote
 import pandas as pd
 import pytest
 import soundfile
-
-import oddnote
 
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -16,6 +16,7 @@ struct ItemPair {
 
   ItemPair(std::size_t first, std::size_t second)
       : a(static_cast<std::uint32_t>(first)), b(static_cast<std::uint32_t>(second)) {}
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `< 0` for a pointer
   auto operator<=>(const ItemPair&) const = default;
 };
 

@@ -94,8 +94,8 @@ TEST(Versions, TieVariantsAndNoStrangersWhateverTheSizeOfTheFamilies) {
   for (const auto& [tunes, size] :
        {std::pair(1, 2), std::pair(1, 60), std::pair(2, 30), std::pair(30, 3), std::pair(60, 1)}) {
     Random random(1);
-    std::vector<Sequence> melodies;
-    for (int item = 0; item < tunes * size; ++item) melodies.push_back(variant_of(item / size, random));
+    std::vector<Sequence> melodies(tunes * size);
+    for (int item = 0; item < tunes * size; ++item) melodies[item] = variant_of(item / size, random);
     const std::vector<VersionLink> links = find_versions({melodies}, 0);
     for (const VersionLink& link : links) EXPECT_EQ(link.a / size, link.b / size);
     EXPECT_GE(static_cast<double>(links.size()), 0.9 * tunes * (size - 1)) << tunes << " of " << size;

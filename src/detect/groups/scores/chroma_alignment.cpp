@@ -32,6 +32,7 @@ float explained_share(std::span<const ChromaFrame> query, std::span<const Chroma
   const std::size_t blocks = (target.size() + kLanes - 1) / kLanes;
   std::vector<std::array<Lanes, 12>> columns(blocks);
   for (std::size_t j = 0; j < target.size(); ++j) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): they are small numbers, not characters
     for (std::size_t c = 0; c < 12; ++c) columns[j / kLanes][c][j % kLanes] = target[j][(c + shift) % 12];
   }
   // A row holds what a path that ends at each target frame falls short of the best path so far, less `rise`.

@@ -49,7 +49,8 @@ class WavBody final : public http::Body {
     if (offset < header_.size()) return std::string_view(header_).substr(offset);
     const auto place = static_cast<std::int64_t>(offset - header_.size());
     try {
-      if (!decoder_) decoder_.emplace(*file_).skip_towards(origin_ + double(place / frame_bytes()) / rate_);
+      const std::int64_t frame = place / frame_bytes();
+      if (!decoder_) decoder_.emplace(*file_).skip_towards(origin_ + static_cast<double>(frame) / rate_);
       while (!ended_ && (!first_ || place >= *first_ + std::ssize(bytes_))) decode_block();
     } catch (const Error&) {
       ended_ = true;

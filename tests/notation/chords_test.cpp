@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "notation/chord.hpp"
 #include "notation/fasta.hpp"
 #include "notation/tokens.hpp"

@@ -9,7 +9,7 @@
 
 namespace oddnote::notation {
 
-inline constexpr ReadOptions kPlayed = {.play_repeats = true};
+inline const ReadOptions kPlayed = {.play_repeats = true};
 
 /// The symbols as a sequence table prints them.
 inline std::string spelt(const Sequence& sequence) {

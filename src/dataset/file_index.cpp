@@ -25,7 +25,7 @@ std::string composed(std::string_view name) {
 std::string key_of(std::string_view stem) {
   const bool digits = stem.find_first_not_of("0123456789") == stem.npos;
   while (digits && stem.size() > 1 && stem[0] == '0') stem.remove_prefix(1);
-  return composed(stem);
+  return io::lower(composed(stem));
 }
 
 std::string key_with_folder(std::string_view path, const std::string& key) {
@@ -97,7 +97,7 @@ FileIndex::Match FileIndex::find(std::string_view cell, bool in_part) const {
   const Files& index = in_part ? by_part() : by_stem_;
   // The dot in `blues.00012` starts no extension, and the one in `17.0` only a spreadsheet's fraction.
   const bool has_extension = name.find_first_not_of("0123456789", stem_of(name).size() + 1) != name.npos;
-  std::tuple<std::size_t, bool, Music> best;
+  std::tuple<std::size_t, bool, bool, Music> best;
   for (const bool cut : {false, true}) {
     if (cut && !has_extension && !name.ends_with(".0")) break;
     const std::string key = key_of(cut ? stem_of(name) : name);
@@ -108,7 +108,8 @@ FileIndex::Match FileIndex::find(std::string_view cell, bool in_part) const {
       const bool same_extension =
           !cut || !has_extension ||
           io::lower(file->name).ends_with(io::lower(name.substr(stem_of(name).size())));
-      const std::tuple fit(folders_in_common(path, file->name), same_extension, file->music);
+      const std::tuple fit(folders_in_common(path, file->name), same_extension,
+                           file->name.find(stem_of(name)) != std::string::npos, file->music);
       if (fit > best) match.files.clear();
       if (fit >= best) match.files.push_back(file);
       best = std::max(best, fit);

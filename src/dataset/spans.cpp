@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "core/parallel.hpp"
 #include "dataset/account.hpp"
@@ -112,6 +113,15 @@ bool has_times(const io::Table& table) {
 void add_spans(const io::Table& table, const Schema& schema, const std::filesystem::path& top,
                const Formats& formats, Dataset& dataset) {
   const TimeColumns times(table);
+  if (const Column counted =
+          first_called(table, {"startsample", "startsamples", "startframe", "samplestart", "framestart"});
+      counted && !times.start) {
+    std::set<std::filesystem::path> files;
+    for (const Item& item : dataset.items) files.insert(item.location().name());
+    if (files.size() < table.rows())
+      throw Error(fmt::format("its rows name stretches by {}; give them in seconds, as 'start' and 'end'",
+                              column_in_words(table, *counted)));
+  }
   if (!times.start) return;
   std::vector<std::optional<Span>> spans(table.rows());
   std::map<std::filesystem::path, std::vector<double>> starts;

@@ -10,6 +10,7 @@
 #include "dataset/numeric.hpp"
 #include "dataset/readers.hpp"
 #include "dataset/spans.hpp"
+#include "dataset/walk.hpp"
 #include "io/foreign.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
@@ -102,9 +103,8 @@ Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFil
     if (std::filesystem::exists(dataset.items[row].file, ignored))
       sample.push_back(dataset.items[row].location().name().lexically_normal());
   }
-  const std::string folder =
-      sample.empty() ? "."
-                     : common_folder(sample).lexically_proximate(std::filesystem::current_path()).string();
+  const auto top = sample.empty() ? files.top : common_folder(sample), here = std::filesystem::current_path();
+  const std::string folder = is_within(top, here) ? top.lexically_relative(here) : top;
   explain(dataset, "Files",
           fmt::format("{}, below {}/{}",
                       files.column ? column_in_words(table, *files.column) : "the template", folder,

@@ -399,3 +399,33 @@ def test_a_json_object_may_map_files_to_labels(scan, tmp_path):
     lay_out(tmp_path, "audio/{n}.wav")
     put(tmp_path / "labels.json", json.dumps({f"{clip.n + 10}.wav": clip.label for clip in CLIPS}))
     assert_read(scan(tmp_path))
+
+
+def test_a_json_list_for_each_split_is_read_and_cleaned_in_place(run, scan, tmp_path):
+    def text(clips):
+        rows = lambda split: [{"wav": f"{c.n + 10}.wav", "label": c.label} for c in clips if c.split == split]  # noqa: E731
+        return json.dumps({split: rows(split) for split in ("train", "test")}, indent=1)
+
+    lay_out(tmp_path, "{n}.wav")
+    put(tmp_path / "a.json", text(CLIPS))
+    result = scan(tmp_path / "a.json")
+    assert_read(result, splits=True)
+    given = tables.write(
+        tmp_path / "v.csv", [{"id": f"{n + 10}.wav", "verdict": "drop"} for n in (0, 4, 5, 6, 8)]
+    )
+    run("export", result.folder, "--verdicts", given, "--out", tmp_path / "b.json")
+    assert (tmp_path / "b.json").read_text() == text([CLIPS[n] for n in (1, 2, 3, 7)])
+
+
+def test_a_folder_beside_its_table_is_not_read_twice_whatever_the_case_of_its_names(scan, tmp_path):
+    lay_out(tmp_path, "audio/TAKE{n}.WAV", "a.txt", "", "take{n}.wav\t{label}\tday{fold}")
+    assert_read(scan(tmp_path / "a.txt", tmp_path / "audio"))
+
+
+def test_stretches_in_samples_are_refused_and_not_taken_for_one_item(run, tmp_path):
+    sounds.save(tmp_path / "tape.wav", sounds.song(1))
+    put(
+        tmp_path / "tape.csv",
+        "path,start_sample,end_sample,label\ntape.wav,0,9000,a\ntape.wav,9000,18000,b\n",
+    )
+    assert "in seconds" in run("scan", tmp_path, "--out", tmp_path / "r", code=2).stderr

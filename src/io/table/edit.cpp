@@ -22,8 +22,6 @@ class Editor {
   std::vector<Splice> splices() {
     if (!edits_.added_column.empty() && !is_json() && layout_.has_header)
       edit_row(layout_.top - 1, {{layout_.header.size(), {edits_.added_column}}});
-    std::size_t kept_end = records_.rows.size();
-    while (kept_end > layout_.top && edits_.dropped.contains(kept_end - 1 - layout_.top)) --kept_end;
     auto edit = edits_.cells.begin();
     for (std::size_t record = layout_.top; record < records_.rows.size(); ++record) {
       RowEdits cells;
@@ -31,7 +29,7 @@ class Editor {
         cells[edit->first.second] = edit->second;
       if (!edits_.added_column.empty() && !is_json()) cells.try_emplace(layout_.header.size(), 1, "");
       if (edits_.dropped.contains(record - layout_.top)) {
-        drop_row(record, record >= kept_end);
+        drop_row(record);
       } else {
         edit_row(record, cells);
       }
@@ -50,11 +48,17 @@ class Editor {
 
   // A value in a JSON list goes with the comma after it, or with the one before it if nothing stays behind
   // it.
-  void drop_row(std::size_t record, bool trailing) {
+  void drop_row(std::size_t record) {
     TextRange range = records_.rows[record];
-    if (layout_.format == TableFormat::json && !trailing) range.end = records_.rows[record + 1].begin;
-    if (layout_.format == TableFormat::json && trailing && record > 0)
-      range.begin = records_.rows[record - 1].end;
+    if (layout_.format == TableFormat::json) {
+      const auto end = std::ranges::upper_bound(layout_.list_ends, record);
+      for (next_kept_ = std::max(next_kept_, record); edits_.dropped.contains(next_kept_);) ++next_kept_;
+      if (next_kept_ < *end) {
+        range.end = records_.rows[record + 1].begin;
+      } else if (record > (end == layout_.list_ends.begin() ? 0 : *(end - 1))) {
+        range.begin = records_.rows[record - 1].end;
+      }
+    }
     splices_.push_back({range.begin, range.end});
   }
 
@@ -79,6 +83,10 @@ class Editor {
     for (const auto& [column, texts] : cells) {
       const bool present = column < width && (!is_json() || own[column].end > 0);
       if (!present && is_json()) {
+        if (!records_.cell(text_, record, column).empty())
+          throw Error(
+              "a row cannot be moved to another list of the JSON; save it as one list with a column for the "
+              "split");
         const std::size_t brace = text_.find_last_not_of(" \t\r\n", records_.rows[record].end - 1);
         if (text_[brace] != '}')
           throw Error(fmt::format("row {} is no JSON object, so it has no place for a new cell", record + 1));
@@ -112,6 +120,7 @@ class Editor {
   const Records& records_;
   const TableEdits& edits_;
   std::vector<Splice> splices_;
+  std::size_t next_kept_ = 0;
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace oddnote::io {
 namespace {
 
 constexpr std::string_view kJsonBlanks = " \t\r\n";
+constexpr std::size_t kMostLists = 16;        // more keys are those of rows
 constexpr std::size_t kDeepestColumn = 3;     // objects below that stay text
 constexpr std::size_t kMostCellsPerByte = 4;  // rows with no keys in common would fill rows times keys cells
 
@@ -120,6 +121,12 @@ class JsonReader {
   bool add_rows_of(TextRange root) {
     std::vector<Member> rows = members_of(root);
     if (is_object(root) && !rows.empty()) {
+      const auto is_row_list = [&](const Member& m) { return is_list(m.value) && holds_objects(m.value); };
+      if (rows.size() > 1 && rows.size() <= kMostLists && std::ranges::all_of(rows, is_row_list) &&
+          have_like_rows(rows)) {
+        for (const Member& list : rows) add_list(list);
+        return true;
+      }
       const auto length = [](const Member& m) { return m.value.end - m.value.begin; };
       const Member largest = *std::ranges::max_element(rows, {}, length);
       const auto same_type = [&](const Member& m) {
@@ -140,7 +147,30 @@ class JsonReader {
             "orient='records'");
     }
     for (const Member& row : rows) add_row(row);
+    layout_.list_ends = {rows.size()};
     return true;
+  }
+
+  bool have_like_rows(const std::vector<Member>& lists) const {
+    const auto keys = [&](const Member& list) {
+      std::vector<std::string_view> names;
+      for (const Member& cell : members_of(members_of(list.value)[0].value)) names.push_back(slice(cell.key));
+      return names;
+    };
+    return std::ranges::all_of(lists, [&](const Member& list) { return keys(list) == keys(lists[0]); });
+  }
+
+  // As in `{"train": [...], "test": [...]}`. The key is a cell of each row, but lies in none.
+  void add_list(const Member& list) {
+    Records& records = layout_.records;
+    for (const Member& row : members_of(list.value)) {
+      add_cell("list", list.key);
+      const auto index = static_cast<std::uint32_t>(records.first.back() + columns_.at("list"));
+      records.cells[index] = {};
+      records.unescaped[index] = string_in(list.key);
+      add_row(row);
+    }
+    layout_.list_ends.push_back(records.rows.size());
   }
 
   void add_row(const Member& row) {

@@ -42,6 +42,8 @@ struct Layout {
   std::vector<std::string> header;  ///< a nested or stacked name has its parts between dots
   bool has_header = true;           ///< else the names are made up
   Records records;
+  std::vector<std::size_t>
+      list_ends;        ///< of `json`: the record after the last of each list or object of rows
   std::size_t top = 0;  ///< the records above the first row
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/parallel.hpp"
 #include "dataset/account.hpp"
@@ -150,6 +151,16 @@ Dataset completed(Dataset dataset, std::vector<fs::path> tops, const Options& op
   return dataset;
 }
 
+// A folder that is given beside the tables which list it adds only what they leave out.
+void leave_to_tables(std::vector<Dataset>& parts) {
+  std::unordered_set<std::string> named;
+  for (const Dataset& part : std::span(parts).first(parts.size() - 1)) {
+    for (const Item& item : part.items) named.insert(item.location().name().lexically_normal());
+  }
+  std::erase_if(parts.back().items, [&](const Item& item) { return named.contains(item.location().name()); });
+  if (parts.back().items.empty()) parts.pop_back();
+}
+
 Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
   const KnownFormats formats(options);
   std::vector<fs::path> all, listed, tops;
@@ -172,6 +183,8 @@ Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
       return dataset::read_listing(dataset::list_files(listed, formats), options.table, formats);
     }));
   }
+  if (!listed.empty() && parts.size() > 1 && parts.back().form == Dataset::Form::folder)
+    leave_to_tables(parts);
   Dataset dataset = parts.size() == 1 ? std::move(parts[0])
                                       : dataset::joined(std::move(parts), dataset::common_folder(all));
   if (all.size() > 1) dataset.source.inputs = all;

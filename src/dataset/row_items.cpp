@@ -1,0 +1,74 @@
+// Reads the rows of a table as items, by its schema.
+#include <fmt/format.h>
+
+#include "core/parallel.hpp"
+#include "dataset/account.hpp"
+#include "dataset/column_names.hpp"
+#include "dataset/label_cells.hpp"
+#include "dataset/schema.hpp"
+#include "io/hash.hpp"
+#include "io/table_writer.hpp"
+#include "io/text.hpp"
+
+namespace oddnote::dataset {
+namespace {
+
+std::string surplus_cells(const io::Table& table, std::size_t row) {
+  for (std::size_t column = table.header().size(); column < table.width(row); ++column) {
+    if (io::trim(table.cell(row, column)).empty()) continue;
+    return fmt::format("row {} has {} cells where the header has {}", row + 1, table.width(row),
+                       table.header().size());
+  }
+  return {};
+}
+
+// Of its cells, but for those that an export may change.
+std::uint64_t row_signature(const io::Table& table, const Schema& schema, std::size_t row) {
+  std::string cells;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    if (column != schema.label && column != schema.split)
+      cells.append(table.cell(row, column)).push_back('\0');
+  }
+  return io::hash_bytes(cells).low >> 12 | 1;  // small enough for any reader of JSON
+}
+
+void explain_roles(const io::Table& table, const Schema& schema, Dataset& dataset) {
+  if (schema.label) {
+    explain(
+        dataset, "Labels",
+        column_in_words(table, *schema.label) + (schema.labels_run_on ? " and the cells after it" : "") +
+            (schema.label_separator.empty() ? "" : fmt::format(", parted at '{}'", schema.label_separator)));
+  }
+  if (!schema.indicators.empty())
+    explain(dataset, "Labels", fmt::format("the names of {} columns of yes or no", schema.indicators.size()));
+  if (schema.split) explain(dataset, "Splits", column_in_words(table, *schema.split));
+  for (const auto& [name, column] : schema.groups)
+    dataset.account.push_back(fmt::format("Groups: {} by {}", name, column_in_words(table, column)));
+}
+
+}  // namespace
+
+Dataset read_items(const io::Table& table, const Schema& schema) {
+  Dataset dataset{.items = std::vector<Item>(table.rows()), .source = schema.source()};
+  parallel_for(table.rows(), [&](std::size_t row) {
+    const auto cell = [&](Column column) { return column ? io::unguard(table.cell(row, *column)) : ""; };
+    Item& item = dataset.items[row];
+    item.id = io::trim(cell(schema.id)).empty() ? cell(schema.path) : cell(schema.id);
+    if (io::trim(item.id).empty()) item.signature = row_signature(table, schema, row);
+    item.labels = labels_in_row(table, dataset.source, row);
+    item.split = io::trim(cell(schema.split));
+    for (const auto& [name, column] : schema.groups) {
+      std::string group(io::trim(cell(column)));
+      if (name == "artist") {
+        item.artist = std::move(group);
+      } else if (!group.empty()) {
+        item.groups.push_back({name, std::move(group)});
+      }
+    }
+    if (!schema.labels_run_on) item.fault = surplus_cells(table, row);
+  });
+  explain_roles(table, schema, dataset);
+  return dataset;
+}
+
+}  // namespace oddnote::dataset

@@ -33,13 +33,6 @@ foreach(folder
   endif()
 endforeach()
 
-# These do no arithmetic to speak of, so -O3 would only lengthen the build.
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
-  foreach(module dataset verdicts scan report review evaluate)
-    target_compile_options(oddnote_${module} PRIVATE -O2)
-  endforeach()
-endif()
-
 if(NOT SKBUILD)
   include(cmake/Install.cmake)
 endif()

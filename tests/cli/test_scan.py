@@ -90,6 +90,7 @@ def test_the_demo_gives_what_was_planted_and_nothing_else(scan, tmp_path):
 def test_unusable_input_exits_2_with_one_line(run, tmp_path, content, cause):
     if content is not None:
         (tmp_path / "in.csv").write_text(content)
+    (tmp_path / "a.wav").touch()
     done = run("scan", tmp_path / "in.csv", "--out", tmp_path / "out", code=2)
     assert cause in done.stderr and "in.csv" in done.stderr and done.stderr.count("\n") == 1
     assert not (tmp_path / "out").exists()

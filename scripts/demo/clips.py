@@ -1,5 +1,6 @@
 """The audio part of the demo."""
 
+from functools import partial
 from random import Random
 
 from .collection import Collection, Fault
@@ -18,10 +19,21 @@ def with_dropouts(track: Sound) -> Sound:
     return track
 
 
-def add_clips(collection: Collection, random: Random) -> None:
-    def record(track: Sound) -> bytes:
-        return wav(track, peak=random.uniform(0.5, 0.85))
+def recorded(random: Random, track: Sound) -> bytes:
+    return wav(track, peak=random.uniform(0.5, 0.85))
 
+
+def cut_short(file: bytes) -> bytes:
+    """As if a download had stopped."""
+    return file[: len(file) * 3 // 5]
+
+
+def quiet_excerpt(track: Sound) -> bytes:
+    return wav(track[round(1.2 * RATE) :], peak=0.35)
+
+
+def add_clips(collection: Collection, random: Random) -> None:
+    record = partial(recorded, random)
     for label, compose in STYLES.items():
         for number in range(1, CLIPS_PER_STYLE + 1):
             collection.add(f"{label}/take-{number:02}.wav", record(compose(random)))
@@ -31,11 +43,8 @@ def add_clips(collection: Collection, random: Random) -> None:
     collection.plant(Fault("chiptune/take-13.wav", "outlier"), record(birdsong(random)))
     collection.plant(Fault("ambient/take-14.wav", "damage"), record(with_dropouts(ambient(random))))
     collection.plant(Fault("chiptune/take-14.mp3", "unreadable"), ERROR_PAGE)
-
-    whole = record(breakbeat(random))
-    collection.plant(Fault("breakbeat/take-14.wav", "damage"), whole[: len(whole) * 3 // 5])
+    collection.plant(Fault("breakbeat/take-14.wav", "damage"), cut_short(record(breakbeat(random))))
 
     original, track = "music-box/take-13.wav", music_box(random)
     collection.add(original, record(track))
-    quiet_excerpt = wav(track[round(1.2 * RATE) :], peak=0.35)
-    collection.plant(Fault("music-box/take-14.wav", "repeat", original), quiet_excerpt)
+    collection.plant(Fault("music-box/take-14.wav", "repeat", original), quiet_excerpt(track))

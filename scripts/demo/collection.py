@@ -24,3 +24,7 @@ class Collection:
     def plant(self, fault: Fault, content: bytes | str) -> None:
         self.add(fault.id, content)
         self.faults.append(fault)
+
+    def within(self, name: str) -> "Collection":
+        """A sub-folder that is scanned by itself, so that ids start there. Its faults count here too."""
+        return Collection(self.folder / name, self.faults)

@@ -18,10 +18,14 @@ WORDS = ("morning", "window", "river", "turning", "slowly", "homeward", "golden"
 WORD_WIDTH = 9
 
 
+def triad(name: str, key: int) -> tuple[int, bool]:
+    """The root, moved to `key`, and whether the chord is minor."""
+    return ROOTS.index(name.removesuffix("m")) + key, name.endswith("m")
+
+
 def chord(random: Random, name: str, key: int) -> str:
     """Moved to `key`, now and then with a colour note or heard as its relative."""
-    minor = name.endswith("m")
-    root = ROOTS.index(name.removesuffix("m")) + key
+    root, minor = triad(name, key)
     if random.random() < 0.05:
         root, minor = root + (3 if minor else -3), not minor
     colour = random.choice(["7", "add9"]) if random.random() < 0.15 else ""

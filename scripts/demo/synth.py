@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import wave
 from array import array
 from collections.abc import Callable, Sequence
@@ -76,3 +77,15 @@ def wav(track: Sound, peak: float) -> bytes:
         file.setparams((1, 2, RATE, len(track), "NONE", ""))
         file.writeframes(array("h", [math.floor(gain * sample) for sample in track]).tobytes())
     return content.getvalue()
+
+
+def chunk(name: str, body: bytes) -> bytes:
+    return name.encode() + struct.pack("<I", len(body)) + body + bytes(len(body) % 2)
+
+
+def tagged(file: bytes, *, title: str, artist: str, album: str, genre: str) -> bytes:
+    """A file from `wav`, with an INFO list before its samples."""
+    tags = {"INAM": title, "IART": artist, "IPRD": album, "IGNR": genre}
+    info = chunk("LIST", b"INFO" + b"".join(chunk(key, text.encode() + b"\0") for key, text in tags.items()))
+    samples = file.index(b"data")
+    return chunk("RIFF", file[8:samples] + info + file[samples:])

@@ -55,15 +55,16 @@ def abc_note(key: str, degree: int, length: int) -> str:
     return name + (str(length) if length > 1 else "")
 
 
-def variant(random: Random, tune: Tune, title: str) -> str:
+def variant(random: Random, tune: Tune, title: str, number: int = 1) -> str:
     metre, bars = tune
     key = random.choice(KEYS)
     written = [" ".join(abc_note(key, *note) for note in vary(random, bar)) for bar in bars]
     lines = [" | ".join(written[i : i + 4]) + " |" for i in range(0, len(written), 4)]
-    return f"X:1\nT:{title}\nM:{metre}\nL:1/8\nK:{key}\n" + "\n".join(lines) + "]\n"
+    return f"X:{number}\nT:{title}\nM:{metre}\nL:1/8\nK:{key}\n" + "\n".join(lines) + "]\n"
 
 
-def add_tunes(collection: Collection, random: Random) -> None:
+def add_families(collection: Collection, random: Random) -> dict[str, Tune]:
+    """Files one variant in the wrong family. Returns the tune of each."""
     tunes = {family: compose(random, "3/4" if "waltz" in family else "4/4") for family in FAMILIES}
     for family, tune in tunes.items():
         for number in range(1, VARIANTS_PER_FAMILY + 1):
@@ -71,5 +72,10 @@ def add_tunes(collection: Collection, random: Random) -> None:
 
     misfiled = variant(random, tunes["millers-march"], "ferry-reel")
     collection.plant(Fault("ferry-reel/variant-8.abc", "mislabel", "millers-march"), misfiled)
+    return tunes
+
+
+def add_tunes(collection: Collection, random: Random) -> None:
+    add_families(collection, random)
     stranger = variant(random, compose(random, "4/4"), "winter-carol")
     collection.plant(Fault("winter-carol/variant-8.abc", "outlier"), stranger)

@@ -64,7 +64,3 @@ class Listener {
 std::unique_ptr<Listener> listen(int port, const Site& site);
 
 }  // namespace oddnote::http
-
-/// What the plug-in offers. Null if the port cannot be had.
-extern "C" [[gnu::visibility("default")]] oddnote::http::Listener* oddnote_http_listen(
-    int port, const oddnote::http::Site& site);

@@ -1,4 +1,6 @@
-// `Listener` by cpp-httplib. This file links to nothing else of oddnote.
+#include "http/http.hpp"
+
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <algorithm>
@@ -7,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-#include "http/http.hpp"
+#include "oddnote/error.hpp"
 
 namespace oddnote::http {
 namespace {
@@ -115,9 +117,13 @@ class HttplibListener final : public Listener {
 };
 
 }  // namespace
-}  // namespace oddnote::http
 
-oddnote::http::Listener* oddnote_http_listen(int port, const oddnote::http::Site& site) {
-  auto listener = std::make_unique<oddnote::http::HttplibListener>(port, site);
-  return listener->port() < 0 ? nullptr : listener.release();
+std::unique_ptr<Listener> listen(int port, const Site& site) {
+  if (port < 0 || port > 65535) throw Error("the port must be between 0 and 65535");
+  auto listener = std::make_unique<HttplibListener>(port, site);
+  if (listener->port() < 0)
+    throw Error(fmt::format("cannot listen on port {}: it is in use or reserved", port));
+  return listener;
 }
+
+}  // namespace oddnote::http

@@ -2,7 +2,7 @@
 
 from ._core import Error
 from ._core import version as __version__
-from ._onnx import offer_runtime
+from ._onnx import offer_certificates, offer_runtime
 from ._options import Options
 from ._report import Checked, Report
 from ._review import Review
@@ -28,4 +28,5 @@ __all__ = [
     "scan",
 ]
 
+offer_certificates()
 offer_runtime()

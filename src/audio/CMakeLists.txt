@@ -1,8 +1,16 @@
-pkg_check_modules(FFMPEG REQUIRED libavformat>=59.27 libavcodec>=59.37)
+pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec>=59.37)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(AVUTIL REQUIRED IMPORTED_TARGET libavutil>=57.28)
-pkg_check_modules(CURL REQUIRED libcurl)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.84)
 oddnote_module(audio USES io dsp LIBRARIES PkgConfig::AVUTIL PkgConfig::HWY ${CMAKE_DL_LIBS})
-# These three are loaded on first use, so only their headers are needed here.
-target_include_directories(oddnote_audio SYSTEM PRIVATE
-  ${FFMPEG_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS} ${PROJECT_SOURCE_DIR}/third_party/onnxruntime)
+target_include_directories(oddnote_audio SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/third_party/onnxruntime)
+
+# A distribution's builds of these bring a hundred libraries with them, which every command would wait for.
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux on_linux)
+option(ODDNOTE_LAZY_LIBRARIES "Load FFmpeg and libcurl on first use, by the names that they have on Linux" ${on_linux})
+if(ODDNOTE_LAZY_LIBRARIES)
+  target_include_directories(oddnote_audio SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS})
+else()
+  target_link_libraries(oddnote_audio PRIVATE PkgConfig::FFMPEG PkgConfig::CURL)
+  target_compile_definitions(oddnote_audio PRIVATE ODDNOTE_LINKED_LIBRARIES)
+endif()

@@ -5,6 +5,8 @@ import hashlib
 import importlib.util
 import io
 import os
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -169,8 +171,17 @@ def test_what_is_missing_is_named(run, tmp_path, monkeypatch):
     run("features", clips)
 
 
+def self_signed(folder):
+    """A server's context, whose certificate is left in hub.pem."""
+    words = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out hub.pem -subj /CN=127.0.0.1"
+    subprocess.run(["openssl", *words.split()], cwd=folder, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(folder / "hub.pem", folder / "key.pem")
+    return context
+
+
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
+def hub(request, tmp_path, monkeypatch):
     """Serves a network behind a redirect, as the real hub does. Yields the paths that were asked for."""
     network, asked = peak_network(tmp_path / "served.onnx").read_bytes(), []
     bodies = {"stored": network, "cut.onnx": network[:20], "page.onnx": b"<html>".ljust(len(network))}
@@ -190,8 +201,11 @@ def hub(tmp_path, monkeypatch):
             self.wfile.write(bodies.get(name, b""))
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        scheme = getattr(request, "param", "http")
+        if scheme == "https":
+            server.socket = self_signed(tmp_path).wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("HF_ENDPOINT", f"{scheme}://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield asked
         server.shutdown()
@@ -204,6 +218,17 @@ def test_a_named_model_is_downloaded_once_and_only_when_asked_for(run, tmp_path,
     for name in ("hf:a/b/onnx/model.onnx", "hf:a/b/onnx/model.onnx", f"hf:a/b@{COMMIT}/onnx/model.onnx"):
         assert embedding(run, clips, name) == pytest.approx([0.25])
     assert hub == ["/a/b/resolve/main/onnx/model.onnx", "/stored"]
+
+
+@pytest.mark.parametrize("hub", ["https"], indirect=True)
+def test_a_hub_must_show_a_trusted_certificate(run, tmp_path, hub, monkeypatch):
+    for name in ("CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    clips = save_clip(tmp_path, np.full(RATE, 0.25))
+    assert "certificate" in run("features", clips, "--model", "hf:a/b/model.onnx", code=2).stderr
+    assert not hub
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "hub.pem"))
+    assert embedding(run, clips, "hf:a/b/model.onnx") == pytest.approx([0.25])
 
 
 @pytest.mark.parametrize("home", ["~/models", "$HOME/models", "${HOME}/models"])

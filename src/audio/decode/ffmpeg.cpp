@@ -1,10 +1,6 @@
 #include "audio/decode/ffmpeg.hpp"
 
-#include <dlfcn.h>
-#include <fmt/format.h>
-
 #include <mutex>
-#include <stdexcept>
 #include <utility>
 
 namespace oddnote::audio {
@@ -12,20 +8,7 @@ namespace {
 
 thread_local LogTrap* current_trap = nullptr;
 
-void* check_loaded(void* address) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
-  if (address == nullptr) throw std::runtime_error(fmt::format("cannot load FFmpeg: {}", ::dlerror()));
-  return address;
-}
-
 }  // namespace
-
-// The version whose headers were compiled against. It brings in libavcodec.
-void* Ffmpeg::load() {
-  return check_loaded(::dlopen("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR), RTLD_LAZY));
-}
-
-void* Ffmpeg::find(void* library, const char* name) { return check_loaded(::dlsym(library, name)); }
 
 const Ffmpeg& ffmpeg() {
   static const Ffmpeg functions;

@@ -8,18 +8,19 @@ extern "C" {
 #include <memory>
 #include <new>
 
+#include "audio/shared_library.hpp"
+
 namespace oddnote::audio {
 
 /// The functions of libavformat and libavcodec. With the hundred libraries behind them they take some 40 ms
 /// to load, so that waits for the first file to decode: tables, scores and cached scans never pay it.
 class Ffmpeg {
-  static void* load();
-  static void* find(void* library, const char* name);
-  void* library_ = load();
+  // The version whose headers were compiled against. It brings in libavcodec.
+  SharedLibrary library_{{"libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)}};
 
  public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define ODDNOTE_FFMPEG(name) decltype(&::name) name = decltype(&::name)(find(library_, #name))
+#define ODDNOTE_FFMPEG(name) decltype(&::name) name = ODDNOTE_FUNCTION_OF(library_, name)
   ODDNOTE_FFMPEG(av_probe_input_buffer2);
   ODDNOTE_FFMPEG(av_read_frame);
   ODDNOTE_FFMPEG(av_seek_frame);
@@ -48,7 +49,7 @@ class Ffmpeg {
 #undef ODDNOTE_FFMPEG
 };
 
-/// Throws `std::runtime_error` if the libraries are gone: unlike an `Error`, that is no fault of one file.
+/// Throws `std::runtime_error` if the libraries are gone.
 const Ffmpeg& ffmpeg();
 
 struct FfmpegDeleter {

@@ -2,7 +2,6 @@
 
 #define CURL_DISABLE_DEPRECATION  // the successor of CURLOPT_PROTOCOLS is unknown to libraries before 7.85
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 extern "C" {
@@ -16,9 +15,11 @@ extern "C" {
 #include <fstream>
 #include <memory>
 #include <random>
+#include <stdexcept>
 #include <string_view>
 #include <system_error>
 
+#include "audio/shared_library.hpp"
 #include "core/parallel.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
@@ -31,28 +32,36 @@ constexpr long kMostRedirects = 20;
 
 // With the libraries behind it, libcurl takes longer to load than a small scan does to run.
 class Libcurl {
-  static void* checked(void* address) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own message
-    if (address == nullptr) throw Error(fmt::format("that takes libcurl ({})", dlerror()));
-    return address;
-  }
-  static void* load() {
-    void* const library = dlopen("libcurl.so.4", RTLD_LAZY);
-    return checked(library != nullptr ? library : dlopen("libcurl-gnutls.so.4", RTLD_LAZY));
-  }
-  void* find(const char* name) const { return checked(dlsym(library_, name)); }
-  void* library_ = load();
+  SharedLibrary library_{std::vector<std::string>{"libcurl.so.4", "libcurl-gnutls.so.4"}};
 
  public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define ODDNOTE_CURL(name) decltype(&curl_easy_##name) name = decltype(name)(find("curl_easy_" #name))
+#define ODDNOTE_CURL(name) decltype(&curl_easy_##name) name = ODDNOTE_FUNCTION_OF(library_, curl_easy_##name)
   ODDNOTE_CURL(init);
   ODDNOTE_CURL(setopt);
+  ODDNOTE_CURL(getinfo);
   ODDNOTE_CURL(perform);
   ODDNOTE_CURL(strerror);
   ODDNOTE_CURL(cleanup);
 #undef ODDNOTE_CURL
 };
+
+const Libcurl& libcurl() try {
+  static const Libcurl functions;
+  return functions;
+} catch (const std::runtime_error& failure) {
+  throw Error(fmt::format("that takes libcurl ({})", failure.what()));
+}
+
+// For a libcurl that knows no place for them, as the wheel's does not. The system's come first, since they
+// hold those of a company's proxy. The Python package names those of certifi.
+const char* find_certificates() {
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::error_code ignored; std::filesystem::is_regular_file(file, ignored)) return file;
+  }
+  return std::getenv("ODDNOTE_CERTIFICATES");
+}
 
 // Where libcurl's callbacks put the answer. No exception may cross its C code, so one is kept for later.
 struct Response {
@@ -93,7 +102,7 @@ struct Response {
 };
 
 void transfer(const std::string& address, Response& response) {
-  static const Libcurl curl;
+  const Libcurl& curl = libcurl();
   const std::unique_ptr<CURL, decltype(curl.cleanup)> handle(curl.init(), curl.cleanup);
   if (!handle) throw Error("libcurl does not start");
   const auto set = [&](CURLoption option, auto value) { curl.setopt(handle.get(), option, value); };
@@ -115,6 +124,9 @@ void transfer(const std::string& address, Response& response) {
   set(CURLOPT_NOPROGRESS, 0L);
   for (const CURLoption data : {CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_XFERINFODATA})
     set(data, &response);
+  const char* built_in = nullptr;
+  if (curl.getinfo(handle.get(), CURLINFO_CAINFO, &built_in) == CURLE_OK && built_in == nullptr)
+    set(CURLOPT_CAINFO, find_certificates());
   // The library reads the variables for proxies, and leaves these to its caller. A later one wins.
   for (const auto& [name, option] :
        {std::pair{"SSL_CERT_DIR", CURLOPT_CAPATH}, std::pair{"SSL_CERT_FILE", CURLOPT_CAINFO},

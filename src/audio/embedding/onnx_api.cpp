@@ -1,33 +1,37 @@
 #include "audio/embedding/onnx_api.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 #include <string>
+#include <vector>
 
+#include "audio/shared_library.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::audio::onnx {
 namespace {
 
-// The library stays loaded, since its environment lasts as long as the process.
+const OrtApiBase* load_library() try {
+  std::vector<std::string> files = {"libonnxruntime.so.1", "libonnxruntime.1.dylib"};
+  if (const char* const named = std::getenv("ODDNOTE_ONNXRUNTIME"); named != nullptr && *named != '\0')
+    files = {named};
+  return reinterpret_cast<decltype(&OrtGetApiBase)>(SharedLibrary(files).find("OrtGetApiBase"))();
+} catch (const std::runtime_error& failure) {
+  throw Error(
+      fmt::format("a model needs ONNX Runtime; install it and set ODDNOTE_ONNXRUNTIME to its library ({})",
+                  failure.what()));
+}
+
 const OrtApi* load_api() {
   // Some builds send usage data over the network, starting before any call could stop them.
   setenv("ORT_DISABLE_TELEMETRY", "1", 0);
-  const char* const named = std::getenv("ODDNOTE_ONNXRUNTIME");
-  const char* const path = named != nullptr && *named != '\0' ? named : "libonnxruntime.so.1";
-  void* const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  void* const entry = library == nullptr ? nullptr : dlsym(library, "OrtGetApiBase");
-  if (entry == nullptr) {
-    throw Error(fmt::format(
-        "a model needs ONNX Runtime; install it and set ODDNOTE_ONNXRUNTIME to its library ({})", dlerror()));
-  }
-  const OrtApiBase* const base = reinterpret_cast<decltype(&OrtGetApiBase)>(entry)();
+  const OrtApiBase* const base = load_library();
   const OrtApi* const table = base->GetApi(ORT_API_VERSION);
   if (table == nullptr) {
-    throw Error(fmt::format("a model needs ONNX Runtime 1.{} or later, and {} is {}", ORT_API_VERSION, path,
+    throw Error(fmt::format("a model needs ONNX Runtime 1.{} or later, not {}", ORT_API_VERSION,
                             base->GetVersionString()));
   }
   return table;

@@ -15,8 +15,14 @@
 #include "oddnote/error.hpp"
 #include "review/server.hpp"
 
+#ifdef __APPLE__
+extern "C" char** environ;  // no header there declares it
+#endif
+
 namespace oddnote::cli {
 namespace {
+
+constexpr int kMostInheritedFiles = 1024;
 
 struct ReviewCall {
   std::filesystem::path report, verdicts;
@@ -24,18 +30,28 @@ struct ReviewCall {
   bool open = true;
 };
 
-// Without a desktop, xdg-open would start a text browser in this terminal. Returns the child, or 0.
+// The program that opens an address, or nothing.
+std::string browser_program() {
+  if (const char* chosen = std::getenv("BROWSER")) return chosen;
+#ifdef __APPLE__
+  return "open";
+#else
+  // Without a desktop, it would start a text browser in this terminal.
+  return std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr ? "xdg-open" : "";
+#endif
+}
+
+// Returns the child, or 0.
 pid_t open_in_browser(std::string address) {
-  const char* chosen = std::getenv("BROWSER");
-  if (chosen == nullptr && std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr)
-    return 0;
-  std::string program = chosen != nullptr ? chosen : "xdg-open";
+  std::string program = browser_program();
+  if (program.empty()) return 0;
+  // The browser may outlive the server, and must not keep its port or its caller's pipes open.
+  for (int file = STDERR_FILENO + 1; file < kMostInheritedFiles; ++file) ::fcntl(file, F_SETFD, FD_CLOEXEC);
   const std::array<char*, 3> words = {program.data(), address.data(), nullptr};
   posix_spawn_file_actions_t quiet;
   posix_spawn_file_actions_init(&quiet);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_addclosefrom_np(&quiet, STDERR_FILENO + 1);
   posix_spawnattr_t apart;  // so that Ctrl-C does not close the browser
   posix_spawnattr_init(&apart);
   posix_spawnattr_setflags(&apart, POSIX_SPAWN_SETSID);

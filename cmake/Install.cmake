@@ -8,7 +8,9 @@ list(TRANSFORM public_modules REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARI
 add_library(oddnote_shared SHARED ${public_objects})
 add_library(oddnote::oddnote ALIAS oddnote_shared)
 target_link_libraries(oddnote_shared PRIVATE ${public_modules})
-target_link_options(oddnote_shared PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+if(NOT APPLE)  # its linker has neither option, and refuses undefined names by itself
+  target_link_options(oddnote_shared PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+endif()
 target_compile_features(oddnote_shared PUBLIC cxx_std_20)
 target_include_directories(oddnote_shared INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -9,6 +9,8 @@
 #include <system_error>
 #include <utility>
 
+#include "io/file_status.hpp"
+
 namespace oddnote::cache {
 namespace {
 
@@ -24,16 +26,12 @@ std::int64_t checksum(io::Hash key, std::string_view blob) {
 
 // A key that changes whenever the file does. Nothing if the file is too fresh for that to hold.
 std::optional<std::string> stamp_of(const Location& location) {
-  struct stat status {};
-  if (location.within.bytes || ::stat(location.file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+  const auto status = location.within.bytes ? std::nullopt : io::file_status(location.file);
+  if (!status || status->changed + kTimestampStep > std::chrono::system_clock::now().time_since_epoch())
     return std::nullopt;
-  const std::chrono::duration<double> changed(double(status.st_ctim.tv_sec) +
-                                              1e-9 * double(status.st_ctim.tv_nsec));
-  if (std::chrono::system_clock::now().time_since_epoch() - changed < kTimestampStep) return std::nullopt;
   std::error_code ignored;
-  return fmt::format("file {} {} {}.{} {}.{} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
-                     std::filesystem::absolute(location.name(), ignored).native());
+  return fmt::format("file {} {} {} {} {}", status->inode, status->size, status->written.count(),
+                     status->changed.count(), std::filesystem::absolute(location.name(), ignored).native());
 }
 
 }  // namespace

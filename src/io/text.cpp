@@ -11,6 +11,10 @@
 
 #include "io/encoding.hpp"
 
+#ifndef __cpp_lib_to_chars  // libc++ reads only integers
+#include <fast_float/fast_float.h>
+#endif
+
 namespace oddnote::io {
 namespace {
 
@@ -68,9 +72,14 @@ std::vector<std::string_view> split_words(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
+#ifdef __cpp_lib_to_chars
+  using std::from_chars;
+#else
+  using fast_float::from_chars;
+#endif
   double value = 0;
   const auto whole = [&] {
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    const auto [end, error] = from_chars(text.begin(), text.end(), value);
     return error == std::errc() && end == text.end();
   };
   if (whole()) return value;

@@ -1,9 +1,10 @@
 #include "review/ledger.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "report/page/page_data.hpp"
 #include "review/file_stamp.hpp"
@@ -28,7 +29,9 @@ void Ledger::refresh(const Snapshot& snapshot) {
   if (revision == state_.revision) return;
   verdicts_ = verdicts::merge(snapshot.report.verdicts, verdicts::kept_in(folder_)).verdicts;
   state_ = {revision, report::outcomes_json(report::outcomes_of(snapshot.report, snapshot.items, verdicts_))};
+#ifdef __GLIBC__
   ::malloc_trim(0);  // or each of the server's threads would keep the memory of that for itself
+#endif
 }
 
 Ledger::State Ledger::state(const Snapshot& snapshot) {

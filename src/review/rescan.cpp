@@ -18,6 +18,11 @@ Dataset read_again(const Report& report, const Options& options) {
   return dataset;
 }
 
+Rescan::~Rescan() {
+  cancel();
+  if (thread_.joinable()) thread_.join();
+}
+
 Rescan::Progress Rescan::progress() const {
   const std::lock_guard lock(mutex_);
   return progress_;
@@ -28,17 +33,19 @@ void Rescan::start(const Report& report) {
   if (progress_.running) return;
   Options options = scanning::options_of(report);
   progress_ = {.running = true, .stage = "Starting"};
-  thread_ = std::jthread([this, options, earlier = Report{report.input, report.source}](
-                             const std::stop_token& stop) { run(earlier, options, stop); });
+  if (thread_.joinable()) thread_.join();  // it has done all but return
+  cancelled_ = false;
+  thread_ =
+      std::thread([this, options, earlier = Report{report.input, report.source}] { run(earlier, options); });
 }
 
 void Rescan::cancel() {
   const std::lock_guard lock(mutex_);
-  thread_.request_stop();
+  cancelled_ = true;
 }
 
-void Rescan::run(const Report& earlier, Options options, const std::stop_token& stop) {
-  options.monitor.cancelled = [&] { return stop.stop_requested(); };
+void Rescan::run(const Report& earlier, Options options) {
+  options.monitor.cancelled = [this] { return cancelled_.load(); };
   options.monitor.progress = [this](std::string_view stage, std::size_t done, std::size_t total) {
     const std::lock_guard lock(mutex_);
     progress_ = {true, std::string(stage), done, total};
@@ -49,7 +56,7 @@ void Rescan::run(const Report& earlier, Options options, const std::stop_token& 
     const Report report = scan(read_again(earlier, options), options);
     run_with(options.threads, options.monitor, [&] { write_report(report, folder_); });
   } catch (const std::exception& failure) {
-    if (!stop.stop_requested()) error = failure.what();
+    if (!cancelled_) error = failure.what();
   }
   const std::lock_guard lock(mutex_);
   progress_ = {.error = std::move(error)};

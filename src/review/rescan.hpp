@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <mutex>
 #include <string>
@@ -19,6 +20,10 @@ Dataset read_again(const Report& report, const Options& options);
 class Rescan {
  public:
   explicit Rescan(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  /// Cancels, and waits.
+  ~Rescan();
+  Rescan(const Rescan&) = delete;
+  Rescan& operator=(const Rescan&) = delete;
 
   struct Progress {
     bool running = false;
@@ -35,12 +40,13 @@ class Rescan {
   void cancel();
 
  private:
-  void run(const Report& earlier, Options options, const std::stop_token& stop);
+  void run(const Report& earlier, Options options);
 
   std::filesystem::path folder_;
   mutable std::mutex mutex_;
   Progress progress_;
-  std::jthread thread_;
+  std::atomic<bool> cancelled_ = false;
+  std::thread thread_;  // Apple's library has no jthread
 };
 
 }  // namespace oddnote::review

@@ -18,8 +18,7 @@ constexpr std::size_t kLongestRequest = std::size_t{128} << 20;  // a verdict on
 
 std::string random_token() {
   std::array<unsigned char, 24> bytes{};
-  if (::getrandom(bytes.data(), bytes.size(), 0) != std::ssize(bytes))
-    throw Error("the system gives no random numbers");
+  if (::getentropy(bytes.data(), bytes.size()) != 0) throw Error("the system gives no random numbers");
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 

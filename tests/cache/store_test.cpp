@@ -142,7 +142,8 @@ TEST_F(StoreTest, ServesSeveralThreadsAtOnce) {
       EXPECT_EQ(store.get(key(n)), blob(n));
     }
   };
-  const std::jthread one(work, 0), two(work, 200), three(work, 400);
+  std::thread one(work, 0), two(work, 200), three(work, 400);
+  for (std::thread* thread : {&one, &two, &three}) thread->join();
 }
 
 TEST_F(StoreTest, KeepsWhatAKilledRunHadSaved) {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
+#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::detect {
@@ -41,9 +41,7 @@ std::string_view take_before(std::string_view& text, char separator) {
 
 double parse_cut(std::string_view text, stats::Rule rule) {
   const double limit = kCutRanges[static_cast<std::size_t>(rule)].limit;
-  double cut = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, cut).ptr == end && cut > 0 && cut < limit) return cut;
+  if (const double cut = io::parse_number(text).value_or(0); cut > 0 && cut < limit) return cut;
   throw Error(fmt::format("the cut of the rule {} must be a number above 0{}, not '{}'",
                           stats::rule_name(rule), limit == kAnyCut ? "" : fmt::format(" and below {}", limit),
                           text));

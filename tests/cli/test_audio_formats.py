@@ -80,6 +80,23 @@ def test_no_sound_format_is_refused_or_damaged(formats, scan):
     assert causes(result, "oddity")["flac-named.mp3"] == ["wrong_extension"]
 
 
+def test_rarer_formats_and_the_sound_of_videos_are_heard_whole(formats, scan, tmp_path):
+    picture = "-f lavfi -i color=size=32x32:rate=25 -shortest"
+    files = {"a.voc": "", "a.ircam": "", "a.tta": "", "a.mp2": "", "a.spx": "", "a.eac3": "-ar 48000"}
+    files |= {"a.dts": "-ar 48000 -strict experimental", "a.rm": "-ar 48000"}
+    videos = {"v.mp4": "-c:v mpeg4 -aac_coder fast", "v.mkv": "-c:v mpeg4", "v.avi": "", "v.flv": ""}
+    videos |= {"v.mpg": "", "v.vob": "-c:a ac3 -ar 48000", "v.ts": "-c:v libx264 -c:a aac -aac_coder fast"}
+    encode(formats / "source.wav", {tmp_path / name: options for name, options in files.items()})
+    for name, options in videos.items():
+        encode(formats / "source.wav", {tmp_path / name: f"{picture} {options}"})
+    soundfile.write(tmp_path / "a.sph", soundfile.read(formats / "source.wav")[0], RATE, format="NIST")
+    (tmp_path / "a.amr").write_bytes(b"#!AMR\n" + (b"\x3c" + bytes(31)) * 50 * SECONDS)  # frames of 20 ms
+    names = [*files, *videos, "a.sph", "a.amr"]
+    (tmp_path / "list.csv").write_text("\n".join(["path", *names]))
+    heard = {item["id"]: item.get("seconds") for item in scan(tmp_path / "list.csv").report["items"]}
+    assert heard == dict.fromkeys(names, pytest.approx(SECONDS, abs=0.2))
+
+
 def test_depth_rate_and_channels_leave_the_features_alone(formats, run, tmp_path):
     for name in ("source.wav", "8bit.wav", *LOSSLESS):
         (tmp_path / name).symlink_to(formats / name)
@@ -110,12 +127,31 @@ def test_tags_cover_art_and_joined_files_are_not_damage(formats, scan, tmp_path)
         "ape.mp3": mp3 + ape_tag,
         "padded.mp3": bytes(700) + bare + bytes(5000),
         "joined.mp3": mp3 + mp3,
-        "chained.ogg": ogg + ogg,
         "changes-rate.mp3": bare + (tmp_path / "other-rate.mp3").read_bytes(),
     }
     result = scan_bytes(scan, tmp_path, files)
     assert set(result.items) >= set(files)
     assert causes(result, "damage", "unreadable") == {}
+
+
+def test_every_link_of_a_chained_ogg_is_heard(formats, scan, tmp_path):
+    files, links = {}, {}
+    for end, codec in {"ogg": "libvorbis", "opus": "libopus -compression_level 0", "oga": "flac"}.items():
+        forms = {"mono": "", "again": "", "stereo": "-ac 2 -ar 48000"}
+        paths = {form: tmp_path / "links" / f"{form}.{end}" for form in forms}
+        encode(formats / "source.wav", {paths[form]: f"-t 2 -c:a {codec} {forms[form]}" for form in forms})
+        mono, again, stereo = links[end] = [path.read_bytes() for path in paths.values()]
+        files[f"same-serial.{end}"] = mono * 3
+        files[f"new-serial.{end}"] = mono + again + mono
+        files[f"new-form.{end}"] = mono + stereo + again
+        files[f"tagged.{end}"] = (mono + b"TAG" + bytes(125)) * 3
+    files["new-codec.ogg"] = links["ogg"][0] + links["opus"][0] + links["oga"][0]
+    cut = {"cut.ogg": links["ogg"][0] + links["ogg"][2][:-500]}
+    (tmp_path / "chains").mkdir()
+    result = scan_bytes(scan, tmp_path / "chains", files | cut)
+    assert causes(result, "damage", "unreadable") == {"cut.ogg": ["cut_short"]}
+    heard = {item["id"]: item["seconds"] for item in result.report["items"] if item["id"] in files}
+    assert heard == dict.fromkeys(files, pytest.approx(6, abs=0.06))
 
 
 def test_a_cut_file_is_damage_with_its_time(formats, scan, tmp_path):

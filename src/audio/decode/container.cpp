@@ -12,6 +12,7 @@ extern "C" {
 #include <utility>
 
 #include "audio/decode/chunks.hpp"
+#include "audio/decode/ogg_pages.hpp"
 #include "audio/decode/signature.hpp"
 #include "core/parallel.hpp"
 #include "oddnote/error.hpp"
@@ -78,7 +79,7 @@ Container::Container(const io::ByteSource& file, LeadingTags tags)
 void Container::start_reading() {
   auto* buffer = static_cast<std::uint8_t*>(av_malloc(kReadBufferBytes));
   if (buffer == nullptr) throw std::bad_alloc();
-  position_ = 0;
+  position_ = link_;
   io_ = own(ffmpeg().avio_alloc_context(buffer, kReadBufferBytes, 0, this, read_bytes, nullptr, seek_bytes));
 }
 
@@ -119,7 +120,9 @@ const AVInputFormat* Container::probe() {
   name_ = format->name;
   name_ = name_.substr(0, name_.find(','));
   if (std::ranges::find(kFormats, name_) == kFormats.end()) throw Error(describe());
-  guessed_ = score <= AVPROBE_SCORE_EXTENSION + 1 && !has_audio_signature(bytes(0, kSignatureBytes));
+  // A transport stream scores low from a short probe, though every one of its packets has a mark.
+  guessed_ = score <= AVPROBE_SCORE_EXTENSION + 1 && name_ != "mpegts" &&
+             !has_audio_signature(bytes(0, kSignatureBytes));
   return format;
 }
 
@@ -165,7 +168,48 @@ void Container::choose_stream() {
   header_gives_end_ = name_ == "matroska" || name_ == "flac";
 }
 
+// Each release of FFmpeg follows a chained Ogg in its own way, and each fails on some. So every link is
+// opened as a file.
 int Container::read(AVPacket& packet) {
+  for (;;) {
+    const int code = read_from_link(packet);
+    if (name_ != "ogg" || (code >= 0 && packet.pos < 0)) return code;
+    if (code >= 0) packet.pos += std::int64_t(link_);
+    const std::uint64_t reached = code >= 0 ? packet.pos : position_;
+    const auto next =
+        last_page_ && reached > *last_page_ ? find_ogg_link(*this, *last_page_, reached) : std::nullopt;
+    if (next && enter_link(*next)) continue;
+    if (code >= 0) last_page_ = reached;
+    return code;
+  }
+}
+
+// If the link does not open, all stays as it was.
+bool Container::enter_link(std::uint64_t offset) {
+  check_cancelled();
+  auto io = std::move(io_);
+  auto format = std::move(format_);
+  AVStream* const stream = std::exchange(stream_, nullptr);
+  const std::uint64_t link = std::exchange(link_, offset), position = position_;
+  try {
+    start_reading();
+    open(format->iformat);
+    choose_stream();
+  } catch (const Error&) {
+    format_ = std::move(format);
+    io_ = std::move(io);
+    stream_ = stream;
+    link_ = link;
+    position_ = position;
+    check_disk();
+    return false;
+  }
+  header_seconds_ = 0;  // no header gives the length of a chain
+  last_page_.reset();
+  return true;
+}
+
+int Container::read_from_link(AVPacket& packet) {
   for (;;) {
     ffmpeg().av_packet_unref(&packet);
     const int code = ffmpeg().av_read_frame(format_.get(), &packet);
@@ -184,6 +228,7 @@ int Container::read(AVPacket& packet) {
 }
 
 bool Container::seek(double seconds) {
+  last_page_.reset();
   const auto ticks = std::int64_t(std::min(seconds / av_q2d(stream_->time_base), 1e18));
   return ffmpeg().av_seek_frame(format_.get(), stream_->index, ticks, AVSEEK_FLAG_BACKWARD) >= 0;
 }
@@ -215,9 +260,9 @@ int Container::read_bytes(void* self, std::uint8_t* buffer, int size) {
 // FFmpeg turns every other kind of seek into one from the start.
 std::int64_t Container::seek_bytes(void* self, std::int64_t offset, int whence) {
   auto& container = *static_cast<Container*>(self);
-  if (whence == AVSEEK_SIZE) return std::int64_t(container.size());
+  if (whence == AVSEEK_SIZE) return std::int64_t(container.size() - container.link_);
   if (whence != SEEK_SET || offset < 0) return AVERROR(EINVAL);
-  container.position_ = offset;
+  container.position_ = container.link_ + offset;
   return offset;
 }
 

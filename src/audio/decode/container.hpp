@@ -44,6 +44,8 @@ class Container {
 
   /// The next packet of the stream, or FFmpeg's negative code. Throws `Error` if the disk fails.
   int read(AVPacket& packet);
+  /// Where the present link of a chained Ogg starts. When `read` changes it, `stream` is another one.
+  std::uint64_t link() const { return link_; }
   /// Moves to a packet at or before `seconds`, if the format allows.
   bool seek(double seconds);
 
@@ -55,6 +57,8 @@ class Container {
   const AVInputFormat* probe();
   void open(const AVInputFormat* format);
   void choose_stream();
+  int read_from_link(AVPacket& packet);
+  bool enter_link(std::uint64_t offset);
   void size_wav_packets(int bytes);
   void check_disk() const;
 
@@ -65,6 +69,8 @@ class Container {
   std::string patch_;               ///< what FFmpeg is given in place of the bytes there
   double declared_share_ = 0;
   bool inside_wav_ = false;
+  std::uint64_t link_ = 0;                  ///< FFmpeg sees nothing before it
+  std::optional<std::uint64_t> last_page_;  ///< of an Ogg packet since the last seek
   std::uint64_t position_ = 0;
   std::optional<std::string> disk_error_;
   Owned<AVIOContext> io_;

@@ -132,10 +132,21 @@ class Decoder::State {
     first_channels_ = frame_->ch_layout.nb_channels;
   }
 
+  void follow_link() {
+    link_ = container_.link();
+    try {
+      codec_ = open_codec(container_);
+    } catch (const Error&) {  // the sound so far is still of use
+      integrity_.read_failed(now());
+    }
+    log_.take_error();  // FFmpeg complains of any further link when it looks for the length
+  }
+
   void feed() {
     for (int failures = 0; failures < kMostFailedReads; ++failures) {
       log_.take_error();
       const int code = container_.read(*packet_);
+      if (container_.link() != link_) follow_link();
       if (code == AVERROR_EOF) break;
       if (code < 0) {
         integrity_.read_failed(now());
@@ -159,7 +170,8 @@ class Decoder::State {
   Integrity integrity_{container_};
   Owned<AVPacket> packet_ = own(ffmpeg().av_packet_alloc());
   Owned<AVFrame> frame_ = own(av_frame_alloc());
-  int used_ = 0;  ///< samples of `frame_` already in a block
+  std::uint64_t link_ = 0;  ///< for which `codec_` was opened
+  int used_ = 0;            ///< samples of `frame_` already in a block
   double frame_start_ = 0;
   double clock_start_ = 0;
   std::int64_t clock_samples_ = 0;

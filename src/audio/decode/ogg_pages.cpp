@@ -1,6 +1,6 @@
 #include "audio/decode/ogg_pages.hpp"
 
-#include <optional>
+#include <algorithm>
 
 #include "audio/decode/signature.hpp"
 
@@ -46,6 +46,21 @@ bool ogg_pages_lost(const Container& container, std::uint64_t from, std::uint64_
     offset = page->end;
   }
   return false;
+}
+
+std::optional<std::uint64_t> find_ogg_link(const Container& container, std::uint64_t from, std::uint64_t to) {
+  constexpr std::uint64_t kLargestTag = 1 << 16;
+  for (auto page = read_ogg_page(container, from); page && page->end <= to;) {
+    std::uint64_t offset = page->end;
+    if (page->closes) {  // joined files may have a tag between them
+      const std::size_t gap = container.bytes(offset, std::min(to - offset, kLargestTag) + 4).find("OggS");
+      if (gap == std::string::npos) break;
+      offset += gap;
+    }
+    page = read_ogg_page(container, offset);
+    if (page && page->opens) return offset;
+  }
+  return std::nullopt;
 }
 
 OggEnd find_ogg_end(const Container& container, std::uint64_t from) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "audio/decode/container.hpp"
 
@@ -9,6 +10,9 @@ namespace oddnote::audio {
 
 /// Whether pages are lost or overwritten between the two that start at these offsets.
 bool ogg_pages_lost(const Container& container, std::uint64_t from, std::uint64_t to);
+
+/// Where the next link of a chain starts, if that is after the page of sound at `from` and not after `to`.
+std::optional<std::uint64_t> find_ogg_link(const Container& container, std::uint64_t from, std::uint64_t to);
 
 enum class OggEnd : std::uint8_t {
   closed,  ///< a page marks the end of the stream

@@ -5,7 +5,6 @@ Sixty clips of half a minute are scanned, and their report is multiplied, so no 
 
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from playwright.sync_api import Page, sync_playwright
-from timing import BUILD
+from timing import BENCH, BUILD
 
 RATE = 44100
 CLIPS = 60
@@ -107,7 +106,8 @@ def main() -> None:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     with tempfile.TemporaryDirectory() as work, sync_playwright() as playwright:
         folder = large_report(Path(work), count)
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        found = subprocess.check_output([BENCH.parent / "scripts/find-chromium"], text=True).strip()
+        page = playwright.chromium.launch(executable_path=found or None).new_page()
         page.add_init_script(STOPWATCH)
         command = [BUILD / "oddnote", "review", folder, "--no-open"]
         start = time.perf_counter()

@@ -1,20 +1,21 @@
 """A browser that the tests of a file share, and servers for it."""
 
-import os
-import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from pages import Served
 from playwright.sync_api import expect, sync_playwright
+
+FIND_CHROMIUM = Path(__file__).resolve().parents[2] / "scripts/find-chromium"
 
 
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
-        )
+        found = subprocess.check_output([FIND_CHROMIUM], text=True).strip()
+        browser = playwright.chromium.launch(executable_path=found or None)
         yield browser
         browser.close()
 

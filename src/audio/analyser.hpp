@@ -17,7 +17,8 @@ class Analyser {
  public:
   virtual ~Analyser() = default;
 
-  /// The next block of finite mono samples at `kRate`; full scale is 1. Blocks have any length.
+  /// The next block of mono samples at `kRate`, of any length. Full scale is 1, and the mixer lets nothing
+  /// far beyond 32,768 through.
   virtual void push_samples(std::span<const float> /*samples*/) {}
   /// The next frame of the shared spectrogram: `kBins` squared magnitudes, not normalised.
   virtual void push_frame(std::span<const float> /*power*/) {}

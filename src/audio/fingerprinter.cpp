@@ -4,18 +4,19 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 
 #include "audio/attack.hpp"
 #include "core/random.hpp"
 #include "dsp/kernels.hpp"
+#include "dsp/runs.hpp"
 #include "dsp/stft.hpp"
 
 namespace oddnote::audio {
 namespace {
 
-using PrintBands = Fingerprinter::Bands;
-
+constexpr std::size_t kPrintBands = 25;
 constexpr std::size_t kFramesPerWord = 2;
 static_assert(Fingerprint::kStep == static_cast<double>(kFramesPerWord * kHop) / kRate);
 
@@ -29,41 +30,23 @@ constexpr float kAudibleSquaredPower = 4e-7F;
 constexpr float kDeadZone = 1e-3F;
 constexpr float kLevelFloor = 1e-10F;
 
-/// A bin's power goes to `band` and the band above it.
-struct BinShare {
-  std::size_t bin;
-  std::size_t band;
-  float upper;
-};
-
 /// Triangles centred from 100 to 3,300 Hz, evenly on a logarithmic scale that widens the lowest ones to span
-/// several bins. Bands count from 1; 0 and kBands + 1 take what falls outside.
-std::vector<BinShare> make_bin_shares() {
+/// several bins.
+std::vector<dsp::Band> make_print_bands() {
   const auto warp = [](double hertz) { return std::log(hertz + 150); };
-  const double spacing = (warp(3300) - warp(100)) / (Fingerprinter::kBands - 1);
-  std::vector<BinShare> shares;
-  for (std::size_t bin = 0; bin < kBins; ++bin) {
-    const double place = 1 + (warp(static_cast<double>(bin) * kRate / kFrameSize) - warp(100)) / spacing;
-    if (place <= 0 || place >= Fingerprinter::kBands + 1) continue;
-    shares.push_back({bin, static_cast<std::size_t>(place), static_cast<float>(place - std::floor(place))});
-  }
-  return shares;
-}
-
-PrintBands print_bands(std::span<const float> power) {
-  static const std::vector<BinShare> shares = make_bin_shares();
-  PrintBands bands{};
-  auto share = shares.begin();
-  float from_below = 0;
-  for (std::size_t band = 0; band <= bands.size(); ++band) {
-    float all = 0;
-    float upper = 0;
-    for (; share != shares.end() && share->band == band; ++share) {
-      all += power[share->bin];
-      upper += power[share->bin] * share->upper;
+  const double spacing = (warp(3300) - warp(100)) / (kPrintBands - 1);
+  std::vector<dsp::Band> bands;
+  for (std::size_t band = 0; band < kPrintBands; ++band) {
+    std::size_t first = 0;
+    std::vector<float> weights;
+    for (std::size_t bin = 0; bin < kBins; ++bin) {
+      const double place = (warp(static_cast<double>(bin) * kRate / kFrameSize) - warp(100)) / spacing;
+      const double height = 1 - std::abs(place - static_cast<double>(band));
+      if (height <= 0) continue;
+      if (weights.empty()) first = bin;
+      weights.push_back(static_cast<float>(height));
     }
-    if (band > 0) bands[band - 1] = from_below + std::max(0.0F, all - upper);
-    from_below = upper;
+    bands.emplace_back(first, std::move(weights), kBins);
   }
   return bands;
 }
@@ -79,25 +62,8 @@ std::uint32_t growth_bits(const std::array<float, size>& before, const std::arra
   return bits;
 }
 
-// Roots, unlike logarithms, let the louder of two bands decide a bit, and that is the one noise harms less.
-std::array<float, Fingerprint::kCoarseBits + 1> coarse_roots(const PrintBands& bands) {
-  std::array<float, Fingerprint::kCoarseBits + 1> roots{};
-  for (std::size_t k = 0; k < roots.size(); ++k) {
-    roots[k] = std::sqrt(std::sqrt(bands[2 * k] + 2 * bands[2 * k + 1] + bands[2 * k + 2]));
-  }
-  return roots;
-}
-
-std::array<float, 32 - Fingerprint::kCoarseBits + 1> fine_roots(const PrintBands& bands) {
-  std::array<float, 32 - Fingerprint::kCoarseBits + 1> roots{};
-  for (std::size_t k = 0; k < roots.size(); ++k) roots[k] = std::sqrt(bands[k + 1]);
-  return roots;
-}
-
-std::uint8_t print_level(const PrintBands& bands) {
-  float total = kLevelFloor;
-  for (const float band : bands) total += band;
-  return static_cast<std::uint8_t>(std::fmin(10 * std::log10(total / kLevelFloor) + 0.5F, 255.0F));
+std::uint8_t print_level(float power) {
+  return static_cast<std::uint8_t>(std::fmin(10 * std::log10(power / kLevelFloor + 1) + 0.5F, 255.0F));
 }
 
 }  // namespace
@@ -113,6 +79,7 @@ void Fingerprinter::push_samples(std::span<const float> samples) {
   peak_ = std::max(peak_, peak);
   sample_count_ += samples.size();
   if (sound_.size() < kBriefSamples) {
+    sound_.reserve(kBriefSamples + kRate);  // once, since growing would copy it several times
     sound_.insert(sound_.end(), samples.begin(), samples.end());
   } else {
     late_peak_ = std::max(late_peak_, peak);
@@ -123,31 +90,48 @@ void Fingerprinter::push_frame(std::span<const float> power) {
   const float squared = dsp::dot(power, power);
   audible_ |= squared > kAudibleSquaredPower;
   result_.sound_hash = Random::mix(result_.sound_hash + std::bit_cast<std::uint32_t>(squared) + 1);
-  push_bands(print_bands(power));
+
+  static const std::vector<dsp::Band> kTriangles = make_print_bands();
+  std::array<float, kPrintBands> powers;
+  dsp::weigh_bands(kTriangles, power, powers);
+  Bands bands;
+  for (std::size_t k = 0; k < bands.coarse.size(); ++k)
+    bands.coarse[k] = powers[2 * k] + 2 * powers[2 * k + 1] + powers[2 * k + 2];
+  std::copy_n(powers.begin() + 1, bands.fine.size(), bands.fine.begin());
+  bands.total = {std::accumulate(powers.begin(), powers.end(), 0.0F)};
+  push_bands(bands);
 }
 
 void Fingerprinter::push_bands(const Bands& bands) {
   recent_[frames_++ % recent_.size()] = bands;
-  if (frames_ > kReach && (frames_ - kReach - 1) % kFramesPerWord == 0) add_word();
+  if (frames_ % kFramesPerWord == 0) add_word();
 }
 
-template <int radius>
-Fingerprinter::Bands Fingerprinter::smoothed(int shift) const {
+template <int radius, class Array>
+Array Fingerprinter::smoothed(Array Bands::*field, int shift) const {
   static const std::vector<float> window = dsp::hann_window(2 * radius + 2);
-  Bands sum{};
+  Array sum{};
   for (int i = -radius; i <= radius; ++i) {
-    const Bands& frame = recent_[(frames_ + kReach + shift + i) % recent_.size()];
-    const float weight = window[i + radius + 1] / (radius + 1);
-    for (std::size_t k = 0; k < kBands; ++k) sum[k] += weight * frame[k];
+    const Array& frame = recent_[(frames_ - 1 - kReach + shift + i) % recent_.size()].*field;
+    const float weight = window[i + radius + 1] * (1.0F / (radius + 1));
+    for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += weight * frame[k];
   }
   return sum;
 }
 
+// Roots, unlike logarithms, let the louder of two bands decide a bit, and that is the one noise harms less.
 void Fingerprinter::add_word() {
-  const std::uint32_t coarse = growth_bits(coarse_roots(smoothed<5>(-4)), coarse_roots(smoothed<5>(4)));
-  const std::uint32_t fine = growth_bits(fine_roots(smoothed<4>(-2)), fine_roots(smoothed<4>(2)));
-  result_.words.push_back(coarse | fine << Fingerprint::kCoarseBits);
-  result_.levels.push_back(print_level(smoothed<3>(0)));
+  Coarse coarse = smoothed<5>(&Bands::coarse, 4);
+  Fine fine = smoothed<4>(&Bands::fine, 2);
+  for (float& power : coarse) power = std::sqrt(std::sqrt(power));
+  for (float& power : fine) power = std::sqrt(power);
+  const std::size_t step = frames_ / kFramesPerWord;
+  const Coarse coarse_before = std::exchange(coarse_[step % coarse_.size()], coarse);
+  const Fine fine_before = std::exchange(fine_[step % fine_.size()], fine);
+  if (frames_ <= kReach) return;  // the word's centre lies before the clip
+  result_.words.push_back(growth_bits(coarse_before, coarse) | growth_bits(fine_before, fine)
+                                                                   << Fingerprint::kCoarseBits);
+  result_.levels.push_back(print_level(smoothed<3>(&Bands::total, 0)[0]));
 }
 
 Fingerprint Fingerprinter::finish() {

@@ -25,12 +25,13 @@ void RichFeatures::push_samples(std::span<const float> samples) {
 void RichFeatures::push_frame(std::span<const float> power) {
   if (frames_.size() == rich::kPassageFrames) close_frames();
   frames_.reserve(rich::kPassageFrames);
-  frames_.push_back(meter_.measure(power));
+  frames_.emplace_back(power);
+  texture_.push(power);
 }
 
 void RichFeatures::close_frames() {
   rich::FeatureList features;
-  const double weight = rich::describe_frames(frames_, features);
+  const double weight = rich::describe_frames(frames_, texture_, features);
   of_frames_.add(features.values, weight);
   frames_.clear();
 }
@@ -54,9 +55,12 @@ std::vector<float> RichFeatures::finish() {
 }
 
 std::vector<std::string> RichFeatures::names() {
-  const rich::Frame silence = rich::FrameMeter().measure(std::vector<float>(kBins));
+  const std::vector<float> silence(kBins);
+  const std::array frames{rich::Frame(silence)};
+  rich::Texture texture;
+  texture.push(silence);
   rich::FeatureList features;
-  rich::describe_frames({&silence, 1}, features);
+  rich::describe_frames(frames, texture, features);
   rich::Envelope().describe(features);
   rich::Bass().describe(features);
   return features.names();

@@ -10,6 +10,7 @@
 #include "audio/rich/envelope.hpp"
 #include "audio/rich/feature_list.hpp"
 #include "audio/rich/frames.hpp"
+#include "audio/rich/texture.hpp"
 
 namespace oddnote::audio {
 
@@ -29,8 +30,8 @@ class RichFeatures : public Analyser {
   void close_frames();
   void close_samples();
 
-  rich::FrameMeter meter_;
   std::vector<rich::Frame> frames_;
+  rich::Texture texture_;
   rich::Envelope envelope_;
   std::optional<rich::Bass> bass_{std::in_place};
   rich::PassageMean of_frames_;

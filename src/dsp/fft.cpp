@@ -46,7 +46,6 @@ struct RealFft::Plan {
   void run() {
     transform(context, packed.get(), input.get(), sizeof(AVComplexFloat));
     std::copy_n(packed.get(), 2, packed.get() + 2 * half);
-    unpack_spectrum(packed.get(), cosines, sines, real, imaginary);
   }
 
   AVTXContext* context = nullptr;
@@ -71,6 +70,7 @@ std::span<const std::complex<float>> RealFft::forward(std::span<const float> sam
   Plan& plan = *plan_;
   std::fill(std::copy(samples.begin(), samples.end(), plan.input.get()), plan.input.get() + size_, 0.0F);
   plan.run();
+  unpack_spectrum(plan.packed.get(), plan.cosines, plan.sines, plan.real, plan.imaginary);
   plan.spectrum.resize(plan.real.size());
   for (std::size_t k = 0; k < plan.real.size(); ++k) plan.spectrum[k] = {plan.real[k], plan.imaginary[k]};
   return plan.spectrum;
@@ -81,7 +81,7 @@ std::span<const float> RealFft::power(std::span<const float> samples, std::span<
   Plan& plan = *plan_;
   multiply(samples, window, {plan.input.get(), size_});
   plan.run();
-  add_squares(plan.real, plan.imaginary, plan.real);
+  unpack_power(plan.packed.get(), plan.cosines, plan.sines, plan.real);
   return plan.real;
 }
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <span>
-#include <vector>
 
 // Array arithmetic on the widest vectors the processor has. An output may be the same array as an input.
 namespace oddnote::dsp {
@@ -15,18 +14,15 @@ void log(std::span<const float> values, float offset, std::span<float> out);
 /// out[i] = a[i] * b[i].
 void multiply(std::span<const float> a, std::span<const float> b, std::span<float> out);
 
-/// out[i] = a[i]^2 + b[i]^2.
-void add_squares(std::span<const float> a, std::span<const float> b, std::span<float> out);
-
 /// The sum of a[i] * b[i], in single precision.
 float dot(std::span<const float> a, std::span<const float> b);
 
 /// out[i] += scale * values[i].
 void add_scaled(std::span<const float> values, float scale, std::span<float> out);
 
-/// out[i] is the dot product of `taps` with the samples from i * step on.
-void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
-              std::span<float> out);
+/// out[i] = values[i] less the mean of the seven around it, the width of a partial under a Hann window. The
+/// values at both ends are taken to go on. There are at least seven, and `out` is another array.
+void less_local_mean(std::span<const float> values, std::span<float> out);
 
 struct Moments {
   float sum = 0;
@@ -45,21 +41,12 @@ inline constexpr std::size_t kPatternTaps = 12;
 /// (values[i + t * stride] - pattern[t * stride])^2.
 std::size_t closest_match(const float* values, const float* pattern, std::size_t stride, std::size_t count);
 
-/// out[i] = the sum of the i-th run of `values.size() / out.size()` values, a multiple of 8.
-void sum_runs(std::span<const float> values, std::span<float> out);
-
-/// The weights of one row of a banded matrix, which apply to the values from `first` on.
-struct Band {
-  static constexpr std::size_t kStep = 8;  ///< the number of weights is a multiple of this
-  std::size_t first = 0;
-  std::vector<float> weights;
-};
-/// out[i] = the weighted sum of `values` under `bands[i]`.
-void weigh_bands(std::span<const Band> bands, std::span<const float> values, std::span<float> out);
-
 /// Turns the complex transform of N/2 sample pairs into bins 0 to N/2 of the real transform. `packed` holds
 /// N/2 + 1 interleaved values, the last equal to the first; `cosines` and `sines` are of 2 pi k / N.
 void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,
                      std::span<float> real, std::span<float> imaginary);
+/// The same, but gives the squared magnitudes.
+void unpack_power(const float* packed, std::span<const float> cosines, std::span<const float> sines,
+                  std::span<float> power);
 
 }  // namespace oddnote::dsp

@@ -2,6 +2,8 @@
 #include <cassert>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <numbers>
 
 #include "dsp/kernels.hpp"
 
@@ -9,7 +11,6 @@
 #define HWY_TARGET_INCLUDE "dsp/kernels_simd.cpp"
 #include <hwy/foreach_target.h>  // must come first
 //
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -25,23 +26,28 @@ HWY_INLINE void for_lanes(std::size_t count, Step step) {
   for (; i < count; ++i) step(hn::CappedTag<float, 1>(), i);
 }
 
+// A number is 2^e m, with m within a factor of sqrt(2) of 1, and ln m = 2 artanh((m - 1) / (m + 1)). This
+// takes half the time of Highway's logarithm, which also serves subnormal numbers and the last bit.
 void log_kernel(const float* values, float offset, float* out, std::size_t count) {
+  constexpr std::int32_t kRootOfHalf = 0x3F3504F3;
+  constexpr int kFractionBits = 23;
   for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
-    hn::StoreU(hn::Log(d, hn::Add(hn::LoadU(d, values + i), hn::Set(d, offset))), d, out + i);
+    const hn::RebindToSigned<decltype(d)> whole;
+    const auto bits = hn::BitCast(whole, hn::Add(hn::LoadU(d, values + i), hn::Set(d, offset)));
+    const auto e = hn::ShiftRight<kFractionBits>(hn::Sub(bits, hn::Set(whole, kRootOfHalf)));
+    const auto m = hn::BitCast(d, hn::Sub(bits, hn::ShiftLeft<kFractionBits>(e)));
+    const auto x = hn::Div(hn::Sub(m, hn::Set(d, 1)), hn::Add(m, hn::Set(d, 1)));
+    const auto square = hn::Mul(x, x);
+    auto series = hn::MulAdd(square, hn::Set(d, 2.0F / 7), hn::Set(d, 2.0F / 5));
+    series = hn::MulAdd(square, hn::MulAdd(square, series, hn::Set(d, 2.0F / 3)), hn::Set(d, 2));
+    const auto octaves = hn::Mul(hn::ConvertTo(d, e), hn::Set(d, std::numbers::ln2_v<float>));
+    hn::StoreU(hn::MulAdd(x, series, octaves), d, out + i);
   });
 }
 
 void multiply_kernel(const float* a, const float* b, float* out, std::size_t count) {
   for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
     hn::StoreU(hn::Mul(hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, out + i);
-  });
-}
-
-void add_squares_kernel(const float* a, const float* b, float* out, std::size_t count) {
-  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
-    const auto x = hn::LoadU(d, a + i);
-    const auto y = hn::LoadU(d, b + i);
-    hn::StoreU(hn::MulAdd(x, x, hn::Mul(y, y)), d, out + i);
   });
 }
 
@@ -64,9 +70,26 @@ float dot_kernel(const float* a, const float* b, std::size_t count) {
   return sum;
 }
 
-HWY_FLATTEN void decimate_kernel(const float* samples, const float* taps, std::size_t tap_count,
-                                 std::size_t step, float* out, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) out[i] = dot_kernel(taps, samples + i * step, tap_count);
+void less_local_mean_kernel(const float* values, float* out, std::size_t count) {
+  constexpr std::size_t kReach = 3;
+  constexpr float kShare = 1.0F / (2 * kReach + 1);
+  for_lanes(count - 2 * kReach, [=](auto d, std::size_t i) HWY_ATTR {
+    auto sum = hn::LoadU(d, values + i);
+    for (std::size_t k = 1; k <= 2 * kReach; ++k) sum = hn::Add(sum, hn::LoadU(d, values + i + k));
+    hn::StoreU(hn::NegMulAdd(sum, hn::Set(d, kShare), hn::LoadU(d, values + i + kReach)), d,
+               out + i + kReach);
+  });
+  for (std::size_t i = 0; i < kReach; ++i) {
+    float low = 0;
+    float high = 0;
+    for (std::size_t k = i; k <= i + 2 * kReach; ++k) {
+      const std::size_t at = std::max(k, kReach) - kReach;
+      low += values[at];
+      high += values[count - 1 - at];
+    }
+    out[i] = values[i] - low * kShare;
+    out[count - 1 - i] = values[count - 1 - i] - high * kShare;
+  }
 }
 
 void add_scaled_kernel(const float* values, float scale, float* out, std::size_t count) {
@@ -97,37 +120,52 @@ Moments moments_kernel(const float* values, std::size_t count) {
 
 float peak_kernel(const float* values, std::size_t count) {
   const hn::ScalableTag<float> d;
-  auto peaks = hn::Zero(d);
+  const std::size_t lanes = hn::Lanes(d);
+  auto even = hn::Zero(d);
+  auto odd = hn::Zero(d);
   std::size_t i = 0;
-  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d))
-    peaks = hn::Max(peaks, hn::Abs(hn::LoadU(d, values + i)));
-  float largest = hn::GetLane(hn::MaxOfLanes(d, peaks));
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    even = hn::Max(even, hn::Abs(hn::LoadU(d, values + i)));
+    odd = hn::Max(odd, hn::Abs(hn::LoadU(d, values + i + lanes)));
+  }
+  float largest = hn::GetLane(hn::MaxOfLanes(d, hn::Max(even, odd)));
   for (; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
   return largest;
 }
 
+// A true mask is -1 in each lane, so subtracting it counts.
 void count_reaching_kernel(const float* values, std::size_t count, const float* levels, std::size_t* out) {
-  const float a = levels[0], b = levels[1], c = levels[2];
-  std::size_t over_a = 0, over_b = 0, over_c = 0;
-  for_lanes(count, [&](auto d, std::size_t i) HWY_ATTR {
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> whole;
+  auto over_a = hn::Zero(whole), over_b = hn::Zero(whole), over_c = hn::Zero(whole);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
     const auto size = hn::Abs(hn::LoadU(d, values + i));
-    over_a += hn::CountTrue(d, hn::Ge(size, hn::Set(d, a)));
-    over_b += hn::CountTrue(d, hn::Ge(size, hn::Set(d, b)));
-    over_c += hn::CountTrue(d, hn::Ge(size, hn::Set(d, c)));
-  });
-  out[0] = over_a;
-  out[1] = over_b;
-  out[2] = over_c;
+    const auto reaching = [&](float level) HWY_ATTR {
+      return hn::BitCast(whole, hn::VecFromMask(d, hn::Ge(size, hn::Set(d, level))));
+    };
+    over_a = hn::Sub(over_a, reaching(levels[0]));
+    over_b = hn::Sub(over_b, reaching(levels[1]));
+    over_c = hn::Sub(over_c, reaching(levels[2]));
+  }
+  out[0] = hn::GetLane(hn::SumOfLanes(whole, over_a));
+  out[1] = hn::GetLane(hn::SumOfLanes(whole, over_b));
+  out[2] = hn::GetLane(hn::SumOfLanes(whole, over_c));
+  for (; i < count; ++i) {
+    for (std::size_t k = 0; k < 3; ++k) out[k] += std::abs(values[i]) >= levels[k] ? 1 : 0;
+  }
 }
 
 std::size_t closest_match_kernel(const float* values, const float* pattern, std::size_t stride,
                                  std::size_t count) {
   float least = INFINITY;
   std::size_t closest = 0;
+  std::array<float, kPatternTaps> wanted;
+  for (std::size_t t = 0; t < kPatternTaps; ++t) wanted[t] = pattern[t * stride];
   for_lanes(count, [&](auto d, std::size_t i) HWY_ATTR {
     auto sum = hn::Zero(d);
     for (std::size_t t = 0; t < kPatternTaps; ++t) {
-      const auto gap = hn::Sub(hn::LoadU(d, values + i + t * stride), hn::Set(d, pattern[t * stride]));
+      const auto gap = hn::Sub(hn::LoadU(d, values + i + t * stride), hn::Set(d, wanted[t]));
       sum = hn::MulAdd(gap, gap, sum);
     }
     if (hn::AllFalse(d, hn::Lt(sum, hn::Set(d, least)))) return;
@@ -138,29 +176,11 @@ std::size_t closest_match_kernel(const float* values, const float* pattern, std:
   return closest;
 }
 
-void sum_runs_kernel(const float* values, std::size_t length, float* out, std::size_t count) {
-  const hn::CappedTag<float, 8> d;
-  for (std::size_t run = 0; run < count; ++run, values += length) {
-    auto sum = hn::Zero(d);
-    for (std::size_t i = 0; i < length; i += hn::Lanes(d)) sum = hn::Add(sum, hn::LoadU(d, values + i));
-    out[run] = hn::GetLane(hn::SumOfLanes(d, sum));
-  }
-}
-
-void weigh_bands_kernel(std::span<const Band> bands, const float* values, float* out) {
-  const hn::CappedTag<float, Band::kStep> d;
-  for (const Band& band : bands) {
-    auto sum = hn::Zero(d);
-    for (std::size_t i = 0; i < band.weights.size(); i += hn::Lanes(d)) {
-      sum = hn::MulAdd(hn::LoadU(d, values + band.first + i), hn::LoadU(d, band.weights.data() + i), sum);
-    }
-    *out++ = hn::GetLane(hn::SumOfLanes(d, sum));
-  }
-}
-
-// Bins k and half - k come from the same two inputs, so each step writes both.
-void unpack_kernel(const float* packed, const float* cosines, const float* sines, float* real,
-                   float* imaginary, std::size_t half) {
+// Bins k and half - k come from the same two inputs, so each step gives both to `store(tag, at, re, im,
+// order)`.
+template <class Store>
+HWY_INLINE void unpack(const float* packed, const float* cosines, const float* sines, std::size_t half,
+                       Store store) {
   for_lanes(half / 2 + 1, [=](auto d, std::size_t k) HWY_ATTR {
     const std::size_t mirror = half - k - (hn::Lanes(d) - 1);
     hn::Vec<decltype(d)> low_re, low_im, high_re, high_im;
@@ -177,10 +197,24 @@ void unpack_kernel(const float* packed, const float* cosines, const float* sines
     const auto sine = hn::LoadU(d, sines + k);
     const auto turned_re = hn::MulAdd(odd_re, cosine, hn::Mul(odd_im, sine));
     const auto turned_im = hn::NegMulAdd(odd_re, sine, hn::Mul(odd_im, cosine));
-    hn::StoreU(hn::Add(even_re, turned_re), d, real + k);
-    hn::StoreU(hn::Add(even_im, turned_im), d, imaginary + k);
-    hn::StoreU(hn::Reverse(d, hn::Sub(even_re, turned_re)), d, real + mirror);
-    hn::StoreU(hn::Reverse(d, hn::Sub(turned_im, even_im)), d, imaginary + mirror);
+    store(d, k, hn::Add(even_re, turned_re), hn::Add(even_im, turned_im), [](auto v) HWY_ATTR { return v; });
+    store(d, mirror, hn::Sub(even_re, turned_re), hn::Sub(turned_im, even_im),
+          [d](auto v) HWY_ATTR { return hn::Reverse(d, v); });
+  });
+}
+
+HWY_FLATTEN void unpack_kernel(const float* packed, const float* cosines, const float* sines, float* real,
+                               float* imaginary, std::size_t half) {
+  unpack(packed, cosines, sines, half, [=](auto d, std::size_t at, auto re, auto im, auto order) HWY_ATTR {
+    hn::StoreU(order(re), d, real + at);
+    hn::StoreU(order(im), d, imaginary + at);
+  });
+}
+
+HWY_FLATTEN void unpack_power_kernel(const float* packed, const float* cosines, const float* sines,
+                                     float* power, std::size_t half) {
+  unpack(packed, cosines, sines, half, [=](auto d, std::size_t at, auto re, auto im, auto order) HWY_ATTR {
+    hn::StoreU(order(hn::MulAdd(re, re, hn::Mul(im, im))), d, power + at);
   });
 }
 
@@ -192,16 +226,14 @@ namespace oddnote::dsp {
 
 HWY_EXPORT(log_kernel);
 HWY_EXPORT(multiply_kernel);
-HWY_EXPORT(add_squares_kernel);
 HWY_EXPORT(dot_kernel);
-HWY_EXPORT(decimate_kernel);
+HWY_EXPORT(less_local_mean_kernel);
 HWY_EXPORT(add_scaled_kernel);
 HWY_EXPORT(moments_kernel);
 HWY_EXPORT(peak_kernel);
 HWY_EXPORT(count_reaching_kernel);
 HWY_EXPORT(closest_match_kernel);
-HWY_EXPORT(sum_runs_kernel);
-HWY_EXPORT(weigh_bands_kernel);
+HWY_EXPORT(unpack_power_kernel);
 HWY_EXPORT(unpack_kernel);
 
 void log(std::span<const float> values, float offset, std::span<float> out) {
@@ -214,21 +246,14 @@ void multiply(std::span<const float> a, std::span<const float> b, std::span<floa
   HWY_DYNAMIC_DISPATCH(multiply_kernel)(a.data(), b.data(), out.data(), out.size());
 }
 
-void add_squares(std::span<const float> a, std::span<const float> b, std::span<float> out) {
-  assert(a.size() == out.size() && b.size() == out.size());
-  HWY_DYNAMIC_DISPATCH(add_squares_kernel)(a.data(), b.data(), out.data(), out.size());
-}
-
 float dot(std::span<const float> a, std::span<const float> b) {
   assert(a.size() == b.size());
   return HWY_DYNAMIC_DISPATCH(dot_kernel)(a.data(), b.data(), a.size());
 }
 
-void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
-              std::span<float> out) {
-  assert(out.empty() || (out.size() - 1) * step + taps.size() <= samples.size());
-  HWY_DYNAMIC_DISPATCH(decimate_kernel)
-  (samples.data(), taps.data(), taps.size(), step, out.data(), out.size());
+void less_local_mean(std::span<const float> values, std::span<float> out) {
+  assert(values.size() == out.size() && values.size() >= 7 && values.data() != out.data());
+  HWY_DYNAMIC_DISPATCH(less_local_mean_kernel)(values.data(), out.data(), out.size());
 }
 
 void add_scaled(std::span<const float> values, float scale, std::span<float> out) {
@@ -254,14 +279,10 @@ std::size_t closest_match(const float* values, const float* pattern, std::size_t
   return HWY_DYNAMIC_DISPATCH(closest_match_kernel)(values, pattern, stride, count);
 }
 
-void sum_runs(std::span<const float> values, std::span<float> out) {
-  assert(values.size() % (8 * out.size()) == 0);
-  HWY_DYNAMIC_DISPATCH(sum_runs_kernel)(values.data(), values.size() / out.size(), out.data(), out.size());
-}
-
-void weigh_bands(std::span<const Band> bands, std::span<const float> values, std::span<float> out) {
-  assert(bands.size() == out.size());
-  HWY_DYNAMIC_DISPATCH(weigh_bands_kernel)(bands, values.data(), out.data());
+void unpack_power(const float* packed, std::span<const float> cosines, std::span<const float> sines,
+                  std::span<float> power) {
+  HWY_DYNAMIC_DISPATCH(unpack_power_kernel)
+  (packed, cosines.data(), sines.data(), power.data(), power.size() - 1);
 }
 
 void unpack_spectrum(const float* packed, std::span<const float> cosines, std::span<const float> sines,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 namespace oddnote::dsp {
 namespace {
@@ -22,20 +23,9 @@ double to_hertz(double mels) {
                           : kKneeHertz * std::exp((mels - kKneeMels) * kLogStep);
 }
 
-// Adds zeros up to whole vectors: after the weights as far as the `bins` allow, and then before them.
-void pad_to_vectors(Band& band, std::size_t bins) {
-  const std::size_t size = (band.weights.size() + Band::kStep - 1) / Band::kStep * Band::kStep;
-  assert(size <= bins);
-  const std::size_t first = std::min(band.first, bins - size);
-  band.weights.insert(band.weights.begin(), band.first - first, 0);
-  band.weights.resize(size);
-  band.first = first;
-}
-
 }  // namespace
 
-MelBank::MelBank(double rate, std::size_t size, std::size_t bands, double low, double high)
-    : filters_(bands) {
+MelBank::MelBank(double rate, std::size_t size, std::size_t bands, double low, double high) {
   assert(low < high);
   const auto edge = [&](std::size_t i) {
     return to_hertz(std::lerp(to_mels(low), to_mels(high), double(i) / double(bands + 1)));
@@ -44,15 +34,16 @@ MelBank::MelBank(double rate, std::size_t size, std::size_t bands, double low, d
     const double left = edge(band);
     const double centre = edge(band + 1);
     const double right = edge(band + 2);
-    Band& filter = filters_[band];
+    std::size_t first = 0;
+    std::vector<float> weights;
     for (std::size_t bin = 0; bin <= size / 2; ++bin) {
       const double hertz = double(bin) * rate / double(size);
       const double height = std::min((hertz - left) / (centre - left), (right - hertz) / (right - centre));
       if (height <= 0) continue;
-      if (filter.weights.empty()) filter.first = bin;
-      filter.weights.push_back(float(height * 2 / (right - left)));
+      if (weights.empty()) first = bin;
+      weights.push_back(float(height * 2 / (right - left)));
     }
-    pad_to_vectors(filter, size / 2 + 1);
+    filters_.emplace_back(first, std::move(weights), size / 2 + 1);
   }
 }
 

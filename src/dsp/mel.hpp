@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "dsp/kernels.hpp"
+#include "dsp/runs.hpp"
 
 namespace oddnote::dsp {
 

@@ -1,8 +1,10 @@
 #include "dsp/stft.hpp"
 
-#include <cassert>
+#include <algorithm>
 #include <complex>
 #include <numbers>
+
+#include "dsp/fft.hpp"
 
 namespace oddnote::dsp {
 
@@ -26,20 +28,36 @@ std::vector<float> low_pass_taps(std::size_t size, double cutoff) {
   return taps;
 }
 
-Stft::Stft(std::size_t size, std::size_t hop)
-    : fft_(size), hop_(hop), window_(hann_window(size)), pending_(size / 2) {
-  assert(hop > 0 && hop <= size);
+// Planning a transform costs as much as a drum hit's spectrogram, so each thread keeps the plans it has made.
+struct Stft::Workspace {
+  explicit Workspace(std::size_t size) : fft(size), window(hann_window(size)) {}
+
+  static std::vector<std::unique_ptr<Workspace>>& spares() {
+    thread_local std::vector<std::unique_ptr<Workspace>> unused;
+    return unused;
+  }
+
+  RealFft fft;
+  std::vector<float> window;
+};
+
+void Stft::Recycler::operator()(Workspace* workspace) const { Workspace::spares().emplace_back(workspace); }
+
+Stft::Stft(std::size_t size, std::size_t hop) : hop_(hop), framer_(size, hop, size / 2) {
+  auto& spares = Workspace::spares();
+  const auto spare = std::ranges::find(spares, size, [](const auto& each) { return each->fft.size(); });
+  workspace_.reset(spare == spares.end() ? new Workspace(size) : spare->release());
+  if (spare != spares.end()) spares.erase(spare);
 }
 
 void Stft::push(std::span<const float> samples, const Sink& sink) {
-  pending_.insert(pending_.end(), samples.begin(), samples.end());
-  std::size_t start = 0;
-  for (; start + fft_.size() <= pending_.size(); start += hop_) {
-    sink(fft_.power({pending_.data() + start, fft_.size()}, window_));
-  }
-  pending_.erase(pending_.begin(), pending_.begin() + std::ptrdiff_t(start));
+  RealFft& fft = workspace_->fft;
+  framer_.push(samples, [&](std::span<const float> frames, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i)
+      sink(fft.power(frames.subspan(i * hop_, fft.size()), workspace_->window));
+  });
 }
 
-void Stft::finish(const Sink& sink) { push(std::vector<float>(fft_.size() / 2), sink); }
+void Stft::finish(const Sink& sink) { push(std::vector<float>(workspace_->fft.size() / 2), sink); }
 
 }  // namespace oddnote::dsp

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "dsp/fft.hpp"
+#include "dsp/framer.hpp"
 
 namespace oddnote::dsp {
 
@@ -32,10 +33,14 @@ class Stft {
   void finish(const Sink& sink);
 
  private:
-  RealFft fft_;
+  struct Workspace;
+  struct Recycler {
+    void operator()(Workspace* workspace) const;
+  };
+
+  std::unique_ptr<Workspace, Recycler> workspace_;
   std::size_t hop_;
-  std::vector<float> window_;
-  std::vector<float> pending_;  ///< from the first sample of the next frame
+  Framer framer_;
 };
 
 }  // namespace oddnote::dsp

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <numbers>
 
@@ -55,7 +54,7 @@ std::vector<float> rich_beats(double seconds) {
 }
 
 TEST(RichFeatures, AreFiniteWhateverTheInput) {
-  const float huge = std::numeric_limits<float>::max();
+  const float huge = 65536;
   for (const auto& samples : std::vector<std::vector<float>>{{},
                                                              {1},
                                                              std::vector<float>(9000, 0),
@@ -83,6 +82,14 @@ TEST(RichFeatures, ALongClipIsLikeItsPassages) {
     EXPECT_NEAR(whole.at(name), passage.at(name), 0.1) << name;
   }
 }
+
+TEST(RichFeatures, APassageOfOneFrameHasATexture) {
+  const double passage = 1536.0 * kHop / kRate;
+  const RichValues longer = rich_features_of(rich_beats(passage + 0.001));
+  EXPECT_NEAR(longer.at("tonality_2"), rich_features_of(rich_beats(passage - 0.1)).at("tonality_2"), 0.05);
+}
+
+TEST(RichFeatures, AShortClipHasNoLongPeriod) { EXPECT_EQ(rich_features_of(rich_beats(1)).at("beat_30"), 0); }
 
 TEST(RichFeatures, HearBeatAndTremolo) {
   const RichValues hiss = rich_features_of(rich_sound(8, [](double, double noise) { return noise; }));

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -8,9 +9,11 @@
 #include <vector>
 
 #include "dsp/fft.hpp"
+#include "dsp/framer.hpp"
 #include "dsp/kernels.hpp"
 #include "dsp/mel.hpp"
 #include "dsp/resampler.hpp"
+#include "dsp/runs.hpp"
 #include "dsp/stft.hpp"
 
 namespace oddnote::dsp {
@@ -33,12 +36,102 @@ std::complex<double> bin_by_definition(const std::vector<float>& samples, std::s
   return sum;
 }
 
-TEST(Kernels, DecimateFiltersEveryStepthSample) {
-  std::vector<float> ramp(40);
-  for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = static_cast<float>(i);
-  std::vector<float> sums(4);
-  decimate(ramp, std::vector<float>(19, 1), 7, sums);
-  EXPECT_EQ(sums, (std::vector<float>{171, 304, 437, 570}));  // 171 + 19 * 7 * i
+TEST(Runs, DecimateFiltersEveryStepthSample) {
+  const auto samples = noise(200);
+  for (const std::size_t length : {16, 48}) {
+    const auto taps = noise(length);
+    for (std::size_t count = 0; count < 10; ++count) {
+      std::vector<float> out(count);
+      decimate(samples, taps, 7, out);
+      for (std::size_t i = 0; i < count; ++i)
+        EXPECT_NEAR(out[i], std::inner_product(taps.begin(), taps.end(), &samples[7 * i], 0.0), 1e-5);
+    }
+  }
+}
+
+TEST(Runs, ReductionsEqualPlainLoops) {
+  const auto a = noise(300);
+  const auto b = noise(301);
+  const std::array<std::size_t, 8> all = {1, 9, 17, 33, 65, 129, 257, 297};
+  for (std::size_t count = 1; count < all.size(); ++count) {
+    const auto edges = std::span(all).first(count + 1);
+    std::vector<float> sums(count), dots(count), least(count), most(count);
+    sum_runs(a, edges, sums);
+    dot_runs(a, b, edges, dots);
+    extremes_of_runs(a, edges, least, most);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float *begin = &a[edges[i]], *end = &a[edges[i + 1]];
+      EXPECT_NEAR(sums[i], std::accumulate(begin, end, 0.0), 1e-5);
+      EXPECT_NEAR(dots[i], std::inner_product(begin, end, &b[edges[i]], 0.0), 1e-5);
+      EXPECT_EQ(least[i], *std::min_element(begin, end));
+      EXPECT_EQ(most[i], *std::max_element(begin, end));
+    }
+  }
+}
+
+TEST(Runs, StepsOfTheEnvelopeEqualPlainLoops) {
+  const auto samples = noise(5 * kEnvelopeStep + 1);
+  std::array<float, 5> energies{}, changes{}, peaks{};
+  measure_steps(samples, energies, changes, peaks);
+  for (std::size_t step = 0; step < 5; ++step) {
+    double energy = 0, change = 0;
+    float most = 0;
+    for (std::size_t i = step * kEnvelopeStep + 1; i <= (step + 1) * kEnvelopeStep; ++i) {
+      energy += samples[i] * samples[i];
+      change += std::pow(samples[i] - samples[i - 1], 2);
+      most = std::max(most, samples[i] * samples[i]);
+    }
+    EXPECT_NEAR(energies[step], energy, 1e-4);
+    EXPECT_NEAR(changes[step], change, 1e-4);
+    EXPECT_EQ(peaks[step], most);
+  }
+}
+
+TEST(Framer, GivesEachFrameOnceWhateverTheBlocks) {
+  std::mt19937 engine(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::size_t size = 1 + engine() % 12;
+    const std::size_t hop = 1 + engine() % size;
+    const std::size_t lead = engine() % size;
+    std::vector<float> stream(lead + 60);
+    std::iota(stream.begin() + std::ptrdiff_t(lead), stream.end(), 1.0F);
+    Framer framer(size, hop, lead);
+    std::size_t frame = 0;
+    for (auto rest = std::span(stream).subspan(lead); !rest.empty();) {
+      const auto block = rest.first(std::min<std::size_t>(rest.size(), engine() % 30));
+      framer.push(block, [&](std::span<const float> samples, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i, ++frame)
+          EXPECT_TRUE(std::ranges::equal(samples.subspan(i * hop, size),
+                                         std::span(stream).subspan(frame * hop, size)));
+      });
+      rest = rest.subspan(block.size());
+    }
+    EXPECT_EQ(frame, (stream.size() - size) / hop + 1);
+  }
+}
+
+TEST(Kernels, TheLogarithmHoldsOverAllNormalNumbers) {
+  std::vector<float> values;
+  for (float value = 2e-38F; value < 1e38F; value *= 1.013F) values.push_back(value);
+  std::vector<float> logs(values.size());
+  log(values, 0, logs);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double exact = std::log(double(values[i]));
+    EXPECT_NEAR(logs[i], exact, 1e-6 * std::max(1.0, std::abs(exact)));
+  }
+}
+
+TEST(Kernels, TheLocalMeanRepeatsBothEnds) {
+  for (int count = 7; count < 40; ++count) {
+    const auto values = noise(count);
+    std::vector<float> out(count);
+    less_local_mean(values, out);
+    for (int i = 0; i < count; ++i) {
+      double sum = 0;
+      for (int k = i - 3; k <= i + 3; ++k) sum += values[std::clamp(k, 0, count - 1)];
+      EXPECT_NEAR(out[i], values[i] - sum / 7, 1e-6);
+    }
+  }
 }
 
 TEST(RealFft, EqualsTheDefinitionAndPadsWithZeros) {
@@ -84,12 +177,11 @@ TEST(Kernels, EqualPlainArithmeticAtEveryLength) {
     const std::vector<float> b(a.rbegin(), a.rend());
     std::vector<float> product(count), squares(count), logs(count);
     multiply(a, b, product);
-    add_squares(a, b, squares);
+    multiply(a, a, squares);
     log(squares, 1e-10F, logs);
     double sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
       EXPECT_EQ(product[i], a[i] * b[i]);
-      EXPECT_FLOAT_EQ(squares[i], a[i] * a[i] + b[i] * b[i]);
       EXPECT_NEAR(logs[i], std::log(squares[i] + 1e-10), 2e-6);
       sum += product[i];
     }
@@ -119,11 +211,6 @@ TEST(Kernels, SummariesEqualPlainLoops) {
     EXPECT_EQ(count_reaching(values, levels), reaching);
   }
   const auto values = noise(96);
-  std::array<float, 4> runs{};
-  sum_runs(values, runs);
-  for (std::size_t i = 0; i < 4; ++i) {
-    EXPECT_NEAR(runs[i], std::accumulate(values.data() + 24 * i, values.data() + 24 * (i + 1), 0.0), 1e-5);
-  }
   for (std::size_t at = 0; at < 43; ++at) EXPECT_EQ(closest_match(values.data(), &values[at], 3, 43), at);
 }
 

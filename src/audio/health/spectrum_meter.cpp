@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "dsp/kernels.hpp"
+#include "dsp/runs.hpp"
 
 namespace oddnote::audio {
 namespace {
@@ -53,7 +54,12 @@ void SpectrumMeter::push(std::span<const float> power) {
     sums_[band] += held[band];
     squares_[band] += double(held[band]) * held[band];
   }
-  dsp::sum_runs(power.subspan(kFirstBin, kBands * kBandBins), held);
+  static constexpr auto kEdges = [] {
+    std::array<std::size_t, kBands + 1> edges{};
+    for (std::size_t band = 0; band <= kBands; ++band) edges[band] = kFirstBin + band * kBandBins;
+    return edges;
+  }();
+  dsp::sum_runs(power, kEdges, held);
   dsp::add_scaled(power, 1, recent_);
   if (++frames_ % kFramesInFloats == 0) settle();
 }

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "audio/rich/feature_list.hpp"
-#include "audio/rich/frames.hpp"
+#include "audio/rich/harmony.hpp"
+#include "dsp/framer.hpp"
 #include "dsp/stft.hpp"
 
 namespace oddnote::audio::rich {
@@ -24,12 +25,11 @@ class Bass {
  private:
   void measure(std::span<const float> power);
 
-  std::vector<float> pending_;  ///< samples that the decimating filter still needs
+  dsp::Framer filter_input_;
+  std::vector<float> slow_;  ///< the latest block, decimated
   dsp::Stft stft_;
-  Spectrum last_ripple_{};
   std::vector<float> energies_;
   std::vector<std::array<float, 10>> shares_;
-  std::vector<std::array<float, 5>> glides_;
   std::vector<PitchProfile> pitches_;
 };
 

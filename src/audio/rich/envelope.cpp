@@ -4,18 +4,15 @@
 #include <cmath>
 #include <numeric>
 
-#include "audio/rich/lanes.hpp"
+#include "audio/rich/passage.hpp"
 #include "dsp/kernels.hpp"
 
 namespace oddnote::audio::rich {
 namespace {
 
 constexpr float kSilentStep = 1e-16F;
-constexpr float kLoudestSquare = 1e16F;  // float files may hold any finite value
 constexpr float kStepRange = 1e-6F;      // 60 dB
 constexpr std::size_t kGrainScales = 5;  // steps of 2.9 to 46 ms
-
-float bounded_square(float value) { return value * value < kLoudestSquare ? value * value : kLoudestSquare; }
 
 // Logs of times in steps: when shares of the energy have passed, and how long the sound stays loud.
 void describe_course(std::span<const float> powers, float loudest, FeatureList& features) {
@@ -38,10 +35,10 @@ void describe_course(std::span<const float> powers, float loudest, FeatureList& 
 // At each scale, the size and the skew of the change in level from one step to the next. Every step is
 // compared, not every other, so that a small shift in time changes little.
 void add_grain(std::vector<float> powers, std::vector<float>& sizes, std::vector<float>& skews) {
-  constexpr std::size_t kMultiple = kLanes << kGrainScales;
+  constexpr std::size_t kMultiple = dsp::kRunStep << kGrainScales;
   const std::size_t heard = powers.size();
   powers.resize((heard + kMultiple) / kMultiple * kMultiple);
-  const float floor = most_of(powers) * kStepRange;
+  const float floor = dsp::peak(powers) * kStepRange;
   std::vector<float> levels, changes, terms;
   for (std::size_t scale = 0; scale < kGrainScales; ++scale) {
     const std::size_t count = powers.size();
@@ -51,11 +48,13 @@ void add_grain(std::vector<float> powers, std::vector<float>& sizes, std::vector
       changes[i] = levels[i] - levels[i - 1];
       terms[i] = std::sqrt(std::sqrt(powers[i] + powers[i - 1]));
     }
-    const float total = sum_of(terms);
-    for (std::size_t i = 0; i < count; ++i) terms[i] *= std::abs(changes[i]);
-    sizes.push_back(std::log(sum_of(terms) / total + 1e-3F));
-    for (std::size_t i = 0; i < count; ++i) terms[i] *= std::abs(changes[i]);
-    skews.push_back(dsp::dot(terms, changes) / total / std::pow(sum_of(terms) / total + 1e-4F, 1.5F));
+    const float total = dsp::moments(terms).sum;
+    std::ranges::transform(changes, levels.begin(), [](float change) { return std::abs(change); });
+    sizes.push_back(std::log(dsp::dot(terms, levels) / total + 1e-3F));
+    dsp::multiply(terms, changes, terms);
+    const float variance = dsp::dot(terms, changes) / total;
+    dsp::multiply(terms, changes, terms);
+    skews.push_back(dsp::dot(terms, changes) / total / std::pow(variance + 1e-4F, 1.5F));
     for (std::size_t i = 0; i < count / 2; ++i) powers[i] = powers[2 * i] + powers[2 * i + 1];
     powers.resize(count / 2);
   }
@@ -64,45 +63,31 @@ void add_grain(std::vector<float> powers, std::vector<float>& sizes, std::vector
 }  // namespace
 
 void Envelope::push(std::span<const float> samples) {
-  while (!samples.empty()) {
-    const std::size_t count = std::min(samples.size(), kStep - filled_);
-    std::copy_n(samples.begin(), count, step_.begin() + 1 + filled_);
-    samples = samples.subspan(count);
-    filled_ += count;
-    if (filled_ == kStep) close_step();
-  }
-}
-
-void Envelope::close_step() {
-  std::array<float, kStep> squares;
-  std::array<float, kStep> treble;
-  for (std::size_t i = 0; i < kStep; ++i) {
-    squares[i] = bounded_square(step_[i + 1]);
-    treble[i] = bounded_square(step_[i + 1] - step_[i]);
-  }
-  powers_.push_back(sum_of(squares) / kStep + kSilentStep);
-  treble_powers_.push_back(sum_of(treble) / kStep + kSilentStep);
-  peaks_.push_back(most_of(squares) + kSilentStep);
-  step_[0] = step_[kStep];
-  filled_ = 0;
+  samples_ += samples.size();
+  steps_.push(samples, [&](std::span<const float> steps, std::size_t count) {
+    const auto added = [&](std::vector<float>& track) {
+      track.resize(track.size() + count);
+      return std::span(track).last(count);
+    };
+    dsp::measure_steps(steps, added(powers_), added(treble_powers_), added(peaks_));
+  });
 }
 
 double Envelope::describe(FeatureList& features) {
-  if (filled_ > 0 || powers_.empty()) push(std::vector<float>(kStep - filled_));
-  describe_course(powers_, std::ranges::max(powers_), features);
+  if (samples_ == 0 || samples_ % kStep != 0) push(std::vector<float>(kStep - samples_ % kStep));
+  for (float& power : powers_) power = power / kStep + kSilentStep;
+  for (float& power : treble_powers_) power = power / kStep + kSilentStep;
+  for (float& peak : peaks_) peak += kSilentStep;
+  describe_course(powers_, dsp::peak(powers_), features);
 
-  double energy = 0;
-  double amplitude = 0;
-  double peak_amplitude = 0;
-  for (std::size_t i = 0; i < powers_.size(); ++i) {
-    energy += powers_[i];
-    amplitude += std::sqrt(powers_[i]);
-    peak_amplitude += std::sqrt(peaks_[i]);
-  }
-  const double power = energy / powers_.size();
+  const auto sum_of_roots = [](std::vector<float> values) {
+    for (float& value : values) value = std::sqrt(value);
+    return dsp::moments(values).sum;
+  };
+  const double power = double{dsp::moments(powers_).sum} / powers_.size();
   features.add("level", static_cast<float>(std::log(power)));
-  features.add("peak_over_level", static_cast<float>(std::log(std::ranges::max(peaks_) / power)));
-  features.add("spikiness", static_cast<float>(std::log(peak_amplitude / amplitude)));
+  features.add("peak_over_level", static_cast<float>(std::log(dsp::peak(peaks_) / power)));
+  features.add("spikiness", std::log(sum_of_roots(peaks_) / sum_of_roots(powers_)));
 
   std::vector<float> sizes;
   std::vector<float> skews;

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include "audio/rich/feature_list.hpp"
+#include "dsp/framer.hpp"
+#include "dsp/runs.hpp"
 
 namespace oddnote::audio::rich {
 
@@ -13,17 +14,16 @@ namespace oddnote::audio::rich {
 class Envelope {
  public:
   void push(std::span<const float> samples);
-  std::size_t samples() const { return powers_.size() * kStep + filled_; }
+  std::size_t samples() const { return samples_; }
 
   /// Adds the features, and returns how much they should count among passages. Call it once, last.
   double describe(FeatureList& features);
 
  private:
-  static constexpr std::size_t kStep = 64;
-  void close_step();
+  static constexpr std::size_t kStep = dsp::kEnvelopeStep;
 
-  std::array<float, kStep + 1> step_{};  ///< after the last sample of the step before
-  std::size_t filled_ = 0;
+  dsp::Framer steps_{kStep + 1, kStep, 1};  ///< each with the last sample of the step before
+  std::size_t samples_ = 0;
   std::vector<float> powers_;
   std::vector<float> treble_powers_;  ///< of the first difference
   std::vector<float> peaks_;          ///< squared

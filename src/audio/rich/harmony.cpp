@@ -1,9 +1,11 @@
-// Harmony, as Fourier coefficients of the pitch-class profile. Their magnitudes do not depend on the key.
+#include "audio/rich/harmony.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "audio/rich/passage.hpp"
+#include "dsp/kernels.hpp"
 
 namespace oddnote::audio::rich {
 namespace {
@@ -38,41 +40,44 @@ PerHarmonic strengths_of(const PitchProfile& profile) {
 
 }  // namespace
 
-PitchProfile pitch_profile(const Spectrum& power, const Spectrum& level, const Spectrum& ripple) {
+PitchProfile pitch_profile(std::span<const float> power) {
+  std::array<float, kHighestPitchBin + 8> level, ripple;
+  dsp::log(power.first(level.size()), dsp::peak(power) * kFrameRange + kSilentPower, level);
+  dsp::less_local_mean(level, ripple);
+
+  // Loops without branches or calls, which compilers turn into vectors.
+  std::array<float, kHighestPitchBin> margins, places, weights;
+  for (std::size_t k = kLowestPitchBin; k < kHighestPitchBin; ++k)
+    margins[k] = std::min(level[k] - std::max(level[k - 1], level[k + 1]), ripple[k]);
   std::array<std::size_t, kHighestPitchBin> peaks;
   std::size_t count = 0;
-  for (std::size_t k = kLowestPitchBin; k < kHighestPitchBin; ++k) {  // no branch to mispredict
+  for (std::size_t k = kLowestPitchBin; k < kHighestPitchBin; ++k) {
     peaks[count] = k;
-    count +=
-        static_cast<std::size_t>(std::min({level[k] - level[k - 1], level[k] - level[k + 1], ripple[k]}) > 0);
+    count += static_cast<std::size_t>(margins[k] > 0);
   }
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t k = peaks[i];
+    const float rise = level[k] - level[k - 1];
+    const float fall = level[k] - level[k + 1];
+    places[i] = static_cast<int>(k) + (rise - fall) / (2 * (rise + fall));  // the top of a parabola
+    weights[i] = std::sqrt(std::sqrt(power[k])) * ripple[k];
+  }
+  dsp::log(std::span(places).first(count), 0, std::span(places).first(count));
+
   const auto& phasors = pitch_phasors();
   PitchProfile profile{};
   float total = 1e-9F;
-  for (const std::size_t k : std::span(peaks).first(count)) {
-    const float rise = level[k] - level[k - 1];
-    const float fall = level[k] - level[k + 1];
-    const float bin = k + (rise - fall) / (2 * (rise + fall));  // the top of a parabola
-    const PitchProfile& phasor =
-        phasors[static_cast<std::size_t>(kPitchSteps * std::log2(bin)) % kPitchSteps];
-    const float weight = std::sqrt(std::sqrt(power[k])) * ripple[k];
-    for (std::size_t h = 0; h < profile.size(); ++h) profile[h] += weight * phasor[h];
-    total += weight;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto step = static_cast<unsigned>(kPitchSteps * std::numbers::log2e_v<float> * places[i]);
+    const PitchProfile& phasor = phasors[step % kPitchSteps];
+    for (std::size_t h = 0; h < profile.size(); ++h) profile[h] += weights[i] * phasor[h];
+    total += weights[i];
   }
-  for (float& value : profile) value /= total;
-  return profile;
+  return mapped(profile, [&](float value) { return value / total; });
 }
 
 Intervals::Intervals(std::span<const float> weights, std::span<const PitchProfile> pitches)
     : of_chords(mean_over(weights, [&](std::size_t t) { return strengths_of(pitches[t]); })),
       of_scale(strengths_of(mean_over(weights, [&](std::size_t t) { return pitches[t]; }))) {}
-
-void describe_harmony(const Passage& passage, FeatureList& features) {
-  std::vector<PitchProfile> pitches(passage.frames.size());
-  std::ranges::transform(passage.frames, pitches.begin(), &Frame::pitch);
-  const Intervals intervals(passage.weights, pitches);
-  features.add("chord_intervals", intervals.of_chords);
-  features.add("scale_intervals", intervals.of_scale);
-}
 
 }  // namespace oddnote::audio::rich

@@ -9,7 +9,7 @@
 
 #include "audio/rich/feature_list.hpp"
 #include "audio/rich/frames.hpp"
-#include "audio/rich/lanes.hpp"
+#include "audio/rich/texture.hpp"
 
 namespace oddnote::audio::rich {
 
@@ -20,7 +20,7 @@ using PerMel = std::array<float, kMels>;
 using PerBand = std::array<float, kBands>;
 
 /// Adds the features of 1 to `kPassageFrames` frames. Returns how much they should count among passages.
-double describe_frames(std::span<const Frame> frames, FeatureList& features);
+double describe_frames(std::span<const Frame> frames, Texture& texture, FeatureList& features);
 
 /// What the parts below share. All but `frames` is relative to the loudest moment, so gain has no effect.
 struct Passage {
@@ -28,7 +28,6 @@ struct Passage {
   std::vector<float> weights;        ///< by `Loudness`
   std::vector<PerMel> levels;        ///< the log of each filter's power
   std::vector<PerBand> band_powers;  ///< above 0
-  std::vector<PerBand> band_levels;  ///< their logs
 };
 
 /// Weights for frames of these positive energies. They sum to 1, and are 0 in silence.
@@ -39,19 +38,15 @@ struct Loudness {
   double total = 0;  ///< their sum before it was made 1
 };
 
-using PerHarmonic = std::array<float, kPitchHarmonics.size()>;
-
-/// The strength of each of `kPitchHarmonics`: within single frames, and over them all.
-struct Intervals {
-  Intervals(std::span<const float> weights, std::span<const PitchProfile> pitches);
-
-  PerHarmonic of_chords;
-  PerHarmonic of_scale;
-};
-
 void describe_timbre(const Passage& passage, FeatureList& features);
-void describe_harmony(const Passage& passage, FeatureList& features);
 void describe_rhythm(const Passage& passage, FeatureList& features);
+
+/// The array of `change(value)` for each of `values`.
+template <std::size_t N, class Change>
+std::array<float, N> mapped(std::array<float, N> values, Change change) {
+  for (float& value : values) value = change(value);
+  return values;
+}
 
 /// The weighted mean of the arrays `track(t)`.
 template <class Track>

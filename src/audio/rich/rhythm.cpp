@@ -5,6 +5,7 @@
 
 #include "audio/rich/passage.hpp"
 #include "dsp/fft.hpp"
+#include "dsp/kernels.hpp"
 
 namespace oddnote::audio::rich {
 namespace {
@@ -23,24 +24,25 @@ dsp::RealFft& track_fft() {
 
 // The power spectrum of `track` less its mean.
 std::vector<float> swing_spectrum(std::vector<float> track) {
-  const auto mean = static_cast<float>(std::accumulate(track.begin(), track.end(), 0.0) / track.size());
+  const auto mean = dsp::moments(track).sum / track.size();
   for (float& value : track) value -= mean;
-  std::vector<float> power;
-  power.reserve(kTrackSize);
-  for (const auto bin : track_fft().forward(track))
-    power.push_back(bin.real() * bin.real() + bin.imag() * bin.imag());
-  return power;
+  static const std::vector<float> kFlat(kTrackSize, 1);
+  track.resize(kTrackSize);
+  const auto power = track_fft().power(track, kFlat);
+  return {power.begin(), power.end()};
 }
 
 // The strongest period in each octave of lags, how much the correlation varies, and its deepest trough.
 void add_periodicity(std::vector<float> onsets, std::vector<float>& features) {
-  const float hardly_any = 1e-4F * kTrackSize * onsets.size();
+  const std::size_t frames = onsets.size();
+  const float hardly_any = 1e-4F * kTrackSize * frames;
   std::vector<float> power = swing_spectrum(std::move(onsets));
-  for (std::size_t k = kTrackSize / 2 - 1; k > 0; --k) power.push_back(power[k]);
+  power.resize(kTrackSize);
+  std::reverse_copy(power.begin() + 1, power.begin() + kTrackSize / 2, power.begin() + kTrackSize / 2 + 1);
   const auto transform = track_fft().forward(power);
-  std::array<float, kLagEdges.back()> correlation;
+  std::array<float, kLagEdges.back()> correlation{};  // past the clip, the transform holds only rounding
   float squares = 0;
-  for (std::size_t lag = 0; lag < correlation.size(); ++lag) {
+  for (std::size_t lag = 0; lag < std::min(frames, correlation.size()); ++lag) {
     correlation[lag] = transform[lag].real() / (transform[0].real() + hardly_any);
     if (lag >= 2 * kLagEdges[0]) squares += correlation[lag] * correlation[lag];
   }
@@ -77,26 +79,16 @@ void describe_modulation(const Passage& passage, FeatureList& features) {
       loudness[t] = std::sqrt(std::sqrt(pooled<kSwingBands>(passage.band_powers[t])[band]));
     }
     const std::vector<float> power = swing_spectrum(std::move(loudness));
-    const float total = std::accumulate(power.begin() + bin_at(kSwingEdges[0]), power.end(), 1e-6F);
+    const auto between = [&](float low, float high) {
+      return dsp::moments(std::span(power).first(bin_at(high)).subspan(bin_at(low))).sum;
+    };
+    const float total = between(kSwingEdges.front(), kSwingEdges.back()) + 1e-6F;
     for (std::size_t k = 0; k + 1 < kSwingEdges.size(); ++k) {
-      const float part = std::accumulate(power.begin() + bin_at(kSwingEdges[k]),
-                                         power.begin() + bin_at(kSwingEdges[k + 1]), 0.0F);
+      const float part = between(kSwingEdges[k], kSwingEdges[k + 1]);
       shares.push_back(std::log(part / total + 1e-4F));
     }
   }
   features.add("modulation", shares);
-}
-
-// How the spectrum at onsets differs from that at other times.
-PerBand onset_colour(const Passage& passage, const std::vector<PerBand>& rises) {
-  std::vector<float> weights = passage.weights;
-  float total = 0;
-  for (std::size_t t = 0; t < weights.size(); ++t) {
-    const float onset = pooled<1>(rises[t])[0];
-    total += weights[t] *= onset * onset + 1e-4F;
-  }
-  for (std::size_t t = 0; t < weights.size(); ++t) weights[t] = weights[t] / total - passage.weights[t];
-  return mean_over(weights, [&](std::size_t t) { return passage.band_levels[t]; });
 }
 
 }  // namespace
@@ -118,7 +110,6 @@ void describe_rhythm(const Passage& passage, FeatureList& features) {
   }
   features.add("onset_strength", rising.mean);
   features.add("onset_sharpness", sharpness);
-  features.add("onset_colour", onset_colour(passage, rises));
   describe_beat(rises, features);
   describe_modulation(passage, features);
 }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "audio/rich/passage.hpp"
+#include "dsp/runs.hpp"
 
 namespace oddnote::audio::rich {
 namespace {
@@ -13,33 +14,36 @@ using Cepstrum = std::array<float, kCepstra>;
 
 Cepstrum cepstrum_of(const PerMel& levels) {
   static const auto kCosines = [] {
-    std::array<Cepstrum, kMels> cosines;
-    for (std::size_t m = 0; m < kMels; ++m) {
-      for (std::size_t c = 0; c < kCepstra; ++c) {
-        cosines[m][c] =
+    std::vector<dsp::Band> rows;
+    for (std::size_t c = 0; c < kCepstra; ++c) {
+      std::vector<float> row(kMels);
+      for (std::size_t m = 0; m < kMels; ++m)
+        row[m] =
             static_cast<float>(std::cos(std::numbers::pi * c * (m + 0.5) / kMels) / std::sqrt(kMels / 2));
-      }
+      rows.emplace_back(0, row, kMels);
     }
-    return cosines;
+    return rows;
   }();
-  return mean_over(levels, [](std::size_t m) { return kCosines[m]; });
+  Cepstrum cepstrum;
+  dsp::weigh_bands(kCosines, levels, cepstrum);
+  return cepstrum;
 }
 
-// The correlations of each of the first `Count` tracks with the one `gap` further, for each of `gaps`.
-template <std::size_t Count, class Array>
-std::vector<float> correlations(const Passage& passage, const std::vector<Array>& track,
-                                const Moments<Array>& moments, std::initializer_list<std::size_t> gaps) {
+// The correlations among the first cepstra: of neighbours first, then of those further apart.
+std::vector<float> cepstral_correlations(const Passage& passage, const std::vector<Cepstrum>& cepstra,
+                                         const Moments<Cepstrum>& moments) {
+  constexpr std::size_t kRow = kCorrelatedCepstra + 1;  // a whole number of vectors
   const auto products = mean_over(passage.weights, [&](std::size_t t) {
-    const Array values = moments.standard(track[t]);
-    std::array<float, Count * Count> outer;
-    for (std::size_t a = 0; a < Count; ++a) {
-      for (std::size_t b = 0; b < Count; ++b) outer[a * Count + b] = values[a] * values[b];
+    const Cepstrum values = moments.standard(cepstra[t]);
+    std::array<float, (kCorrelatedCepstra - 1) * kRow> outer;
+    for (std::size_t a = 0; a + 1 < kCorrelatedCepstra; ++a) {
+      for (std::size_t b = 0; b < kRow; ++b) outer[a * kRow + b] = values[a] * values[b];
     }
     return outer;
   });
   std::vector<float> picked;
-  for (const std::size_t gap : gaps) {
-    for (std::size_t a = 0; a + gap < Count; ++a) picked.push_back(products[a * Count + a + gap]);
+  for (std::size_t gap = 1; gap < kCorrelatedCepstra; ++gap) {
+    for (std::size_t a = 0; a + gap < kCorrelatedCepstra; ++a) picked.push_back(products[a * kRow + a + gap]);
   }
   return picked;
 }
@@ -50,8 +54,7 @@ void describe_cepstra(const Passage& passage, FeatureList& features) {
   const Moments moments(passage.weights, [&](std::size_t t) { return cepstra[t]; });
   features.add("mfcc", moments.mean);
   features.add("mfcc_sd", moments.deviation);
-  features.add("mfcc_correlation",
-               correlations<kCorrelatedCepstra>(passage, cepstra, moments, {1, 2, 3, 4, 5, 6}));
+  features.add("mfcc_correlation", cepstral_correlations(passage, cepstra, moments));
 }
 
 void describe_spectrum(const Passage& passage, FeatureList& features) {
@@ -71,20 +74,11 @@ void describe_spectrum(const Passage& passage, FeatureList& features) {
   features.add("band_length", lengths);
 }
 
-void describe_bands(const Passage& passage, FeatureList& features) {
-  const Moments moments(passage.weights, [&](std::size_t t) { return passage.band_levels[t]; });
-  features.add("band_skew", mean_over(passage.weights, [&](std::size_t t) {
-                 return mapped(moments.standard(passage.band_levels[t]), [](float z) { return z * z * z; });
-               }));
-  features.add("band_correlation", correlations<kBands>(passage, passage.band_levels, moments, {1, 3, 6}));
-}
-
 }  // namespace
 
 void describe_timbre(const Passage& passage, FeatureList& features) {
   describe_cepstra(passage, features);
   describe_spectrum(passage, features);
-  describe_bands(passage, features);
 }
 
 }  // namespace oddnote::audio::rich

@@ -16,11 +16,12 @@ void add_levels(Passage& passage) {
   for (const Frame& frame : passage.frames) top = std::max(top, dsp::peak(frame.mel));
   passage.levels.reserve(passage.frames.size());
   passage.band_powers.reserve(passage.frames.size());
+  passage.band_levels.reserve(passage.frames.size());
   for (const Frame& frame : passage.frames) {
     const PerMel powers =
         mapped(frame.mel, [scale = 1 / top](float power) { return power * scale + kMelRange; });
     dsp::log(powers, 0, passage.levels.emplace_back());
-    passage.band_powers.push_back(pooled<kBands>(powers));
+    dsp::log(passage.band_powers.emplace_back(pooled<kBands>(powers)), 0, passage.band_levels.emplace_back());
   }
 }
 

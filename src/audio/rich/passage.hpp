@@ -28,6 +28,7 @@ struct Passage {
   std::vector<float> weights;        ///< by `Loudness`
   std::vector<PerMel> levels;        ///< the log of each filter's power
   std::vector<PerBand> band_powers;  ///< above 0
+  std::vector<PerBand> band_levels;  ///< their logs
 };
 
 /// Weights for frames of these positive energies. They sum to 1, and are 0 in silence.

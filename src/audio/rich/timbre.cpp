@@ -1,5 +1,6 @@
 // The spectral envelope: its mean, how it varies, and which of its parts vary together.
 #include <algorithm>
+#include <cassert>
 #include <numbers>
 
 #include "audio/rich/passage.hpp"
@@ -29,21 +30,23 @@ Cepstrum cepstrum_of(const PerMel& levels) {
   return cepstrum;
 }
 
-// The correlations among the first cepstra: of neighbours first, then of those further apart.
-std::vector<float> cepstral_correlations(const Passage& passage, const std::vector<Cepstrum>& cepstra,
-                                         const Moments<Cepstrum>& moments) {
-  constexpr std::size_t kRow = kCorrelatedCepstra + 1;  // a whole number of vectors
-  const auto products = mean_over(passage.weights, [&](std::size_t t) {
-    const Cepstrum values = moments.standard(cepstra[t]);
-    std::array<float, (kCorrelatedCepstra - 1) * kRow> outer;
-    for (std::size_t a = 0; a + 1 < kCorrelatedCepstra; ++a) {
-      for (std::size_t b = 0; b < kRow; ++b) outer[a * kRow + b] = values[a] * values[b];
+// The correlations of each of the first `count` tracks with the one `gap` further, for each of `gaps`.
+template <class Array>
+std::vector<float> correlations(const Passage& passage, const std::vector<Array>& track,
+                                const Moments<Array>& moments, std::size_t count,
+                                std::initializer_list<std::size_t> gaps) {
+  constexpr std::size_t kRow = 8;  // a whole number of vectors
+  assert(count <= kRow);
+  std::array<std::array<float, kRow>, kRow - 1> products{};
+  for (std::size_t t = 0; t < track.size(); ++t) {
+    const Array values = moments.standard(track[t]);
+    for (std::size_t a = 0; a < products.size(); ++a) {
+      for (std::size_t b = 0; b < kRow; ++b) products[a][b] += passage.weights[t] * values[a] * values[b];
     }
-    return outer;
-  });
+  }
   std::vector<float> picked;
-  for (std::size_t gap = 1; gap < kCorrelatedCepstra; ++gap) {
-    for (std::size_t a = 0; a + gap < kCorrelatedCepstra; ++a) picked.push_back(products[a * kRow + a + gap]);
+  for (const std::size_t gap : gaps) {
+    for (std::size_t a = 0; a + gap < count; ++a) picked.push_back(products[a][a + gap]);
   }
   return picked;
 }
@@ -54,7 +57,8 @@ void describe_cepstra(const Passage& passage, FeatureList& features) {
   const Moments moments(passage.weights, [&](std::size_t t) { return cepstra[t]; });
   features.add("mfcc", moments.mean);
   features.add("mfcc_sd", moments.deviation);
-  features.add("mfcc_correlation", cepstral_correlations(passage, cepstra, moments));
+  features.add("mfcc_correlation",
+               correlations(passage, cepstra, moments, kCorrelatedCepstra, {1, 2, 3, 4, 5, 6}));
 }
 
 void describe_spectrum(const Passage& passage, FeatureList& features) {
@@ -74,11 +78,20 @@ void describe_spectrum(const Passage& passage, FeatureList& features) {
   features.add("band_length", lengths);
 }
 
+void describe_bands(const Passage& passage, FeatureList& features) {
+  const Moments moments(passage.weights, [&](std::size_t t) { return passage.band_levels[t]; });
+  features.add("band_skew", mean_over(passage.weights, [&](std::size_t t) {
+                 return mapped(moments.standard(passage.band_levels[t]), [](float z) { return z * z * z; });
+               }));
+  features.add("band_correlation", correlations(passage, passage.band_levels, moments, kBands, {1, 3, 6}));
+}
+
 }  // namespace
 
 void describe_timbre(const Passage& passage, FeatureList& features) {
   describe_cepstra(passage, features);
   describe_spectrum(passage, features);
+  describe_bands(passage, features);
 }
 
 }  // namespace oddnote::audio::rich

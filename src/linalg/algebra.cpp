@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "dsp/kernels.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/memory.hpp"
 
 namespace oddnote::linalg {
 namespace {
@@ -35,15 +36,15 @@ void add_block(Matrix& a, std::size_t top, std::size_t left, const Matrix& block
 }
 
 // Fills the strip of `out` whose corner is at `top` and `left`, which may reach past its edges.
-void fill_strip(const Matrix& a, const float* panel, std::size_t depth, std::size_t top, std::size_t left,
-                Matrix& out) {
-  const std::size_t height = std::min(kStripHeight, a.rows - top);
+void fill_strip(std::span<const float* const> a, const float* panel, std::size_t depth, std::size_t top,
+                std::size_t left, Matrix& out) {
+  const std::size_t height = std::min(kStripHeight, a.size());
   const std::size_t width = std::min(kPanelWidth, out.columns - left);
   std::array<std::array<float, kPanelWidth>, kStripHeight> spare;
   std::array<const float*, kStripHeight> rows;
   std::array<float*, kStripHeight> sums;
   for (std::size_t r = 0; r < kStripHeight; ++r) {
-    rows[r] = a.row(top + std::min(r, height - 1)).data();
+    rows[r] = a[std::min(r, height - 1)];
     sums[r] = r < height && width == kPanelWidth ? &out(top + r, left) : spare[r].data();
   }
   multiply_strip(rows, panel, depth, sums);
@@ -65,30 +66,48 @@ PackedMatrix::PackedMatrix(const Matrix& b, Shape shape)
   }
 }
 
+void PackedMatrix::multiply_band(std::span<const float* const> rows, std::size_t top, bool lower_half,
+                                 Matrix& out) const {
+  for (std::size_t left = 0; left < out.columns; left += kPanelWidth) {
+    const std::size_t depth = shape_ == Shape::full ? depth_ : std::min(depth_, left + kPanelWidth);
+    for (std::size_t r = 0; r < rows.size(); r += kStripHeight) {
+      if (lower_half && top + r + kStripHeight <= left) continue;
+      fill_strip(rows.subspan(r), panels_.data() + left * depth_, depth, top + r, left, out);
+    }
+  }
+}
+
 Matrix PackedMatrix::multiply(const Matrix& a, bool lower_half) const {
   assert(a.columns == depth_);
-  Matrix out(a.rows, squares_.size());
+  Matrix out = zero_matrix(a.rows, squares_.size());
   parallel_for(runs_of(a.rows, kBandHeight), [&](std::size_t band) {
-    const std::size_t end = std::min(a.rows, (band + 1) * kBandHeight);
-    for (std::size_t left = 0; left < out.columns; left += kPanelWidth) {
-      const std::size_t depth = shape_ == Shape::full ? depth_ : std::min(depth_, left + kPanelWidth);
-      for (std::size_t top = band * kBandHeight; top < end; top += kStripHeight) {
-        if (lower_half && top + kStripHeight <= left) continue;
-        fill_strip(a, panels_.data() + left * depth_, depth, top, left, out);
-      }
-    }
+    const std::size_t top = band * kBandHeight;
+    const std::size_t height = std::min(kBandHeight, a.rows - top);
+    std::array<const float*, kBandHeight> rows;
+    for (std::size_t r = 0; r < height; ++r) rows[r] = a.row(top + r).data();
+    multiply_band(std::span(rows).first(height), top, lower_half, out);
   });
   return out;
 }
 
+void PackedMatrix::finish_distances(float square, std::span<float> products) const {
+  for (std::size_t c = 0; c < products.size(); ++c)
+    products[c] = std::abs(square + squares_[c] - 2 * products[c]);
+}
+
 Matrix PackedMatrix::distances(const Matrix& a) const {
   Matrix out = times(a);
-  for (std::size_t r = 0; r < a.rows; ++r) {
-    const float square = dsp::dot(a.row(r), a.row(r));
-    const std::span<float> row = out.row(r);
-    for (std::size_t c = 0; c < row.size(); ++c) row[c] = std::abs(square + squares_[c] - 2 * row[c]);
-  }
+  for (std::size_t r = 0; r < a.rows; ++r) finish_distances(dsp::dot(a.row(r), a.row(r)), out.row(r));
   return out;
+}
+
+void PackedMatrix::distances(std::span<const float* const> rows, std::span<const float> squares,
+                             Matrix& out) const {
+  out.rows = rows.size();
+  out.columns = squares_.size();
+  out.values.resize(out.rows * out.columns);
+  multiply_band(rows, 0, false, out);
+  for (std::size_t r = 0; r < out.rows; ++r) finish_distances(squares[r], out.row(r));
 }
 
 Matrix gram(const Matrix& a) {
@@ -111,10 +130,11 @@ Matrix transposed(const Matrix& a) {
 }
 
 Matrix gather(const Matrix& a, std::span<const std::size_t> rows) {
-  Matrix out(0, a.columns);
-  out.rows = rows.size();
-  out.values.reserve(rows.size() * a.columns);  // spares filling it with zeros first
-  for (const std::size_t r : rows) out.values.insert(out.values.end(), a.row(r).begin(), a.row(r).end());
+  Matrix out = reserved_matrix(rows.size(), a.columns);  // spares filling it with zeros first
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i + kPrefetchRows < rows.size()) prefetch(a.row(rows[i + kPrefetchRows]));
+    out.values.insert(out.values.end(), a.row(rows[i]).begin(), a.row(rows[i]).end());
+  }
   return out;
 }
 
@@ -156,7 +176,10 @@ std::vector<float> row_sums(const Matrix& a) {
 
 std::vector<float> mean_of_rows(const Matrix& points, std::span<const std::size_t> rows) {
   std::vector<float> mean(points.columns);
-  for (const std::size_t r : rows) add_scaled(mean, points.row(r), 1.0F / rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i + kPrefetchRows < rows.size()) prefetch(points.row(rows[i + kPrefetchRows]));
+    add_scaled(mean, points.row(rows[i]), 1.0F / rows.size());
+  }
   return mean;
 }
 

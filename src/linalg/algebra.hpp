@@ -26,10 +26,14 @@ class PackedMatrix {
   Matrix times(const Matrix& a) const { return multiply(a, false); }
   /// The squared distance from each row of `a` to each row of B.
   Matrix distances(const Matrix& a) const;
+  /// The same for a few rows that lie anywhere, given their squared lengths. It reuses the memory of `out`.
+  void distances(std::span<const float* const> rows, std::span<const float> squares, Matrix& out) const;
 
  private:
   friend Matrix gram(const Matrix& a);
   Matrix multiply(const Matrix& a, bool lower_half) const;
+  void multiply_band(std::span<const float* const> rows, std::size_t top, bool lower_half, Matrix& out) const;
+  void finish_distances(float square, std::span<float> products) const;
 
   Shape shape_ = Shape::full;
   std::size_t depth_ = 0;

@@ -16,6 +16,9 @@ void multiply_strip(std::span<const float* const, kStripHeight> rows, const floa
 /// Subtracts first, so it stays exact for near points, which a distance from dot products does not.
 float squared_distance(std::span<const float> a, std::span<const float> b);
 
+/// The first place of the least value if that is below `limit`, and otherwise the number of values.
+std::size_t least_below(std::span<const float> values, float limit);
+
 /// values[i] = exp(rate * values[i]), for products of at most 0.
 void decay(std::span<float> values, float rate);
 

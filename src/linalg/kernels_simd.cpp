@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 
 #include "linalg/kernels.hpp"
@@ -55,6 +56,25 @@ float distance_kernel(const float* a, const float* b, std::size_t count) {
   return sum;
 }
 
+std::size_t least_below_kernel(const float* values, std::size_t count, float limit) {
+  const hn::ScalableTag<float> d;
+  const std::size_t lanes = hn::Lanes(d);
+  auto even = hn::Set(d, limit), odd = even;
+  std::size_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    even = hn::Min(hn::LoadU(d, values + i), even);
+    odd = hn::Min(hn::LoadU(d, values + i + lanes), odd);
+  }
+  float least = hn::GetLane(hn::MinOfLanes(d, hn::Min(even, odd)));
+  for (; i < count; ++i) least = values[i] < least ? values[i] : least;
+  if (!(least < limit)) return count;
+  for (i = 0; i + lanes <= count; i += lanes) {
+    const auto lane = hn::FindFirstTrue(d, hn::Eq(hn::LoadU(d, values + i), hn::Set(d, least)));
+    if (lane >= 0) return i + lane;
+  }
+  return std::find(values + i, values + count, least) - values;
+}
+
 void decay_kernel(float* values, std::size_t count, float rate) {
   const auto step = [=](auto d, std::size_t i) HWY_ATTR {
     // Results stop at exp(-30), so that products of two are never subnormal, which is slow.
@@ -75,6 +95,7 @@ namespace oddnote::linalg {
 
 HWY_EXPORT(strip_kernel);
 HWY_EXPORT(distance_kernel);
+HWY_EXPORT(least_below_kernel);
 HWY_EXPORT(decay_kernel);
 
 void multiply_strip(std::span<const float* const, kStripHeight> rows, const float* panel, std::size_t depth,
@@ -84,6 +105,10 @@ void multiply_strip(std::span<const float* const, kStripHeight> rows, const floa
 
 float squared_distance(std::span<const float> a, std::span<const float> b) {
   return HWY_DYNAMIC_DISPATCH(distance_kernel)(a.data(), b.data(), a.size());
+}
+
+std::size_t least_below(std::span<const float> values, float limit) {
+  return HWY_DYNAMIC_DISPATCH(least_below_kernel)(values.data(), values.size(), limit);
 }
 
 void decay(std::span<float> values, float rate) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,7 @@ struct Near {
 void keep_nearest(std::span<Near> best, Near candidate);
 
 /// Finds near points in time that does not follow their number: they are split into compact cells, and a
-/// search opens only the cells nearest to the query.
+/// search opens only the cells nearest to the query. Many cells are themselves found through an index.
 class NearestIndex {
  public:
   struct Search {
@@ -46,11 +47,14 @@ class NearestIndex {
     PackedMatrix packed;
   };
 
-  std::vector<Indices> visitors(const Matrix& queries, std::size_t budget) const;
+  struct Batch;
+
+  void find(const Batch& batch, const Search& search, std::span<Near> results) const;
+  std::vector<Indices> visitors(const Batch& batch, std::size_t budget) const;
 
   std::size_t size_;
   std::vector<Cell> cells_;
-  PackedMatrix centres_;
+  std::unique_ptr<NearestIndex> centres_;  ///< of the cells, if there are several
 };
 
 /// For each point in turn, `count` near other points, nearest first, in time n log n. It searches within the

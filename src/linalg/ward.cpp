@@ -5,6 +5,7 @@
 #include <queue>
 #include <tuple>
 
+#include "linalg/memory.hpp"
 #include "linalg/nearest.hpp"
 
 namespace oddnote::linalg {
@@ -17,7 +18,10 @@ constexpr float kWardTie = 1e-6F;  // so that equal points merge in pairs, and n
 class Agglomeration {
  public:
   Agglomeration(const Matrix& points, std::size_t largest)
-      : largest_(largest), means_(points), clusters_(points.rows), next_(points.rows) {
+      : largest_(largest),
+        means_(gather(points, all_below(points.rows))),
+        clusters_(points.rows),
+        next_(points.rows) {
     const std::vector<Near> graph = neighbour_graph(points, kWardLinks);
     for (std::size_t k = 0; k < graph.size(); ++k) {
       if (!graph[k].found()) continue;
@@ -74,6 +78,7 @@ class Agglomeration {
     std::erase_if(links, [&](std::size_t b) { return b == a || size + clusters_[b].size > largest_; });
     std::ranges::sort(links);
     links.erase(std::unique(links.begin(), links.end()), links.end());
+    for (const std::size_t b : links) prefetch(means_.row(b));
     Offer best;
     for (const std::size_t b : links) {
       const std::size_t other = clusters_[b].size;

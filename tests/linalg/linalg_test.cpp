@@ -88,6 +88,27 @@ TEST(NearestIndex, IsExactWithinItsBudgetAndCloseBeyondIt) {
   EXPECT_GE(agreeing, 90);
 }
 
+// So many points that the cells are found through an index of their own.
+TEST(NearestIndex, FindsPlantedNeighboursAmongManyPoints) {
+  const Matrix points = noise_matrix(70000, 4);
+  Matrix queries = gather(points, all_below(300));
+  for (float& value : queries.values) value += 1e-3F;
+  const std::vector<Near> found = NearestIndex(points).find(queries, all_below(300), {1, 600});
+  int right = 0;
+  for (std::size_t q = 0; q < found.size(); ++q) right += found[q].index == q ? 1 : 0;
+  EXPECT_GE(right, 270);
+}
+
+TEST(Algebra, TheLeastBelowALimitIsTheFirstOfEquals) {
+  for (std::size_t count = 1; count < 50; ++count) {
+    std::vector<float> values = noise_matrix(1, count).values;
+    for (float& value : values) value = std::round(2 * value);
+    const auto least = std::ranges::min_element(values);
+    EXPECT_EQ(least_below(values, 100), std::size_t(least - values.begin()));
+    EXPECT_EQ(least_below(values, *least), count);
+  }
+}
+
 TEST(Algebra, TheSquaredDistanceIsExactForNearPoints) {
   for (const std::size_t columns : {1, 7, 8, 25, 40}) {
     const Matrix far = noise_matrix(1, columns, 1000);

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "detect/labels/space.hpp"
+#include "linalg/memory.hpp"
 #include "stats/distributions.hpp"
 
 namespace oddnote::detect::labels {
@@ -85,7 +86,7 @@ Matrix normalise(const Matrix& features, std::uint64_t seed) {
     random.shuffle(columns);
     for (float& sign : signs) sign = random.below(2) == 0 ? 1 : -1;
   }
-  Matrix normal(features.rows, std::min(columns.size(), kMostColumns));
+  Matrix normal = linalg::zero_matrix(features.rows, std::min(columns.size(), kMostColumns));
   for_tiles(features.rows, [&](std::size_t begin, std::size_t end) {
     std::vector<float> values(end - begin);
     for (std::size_t k = 0; k < columns.size(); ++k) {

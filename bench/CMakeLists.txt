@@ -1,2 +1,4 @@
 add_executable(bench_kernel EXCLUDE_FROM_ALL kernel.cpp)
 target_link_libraries(bench_kernel PRIVATE oddnote_align oddnote_io)
+add_executable(bench_decode EXCLUDE_FROM_ALL decode.cpp)
+target_link_libraries(bench_decode PRIVATE oddnote_audio)

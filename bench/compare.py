@@ -64,6 +64,27 @@ def audio(args: argparse.Namespace) -> None:
     )
 
 
+def notes(args: argparse.Namespace) -> None:
+    """Many brief MP3 files, beside FFmpeg's program and beside oddnote's own decoder with no analysis."""
+    job = f"{len(list(args.notes.glob('*/*.mp3')))} brief MP3 clips"
+    ours, python = scan(args.notes, OUT, "--no-cache"), python_scan(args.notes, OUT)
+    versus(job, "FFmpeg, decoding alone", peer("decoding", args.notes), ours, python)
+    versus(job, "its own decoder alone", measure(BUILD / "bench/bench_decode", args.notes), ours, python)
+
+
+def covers(args: argparse.Namespace) -> None:
+    recordings = sorted(args.covers.glob("*.mp3"))
+    listing = WORK / "covers.txt"
+    listing.write_text("".join(f"{recording.resolve()}\n" for recording in recordings))
+    versus(
+        f"{len(recordings)} recordings, `--versions`",
+        "Essentia",
+        Cost(peers.essentia_covers(recordings), 0),
+        scan(listing, OUT, "--versions", "--no-cache"),
+        python_scan(listing, OUT, versions=True),
+    )
+
+
 def features(args: argparse.Namespace) -> None:
     table = args.features or made("features.csv", inputs.feature_table, 1000, 10)
     versus(table.name, "cleanlab", peer("cleanlab", table), scan(table, OUT), python_scan(table, OUT))
@@ -78,7 +99,9 @@ def sequences(args: argparse.Namespace) -> None:
     theirs = peer("mafft_hmmer", table)
     for method in ("auto", "ensemble"):
         ours = scan(table, OUT, "--method", method)
-        versus(f"{table.name}, `{method}`", "MAFFT + HMMER", theirs, ours, python_scan(table, OUT, method))
+        versus(
+            f"{table.name}, `{method}`", "MAFFT + HMMER", theirs, ours, python_scan(table, OUT, method=method)
+        )
 
 
 def kernel(args: argparse.Namespace) -> None:
@@ -133,6 +156,11 @@ def scale(_: argparse.Namespace) -> None:
         )
 
 
+def million(_: argparse.Namespace) -> None:
+    tenth, whole = (scan(made(f"few{n}.csv", inputs.feature_table, n, 10), OUT) for n in (100_000, 1_000_000))
+    row("A million rows", tenth, f"{whole}, F1 {planted_f1(OUT):.2f}", f"{whole.seconds / tenth.seconds:.1f}")
+
+
 def extremes(_: argparse.Namespace) -> None:
     for job, shape in {
         "One group of 5,000": (5000, 5000, 60),
@@ -143,18 +171,24 @@ def extremes(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (audio, features, sequences, kernel, scale, extremes)}
+    jobs = {
+        job.__name__: job
+        for job in (audio, notes, covers, features, sequences, kernel, scale, million, extremes)
+    }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(jobs)} (default: all)")
     parser.add_argument("--audio", type=Path, help="a labelled folder of 30 s clips; the audio job needs it")
+    parser.add_argument("--notes", type=Path, help="a labelled folder of brief MP3 clips, for the notes job")
+    parser.add_argument("--covers", type=Path, help="a folder of MP3 recordings, for the covers job")
     parser.add_argument("--features", type=Path, help="a CSV of id, label and numbers (default: generated)")
     parser.add_argument(
         "--sequences", type=Path, action="append", help="a TSV; may repeat (default: generated)"
     )
     args = parser.parse_args()
-    chosen = args.jobs or [name for name in jobs if name != "audio" or args.audio]
-    if set(chosen) - set(jobs) or ("audio" in chosen and not args.audio):
-        parser.error("name known jobs, and give --audio for the audio job")
+    possible = [name for name in jobs if name not in ("audio", "notes", "covers") or getattr(args, name)]
+    chosen = args.jobs or possible
+    if set(chosen) - set(possible):
+        parser.error("name known jobs, and give the folder that the audio, notes or covers job needs")
     WORK.mkdir(exist_ok=True)
     for name in chosen:
         jobs[name](args)

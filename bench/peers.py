@@ -2,11 +2,15 @@
 
 import csv
 import os
+import random
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import combinations
+from math import comb
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +66,7 @@ def librosa_cleanlab(folder: Path) -> None:
 
 def decoding(folder: Path) -> None:
     """One ffmpeg process per core decodes its share of the files, and does nothing with the sound."""
-    clips = sorted(folder.resolve().glob("*/*"))
+    clips = sorted(folder.resolve().glob("*/*.mp3"))
 
     def decode(core: int) -> None:
         playlist = "".join(f"file 'file:{clip}'\n" for clip in clips[core::CORES])
@@ -72,6 +76,35 @@ def decoding(folder: Path) -> None:
 
     with ThreadPoolExecutor(CORES) as pool:
         list(pool.map(decode, range(CORES)))
+
+
+def chroma_of(recording: Path) -> Any:
+    """Essentia's pitch class profiles, averaged to two a second as in Serrà's papers."""
+    from essentia.pytools.spectral import hpcpgram
+    from essentia.standard import MonoLoader
+
+    frames = hpcpgram(MonoLoader(filename=str(recording))())
+    return frames[: len(frames) // 10 * 10].reshape(-1, 10, 12).mean(axis=1)
+
+
+def cover_distance(pair: tuple[Any, Any]) -> float:
+    from essentia.standard import ChromaCrossSimilarity, CoverSongSimilarity
+
+    return float(CoverSongSimilarity()(ChromaCrossSimilarity()(*pair))[1])
+
+
+def essentia_covers(recordings: list[Path], sample: int = 12) -> float:
+    """The seconds that all pairs would take on all cores, worked out from a sample of the recordings."""
+    some = random.Random(1).sample(recordings, sample)
+    with ProcessPoolExecutor(CORES) as pool:
+        start = time.perf_counter()
+        pairs = list(combinations(pool.map(chroma_of, some), 2))
+        heard = time.perf_counter()
+        list(pool.map(cover_distance, pairs))
+        compared = time.perf_counter()
+    return (heard - start) * len(recordings) / sample + (compared - heard) * comb(len(recordings), 2) / len(
+        pairs
+    )
 
 
 def essentia(folder: Path) -> None:

@@ -46,9 +46,9 @@ def scan(source: Path, out: Path, *options: object, **environment: str) -> Cost:
     return measure(BUILD / "oddnote", "scan", source, "--out", out, *options, **environment)
 
 
-def python_scan(source: Path, out: Path, method: str = "auto") -> Cost:
-    code = "import oddnote, sys; oddnote.scan(sys.argv[1], method=sys.argv[3], cache=False).save(sys.argv[2])"
-    return measure(sys.executable, "-c", code, source, out, method, PYTHONPATH=str(BUILD / "python"))
+def python_scan(source: Path, out: Path, **options: object) -> Cost:
+    code = f"import oddnote, sys; oddnote.scan(sys.argv[1], cache=False, **{options!r}).save(sys.argv[2])"
+    return measure(sys.executable, "-c", code, source, out, PYTHONPATH=str(BUILD / "python"))
 
 
 def planted_f1(out: Path) -> float:

@@ -1,5 +1,7 @@
 #include "audio/partials.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -17,10 +19,17 @@ float Partial::octaves() const { return std::log2(hertz / kMiddleC); }
 
 std::vector<Partial> find_partials(std::span<const float> power, double low, double high, float floor) {
   const auto end = static_cast<std::size_t>(high / kPitchBinHertz);
+  std::array<std::size_t, kPitchFrameSize / 4 + 1> peaks;
+  std::size_t count = 0;
+  for (auto bin = static_cast<std::size_t>(low / kPitchBinHertz); bin < end;
+       ++bin) {  // no branch to mispredict
+    peaks[count] = bin;
+    count += static_cast<std::size_t>(power[bin] > std::max(floor, power[bin - 1])) &
+             static_cast<std::size_t>(power[bin] >= power[bin + 1]);
+  }
   std::vector<Partial> partials;
-  partials.reserve(end / 2);
-  for (auto bin = static_cast<std::size_t>(low / kPitchBinHertz); bin < end; ++bin) {
-    if (power[bin] <= floor || power[bin] <= power[bin - 1] || power[bin] < power[bin + 1]) continue;
+  partials.reserve(count);
+  for (const std::size_t bin : std::span(peaks).first(count)) {
     // Under a Hann window, the magnitudes around a peak give its frequency exactly.
     const float below = std::sqrt(power[bin - 1]);
     const float peak = std::sqrt(power[bin]);

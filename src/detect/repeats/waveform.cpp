@@ -73,6 +73,14 @@ Wave resampled(const Wave& wave, double first, double step, std::size_t count) {
     const std::ptrdiff_t phase = place & (kLanczosPhases - 1);
     const std::ptrdiff_t origin = (place - phase) / kLanczosPhases + 1 - kLanczosRadius;
     const std::ptrdiff_t end = std::min<std::ptrdiff_t>(2 * kLanczosRadius, std::ssize(wave) - origin);
+    if (origin >= 0 && end == 2 * kLanczosRadius) {  // four sums side by side, which make one vector
+      std::array<float, 4> sums{};
+      for (std::ptrdiff_t tap = 0; tap < 2 * kLanczosRadius; tap += 4) {
+        for (std::ptrdiff_t k = 0; k < 4; ++k) sums[k] += table[phase][tap + k] * wave[origin + tap + k];
+      }
+      result[i] = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+      continue;
+    }
     for (std::ptrdiff_t tap = std::max<std::ptrdiff_t>(0, -origin); tap < end; ++tap) {
       result[i] += table[phase][tap] * wave[origin + tap];
     }

@@ -63,7 +63,7 @@ COPIES: dict[str, tuple[Edit | None, str]] = {
 VARIANTS: dict[str, tuple[Edit | None, str]] = {
     "slower-3.wav": (None, speed(0.97)),
     "faster-6.wav": (None, speed(1.06)),
-    "stretched-4.wav": (None, "-af atempo=1.04"),
+    "stretched-4.wav": (None, "-af apad=pad_dur=0.5,atempo=1.04"),  # atempo leaves a brief sound as it is
     "higher-3.wav": (None, speed(1.03) + ",atempo=0.970874"),
     "lower-6.wav": (None, speed(0.94) + ",atempo=1.06383"),
     "noise-15db.wav": (noisy, ""),

@@ -44,6 +44,8 @@ constexpr Tolerance kExactTolerance{-18, 0.95};
 constexpr Tolerance kGoodTolerance{-12, 0.88};
 constexpr Tolerance kFairTolerance{-7, 0};
 constexpr Tolerance kPoorTolerance{0, 0};
+// Without loss, a filter explains all of a copy but -37 dB at most. A layer at -24 dB leaves its own level.
+constexpr double kMostUnexplained = -30;
 constexpr double kGoodBitRate = 80000;  // for one channel
 constexpr double kFairBitRate = 28000;
 // Clips differ where the residual is higher for this many seconds within one, or for a fifth of the clip.
@@ -74,6 +76,7 @@ struct Totals {
   double only_in_a = 0, only_in_b = 0;  ///< the energy beyond the other's ends
   double plain_difference = 0;          ///< the energy of a less b
   std::vector<Residual> residuals;
+  std::vector<Residual> unexplained;  ///< only where no codec and no change of speed came between them
 };
 
 double energy_of(std::span<const float> wave) { return dsp::dot(wave, wave); }
@@ -181,9 +184,13 @@ class OverlapComparer {
       best_stretch_ = shared * weight;
       totals_.line = {start_b - speed * double(first), speed};
     }
-    for (std::size_t t = 0; t < levels.residuals.size(); ++t)
-      totals_.residuals.push_back(
-          {float(double(first) / kWaveRate + double(t) * kResidualStep), levels.residuals[t]});
+    const auto append = [&](std::span<const float> ratios, std::vector<Residual>& track) {
+      for (std::size_t t = 0; t < ratios.size(); ++t)
+        track.push_back({float(double(first) / kWaveRate + double(t) * kResidualStep), ratios[t]});
+    };
+    append(levels.residuals, totals_.residuals);
+    if (speed == 1 && shared > kSharedCoherence && may_be_exact_copies(a_.quality, b_.quality))
+      append(unexplained_shares(a, b, settings), totals_.unexplained);
     dsp::add_scaled(b, -1, a);
     totals_.plain_difference += energy_of(a);
     totals_.samples += double(count);
@@ -199,13 +206,14 @@ class OverlapComparer {
 };
 
 /// From the first to the last moment at which the residual keeps passing `decibels`.
-std::optional<Span> differing_span(const Totals& totals, double decibels, double sounding_seconds) {
+std::optional<Span> differing_span(std::span<const Residual> residuals, double decibels,
+                                   double sounding_seconds) {
   const auto least =
       std::size_t(std::max(std::min(kLeastDifference, sounding_seconds / 5) / kResidualStep, 2.0));
   const double limit = std::pow(10, decibels / 10);
   std::vector<float> high;  // seconds
   std::optional<Span> span;
-  for (const auto [second, ratio] : totals.residuals) {
+  for (const auto [second, ratio] : residuals) {
     if (ratio <= limit) continue;
     high.push_back(std::max(second, 0.0F));
     if (high.size() >= least && second - high[high.size() - least] < 1)
@@ -271,7 +279,9 @@ std::optional<Match> compare_recordings(const Recording& a, const Recording& b, 
   if (percent_apart(match.speed) >= kOtherSpeed)
     return as_variant(match, fmt::format("one is {:.1f}% faster and higher", percent_apart(match.speed)));
   const Tolerance tolerance = tolerance_for(a.quality, b.quality);
-  if (const auto differing = differing_span(totals, tolerance.residual, length_of(sound))) {
+  std::optional<Span> differing = differing_span(totals.residuals, tolerance.residual, length_of(sound));
+  if (!differing) differing = differing_span(totals.unexplained, kMostUnexplained, length_of(sound));
+  if (differing) {
     match.differing = *differing;
     return as_variant(match, describe_difference(*differing, sound));
   }

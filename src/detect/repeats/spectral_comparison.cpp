@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <numeric>
 #include <span>
 
 #include "detect/repeats/clip_alignment.hpp"
@@ -186,6 +187,24 @@ Matrix masking(const Matrix& a, const Matrix& b, float loudest) {
   return mask;
 }
 
+/// What takes b closest to a, by least squares: a frequency response, and a plain gain.
+struct Transfer {
+  Transfer(const ComplexSpectrogram& a, const ComplexSpectrogram& b) : response(a.bins) {
+    std::vector<float> powers(a.bins, kLeastPower);
+    for (std::size_t t = 0; t < a.frames; ++t) {
+      for (std::size_t bin = kFirstComparedBin; bin < a.bins; ++bin) {
+        response[bin] += product(a.row(t)[bin], std::conj(b.row(t)[bin]));
+        powers[bin] += power_of(b.row(t)[bin]);
+      }
+    }
+    gain = std::accumulate(response.begin(), response.end(), Bin()).real() / dsp::moments(powers).sum;
+    for (std::size_t bin = 0; bin < a.bins; ++bin) response[bin] /= powers[bin];
+  }
+
+  std::vector<Bin> response;
+  float gain;
+};
+
 }  // namespace
 
 // Each bin counts by the root of its amplitude, so the noise between partials has a say.
@@ -231,6 +250,29 @@ LevelDifference compare_levels(const Wave& a, const Wave& b, const LevelSettings
     }
   }
   return levels;
+}
+
+std::vector<float> unexplained_shares(const Wave& a, const Wave& b, const LevelSettings& settings) {
+  constexpr double kRoundingMargin = 4;  // for dither, and for a step or two of processing
+  constexpr float kFilterLeak = 0.25F;   // of what an equaliser changes: it rings on from frame to frame
+  const ComplexSpectrogram of_a(a, bins_below(settings.top));
+  const ComplexSpectrogram of_b(b, of_a.bins);
+  const Transfer transfer(of_a, of_b);
+  const double rounding =
+      kRoundingMargin * (settings.rounding_a + settings.gain * settings.rounding_b) * kCellPower;
+  std::vector<float> shares(of_a.frames);
+  std::vector<float> powers(of_a.frames);
+  for (std::size_t t = 0; t < of_a.frames; ++t) {
+    for (std::size_t bin = kFirstComparedBin; bin < of_a.bins; ++bin) {
+      const Bin filtered = product(transfer.response[bin], of_b.row(t)[bin]);
+      shares[t] += power_of(of_a.row(t)[bin] - filtered) -
+                   kFilterLeak * power_of(filtered - transfer.gain * of_b.row(t)[bin]);
+      powers[t] += power_of(of_a.row(t)[bin]);
+    }
+  }
+  const float faint = kSpreadInFrame * std::max(dsp::peak(powers), float(settings.loudest)) + kLeastPower;
+  for (std::size_t t = 0; t < of_a.frames; ++t) shares[t] = float(shares[t] - rounding) / (powers[t] + faint);
+  return shares;
 }
 
 }  // namespace oddnote::detect

@@ -37,4 +37,8 @@ Coherence coherence(const Wave& a, const Wave& b, double top);
 
 LevelDifference compare_levels(const Wave& a, const Wave& b, const LevelSettings& settings);
 
+/// For every `LevelDifference::kHop` samples, the share of a's power that no fixed filter of b explains.
+/// Where no codec came between them, this hears a far fainter difference than the levels do.
+std::vector<float> unexplained_shares(const Wave& a, const Wave& b, const LevelSettings& settings);
+
 }  // namespace oddnote::detect

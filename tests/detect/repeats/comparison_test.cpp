@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "core/random.hpp"
 #include "detect/repeats/copy_quality.hpp"
 #include "detect/repeats/sample_alignment.hpp"
+#include "detect/repeats/spectral_comparison.hpp"
 
 namespace oddnote::detect {
 namespace {
@@ -31,6 +33,20 @@ TEST(SampleAlignment, FindsTheExactLineFromARoughOne) {
     EXPECT_NEAR(found.at(30000), truth.at(30000), 1);
     EXPECT_EQ(found.speed == 1, truth.speed == 1);
   }
+}
+
+TEST(UnexplainedShares, AreThoseOfALayerAndNotOfAFilter) {
+  const Wave a = sampled_chord({}, 60000);
+  Wave filtered = a;
+  for (std::size_t i = 1; i < a.size(); ++i) filtered[i] = 0.3F * a[i] - 0.2F * a[i - 1];
+  EXPECT_LT(std::ranges::max(unexplained_shares(a, filtered, {})), 1e-4);
+
+  Random random(2);
+  Wave layered = a;  // whose power is 60
+  for (std::size_t i = 20000; i < 30000; ++i) layered[i] += float(std::sqrt(60e-3) * random.normal());
+  const std::vector<float> shares = unexplained_shares(layered, a, {});
+  EXPECT_NEAR(10 * std::log10(shares[25000 / LevelDifference::kHop]), -30, 2);
+  EXPECT_LT(shares[50000 / LevelDifference::kHop], 1e-4);
 }
 
 CopyQuality copy_of(const char* codec, int rate, double hertz, int bits, int channels,

@@ -86,7 +86,7 @@ def breakbeat(random: Random) -> Sound:
 
 def birdsong(random: Random) -> Sound:
     """Chirps over wind: like none of the styles."""
-    track = [0.03 * (2 * random.random() - 1) for _ in range(SECONDS * RATE)]
+    track = [0.003 * (2 * random.random() - 1) for _ in range(SECONDS * RATE)]
     second = 0.1
     while second < SECONDS:
         shape = envelope(random.uniform(0.05, 0.16), 0.02, 1)

@@ -4,9 +4,9 @@
     oddnote features CLIPS > a.csv
     scripts/fit/ablate_features.py a.csv [b.csv ...] [--without 'bass_.*' ...]
 
-The loss of a table is how often, under leave-one-out kernel ridge regression, a wrong label of one clip scores
-above the right label of another: one less the AUC for flipped labels. Each line gives the loss without some
-groups, in per cent above the loss with all: for each table, then their geometric mean.
+The loss of a table is how often, under leave-one-out kernel ridge regression, a wrong label of one clip
+scores above the right label of another: one less the AUC for flipped labels. Each line gives the loss
+without some groups, in per cent above the loss with all: for each table, then their geometric mean.
 """
 
 import argparse

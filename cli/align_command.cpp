@@ -38,9 +38,8 @@ int run_align(AlignCall& call) {
   if (!call.label.empty()) call.options.label = call.label;
   call.options.reading.monitor = terminal_monitor();
   const Alignments alignments = align_groups(read_dataset(call.input, call.options.reading), call.options);
-  for (const Finding& finding : alignments.findings) {
-    if (finding.kind != Kind::unlisted) print_message(fmt::format("{}: {}", finding.id, finding.reason));
-  }
+  for (const Finding& finding : alignments.findings)
+    print_message(fmt::format("{}: {}", finding.id, finding.reason));
   if (call.fasta) {
     print(alignment_fasta(alignments, call.consensus));
     return 0;

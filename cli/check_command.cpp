@@ -9,7 +9,7 @@
 #include "io/text.hpp"
 #include "oddnote/oddnote.hpp"
 #include "report/stored.hpp"
-#include "scan/selection.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote::cli {
 namespace {
@@ -42,17 +42,15 @@ std::string checked_text(const Checked& result) {
 }
 
 int run_check(CheckCall& call) {
+  scanning::check_options(call.options);
   call.options.monitor = terminal_monitor();
   if (!call.verdicts.empty()) call.options.verdicts = read_verdicts(call.verdicts);
   const std::vector<Checked> results =
       check(call.files, call.label, read_dataset(call.against, call.options), call.options);
   if (call.json) print(report::checked_json(results));
   for (std::size_t i = 0; i < results.size() && !call.json; ++i) print(checked_text(results[i]));
-  const scanning::Selection selection(call.options);
   const auto fails = [&](const Checked& result) {
-    if (call.options.fail_on.empty()) return result.verdict != "ok";
-    return std::ranges::any_of(result.findings,
-                               [&](const Finding& finding) { return selection.fails_on(finding); });
+    return call.options.fail_on.empty() ? result.verdict != "ok" : result.failed;
   };
   return std::ranges::any_of(results, fails) ? 1 : 0;
 }

@@ -23,8 +23,9 @@ int run_export(ExportCall& call) {
   ExportOptions& options = call.options;
   options.also_read = {file, call.verdicts};
   options.verdicts = gather_verdicts(file.parent_path(), call.verdicts);
-  options.flags |= options.relabel;
-  if (options.verdicts.empty() && report.verdicts.empty() && !options.flags && !options.repair_splits) {
+
+  if (options.verdicts.empty() && report.verdicts.empty() && !options.flags && !options.relabel &&
+      !options.repair_splits) {
     throw Error("there is nothing to act on: give --verdicts FILE, --flags or --repair-splits");
   }
   const ExportSummary summary = export_clean(report, call.out, options);

@@ -36,9 +36,8 @@ int run_extract(ExtractCall& call, Extractor extract) {
   call.options.monitor = terminal_monitor();
   const Extracted extracted = extract(read_dataset(call.input, call.options), call.options);
   for (const auto& note : extracted.notes) print_message(note);
-  for (const Finding& finding : extracted.findings) {
-    if (finding.kind != Kind::unlisted) print_message(fmt::format("{}: {}", finding.id, finding.reason));
-  }
+  for (const Finding& finding : extracted.findings)
+    print_message(fmt::format("{}: {}", finding.id, finding.reason));
   print(call.fasta ? unaligned_fasta(extracted)
                    : report::extracted_table(extracted, call.options.table.label_separator));
   return 0;

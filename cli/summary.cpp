@@ -8,6 +8,7 @@
 
 #include "cli/terminal.hpp"
 #include "core/wording.hpp"
+#include "dataset/account.hpp"
 #include "io/text.hpp"
 
 namespace oddnote::cli {
@@ -38,7 +39,8 @@ std::string what_was_read(const Report& report) {
   std::set<std::string_view> labels;
   for (std::size_t i = 0; i < report.items.size(); ++i) {
     const ItemResult& item = report.items[i];
-    if (i == 0 || item.id != report.items[i - 1].id) ++counts[item.medium];
+    if (i == 0 || item.id != report.items[i - 1].id)
+      ++counts[item.medium == Medium::chords && item.seconds > 0 ? Medium::audio : item.medium];
     if (!item.label.empty()) labels.insert(item.label);
   }
   std::vector<std::string> parts;
@@ -85,7 +87,7 @@ std::string label_mix(const SplitChange& change) {
 
 std::string reading_summary(const Dataset& dataset) {
   std::string text;
-  for (const std::string& line : dataset.account) text += io::printable(line) + '\n';
+  for (const std::string& line : dataset::account_of(dataset)) text += io::printable(line) + '\n';
   return text.empty() ? text : text + '\n';
 }
 

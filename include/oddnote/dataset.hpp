@@ -24,8 +24,18 @@ struct Item {
   /// Not 0 if the id only counts rows or tunes, and so passes to another item when they move. It is then a
   /// hash of what else tells the item from its copies, such as the other cells of its row.
   std::uint64_t signature = 0;
+  bool ambiguous = false;  ///< its `fault` is that its name fits several files
 
   Location location() const { return {file, within}; }
+};
+
+enum class Aspect : std::uint8_t { tables, files, spans, content, labels, splits, groups };
+
+/// Where one aspect of a collection came from.
+struct Origin {
+  Aspect aspect = Aspect::labels;
+  std::string text;
+  bool absent = false;  ///< the text says why there is none
 };
 
 /// A collection as listed, before any of its files is opened. Read one with `read_dataset`, or fill in
@@ -49,7 +59,7 @@ struct Dataset {
   std::string name;                             ///< what reports call it
   Source source;                                ///< where it was read from
   std::vector<std::filesystem::path> unlisted;  ///< files beside a manifest's own that it does not name
-  std::vector<std::string> account;  ///< a few lines on where files, labels, splits and groups came from
+  std::vector<Origin> origins;
   std::vector<std::string> notes;
 };
 

@@ -12,7 +12,7 @@ namespace oddnote {
 struct ExportOptions {
   std::vector<Verdict> verdicts;  ///< joined with those that the report holds
   bool flags = false;             ///< where no verdict speaks, drop what is flagged, broken or repeated
-  bool relabel = false;           ///< with `flags`: take a suggested label that is likelier than not instead
+  bool relabel = false;           ///< as `flags`, but take a suggested label that is likelier than not
   bool repair_splits = false;     ///< move items so that nothing which belongs together straddles the splits
   bool exclusions = false;        ///< list the dropped rows instead of the kept ones
   std::vector<std::filesystem::path> also_read;  ///< files that the caller read, such as the verdicts'

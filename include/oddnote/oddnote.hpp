@@ -53,6 +53,7 @@ struct Checked {
   /// `ok`, `unjudged`, or the kind of the gravest finding. A mere note is `ok`.
   std::string verdict;
   std::vector<Suggestion> likeliest;  ///< labels, best first, if none was offered
+  bool failed = false;                ///< a finding comes under `Options::fail_on`
 };
 
 /// Asks of each file whether it would be a good member of `label` in the collection `against`. With an

@@ -56,6 +56,7 @@ struct ItemResult {
   int key_shift = 0;                 ///< semitones that move chords to the key of their label's typical item
   int rank = 0;                      ///< by agreement with its label: 1 is the most typical, 0 not ranked
   std::optional<std::array<float, 2>> position;  ///< on a map of its medium, where near means alike
+  std::string book;                              ///< of a tune in a book, the hash of the whole file
 
   Location location() const { return {file, within}; }
 };
@@ -85,7 +86,7 @@ struct Report {
   std::vector<Verdict> verdicts;        ///< those that the scan was given
   std::vector<std::string> notes;       ///< what was skipped, set aside or assumed
   std::vector<std::string> vocabulary;  ///< the words of `Alphabet::tokens`
-  std::vector<std::string> account;     ///< as `Dataset::account`
+  std::vector<std::string> account;     ///< a few lines on where files, labels and splits came from
   bool keepers_confirmed = true;        ///< not in format 1, where a keeper may lack what its copy has
   bool failed = false;                  ///< a finding comes under `Options::fail_on`
 };

@@ -90,7 +90,7 @@ void bind_datasets(nb::module_& module) {
       .def("__len__", [](const Dataset& dataset) { return dataset.items.size(); })
       .def_prop_ro("labels", &distinct_labels)
       .def_prop_ro("is_table", [](const Dataset& dataset) { return !dataset.source.table_hash.empty(); })
-      .def("forget_source", [](Dataset& dataset) { dataset.source = {}, dataset.account = {}; })
+      .def("forget_source", [](Dataset& dataset) { dataset.source = {}, dataset.origins = {}; })
       .def("add_item", &add_item)
       .def("set_content", &set_content)
       .def("add_grouping", &add_grouping)

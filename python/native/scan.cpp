@@ -41,10 +41,8 @@ RunningServer serve(const Report& report, const std::filesystem::path& folder, i
 
 ExportOptions export_options(const std::optional<std::filesystem::path>& verdicts, bool flags, bool relabel,
                              bool repair_splits, bool exclusions) {
-  ExportOptions options{.flags = flags || relabel,
-                        .relabel = relabel,
-                        .repair_splits = repair_splits,
-                        .exclusions = exclusions};
+  ExportOptions options{
+      .flags = flags, .relabel = relabel, .repair_splits = repair_splits, .exclusions = exclusions};
   if (verdicts) options.verdicts = read_verdicts(options.also_read.emplace_back(*verdicts));
   return options;
 }
@@ -95,9 +93,10 @@ std::vector<Opinion> check_files(const std::vector<std::filesystem::path>& files
     likeliest.reserve(checked.likeliest.size());
     for (const auto& [name, probability] : checked.likeliest)
       likeliest.emplace_back(io::escape_bytes(name), probability);
-    opinions.emplace_back(checked.verdict,
-                          Report{.items = {checked.item}, .findings = std::move(checked.findings)},
-                          std::move(likeliest));
+    opinions.emplace_back(
+        checked.verdict,
+        Report{.items = {checked.item}, .findings = std::move(checked.findings), .failed = checked.failed},
+        std::move(likeliest));
   }
   return opinions;
 }
@@ -125,6 +124,7 @@ void bind_scan(nb::module_& module) {
       .def("write_export", [](const Report& report, const std::filesystem::path& file, const nb::bytes& bytes,
                               const ExportOptions& options) {
         report::refuse_export_target(report, options, file);
+        report::refuse_false_name(file, {bytes.c_str(), bytes.size()});
         io::write_file(file, {bytes.c_str(), bytes.size()});
       });
   nb::class_<ExportOptions>(module, "ExportOptions");  // NOLINT(bugprone-unused-raii): it registers the type

@@ -7,10 +7,7 @@ namespace oddnote::python {
 namespace {
 
 nb::list faults(const std::vector<Finding>& findings) {
-  nb::list lines;
-  for (const Finding& finding : findings)
-    if (finding.kind != Kind::unlisted) lines.append(text(finding.id + ": " + finding.reason));
-  return lines;
+  return column(findings, [](const Finding& finding) { return finding.id + ": " + finding.reason; });
 }
 
 // A melody's steps are numbers, a gap is None, and all else is text.

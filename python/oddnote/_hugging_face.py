@@ -15,7 +15,7 @@ STAND_IN = {"sequence": "x"}
 
 def dataset_of_splits(splits: Mapping[str, Any], options: _core.Options) -> _core.Dataset:
     has_sound = all(_arrow.sound_column(_schema(split)) for split in splits.values())
-    embeddings = options.embeddings
+    embeddings = options.embeddings if Path(options.embeddings).name else ""  # none reads back as "."
     options.embeddings = "" if has_sound else embeddings
     dataset = _core.parse_table(_table(splits, STAND_IN if has_sound else {}), Path.cwd(), options)
     options.embeddings = embeddings
@@ -27,7 +27,7 @@ def dataset_of_splits(splits: Mapping[str, Any], options: _core.Options) -> _cor
     sounds = (sound for split in splits.values() for sound in _in_place(split) or _copied(split))
     for item, (content, member) in enumerate(sounds):
         dataset.set_content(item, content, member)
-    if Path(embeddings).name:
+    if embeddings:
         dataset.read_embeddings(options)
     return dataset
 

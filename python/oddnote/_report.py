@@ -189,6 +189,8 @@ class Checked:
     findings: pd.DataFrame
     likeliest: dict[str, float]
     """If no label was offered: labels with their probabilities, best first."""
+    failed: bool
+    """Whether a finding comes under the option `fail_on`."""
 
 
 def checked(verdict: str, native: _core.Report, likeliest: list[tuple[str, float]]) -> Checked:
@@ -202,4 +204,5 @@ def checked(verdict: str, native: _core.Report, likeliest: list[tuple[str, float
         item["note"],
         report.findings,
         dict(likeliest),
+        report.failed,
     )

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <unordered_set>
 
@@ -11,34 +12,49 @@
 
 namespace oddnote::dataset {
 
-void explain(Dataset& dataset, std::string_view part, std::string_view origin) {
-  std::erase_if(dataset.account, [&](const std::string& line) { return line.starts_with(part); });
-  dataset.account.push_back(fmt::format("{}: {}", part, origin));
+void explain(Dataset& dataset, Aspect aspect, std::string origin) {
+  std::erase_if(dataset.origins, [&](const Origin& earlier) { return earlier.aspect == aspect; });
+  dataset.origins.push_back({aspect, std::move(origin)});
 }
 
-void complete_account(Dataset& dataset) {
+void explain_absence(Dataset& dataset, Aspect aspect, std::string why) {
+  explain(dataset, aspect, std::move(why));
+  dataset.origins.back().absent = true;
+}
+
+std::vector<std::string> account_of(const Dataset& dataset) {
+  static constexpr std::array kTitles = {
+      "Tables:", "Files:", "Spans:", "Content:", "Labels:", "Splits:", "Groups:"};
+  if (dataset.origins.empty()) return {};
   std::unordered_set<std::string_view> labels;
   std::set<std::string> splits;
   for (const Item& item : dataset.items) {
     labels.insert(item.labels.begin(), item.labels.end());
     if (!item.split.empty()) splits.insert(item.split);
   }
+  std::map<Aspect, std::vector<std::string>> texts;
+  for (const auto& [aspect, text, absent] : dataset.origins) {
+    if (!absent && std::ranges::count(texts[aspect], text) == 0) texts[aspect].push_back(text);
+  }
+  for (const auto& [aspect, text, absent] : dataset.origins) texts.try_emplace(aspect, 1, "none; " + text);
+
   std::vector<std::string> lines = {fmt::format("Found {} under {}.", counted(dataset.items.size(), "item"),
                                                 counted(labels.size(), "label"))};
-  for (const std::string_view part : {"Tables", "Files", "Spans", "Content", "Labels", "Splits", "Groups"}) {
-    std::vector<std::string> origins;
-    for (const std::string& line : dataset.account) {
-      if (line.starts_with(part) && std::ranges::count(origins, line.substr(part.size() + 2)) == 0)
-        origins.push_back(line.substr(part.size() + 2));
-    }
-    if (origins.size() > 1)
-      std::erase_if(origins, [](const std::string& origin) { return origin.starts_with("none"); });
-    if (origins.empty() && part == "Labels") origins = {"none; --label-column or --label-from names them"};
-    if (origins.empty()) continue;
-    lines.push_back(fmt::format("  {:<8} {}", fmt::format("{}:", part), listed(origins, 3)));
-    if (part == "Splits") lines.back() += fmt::format(" ({})", listed({splits.begin(), splits.end()}));
+  for (const auto& [aspect, origins] : texts) {
+    lines.push_back(
+        fmt::format("  {:<8} {}", kTitles.at(static_cast<std::size_t>(aspect)), listed(origins, 3)));
+    if (aspect == Aspect::splits)
+      lines.back() += fmt::format(" ({})", listed({splits.begin(), splits.end()}));
   }
-  dataset.account = std::move(lines);
+  return lines;
+}
+
+bool has_labels(const Dataset& dataset) {
+  return std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
+}
+
+bool has_splits(const Dataset& dataset) {
+  return std::ranges::any_of(dataset.items, [](const Item& item) { return !item.split.empty(); });
 }
 
 }  // namespace oddnote::dataset

@@ -1,17 +1,21 @@
 // The lines that say what was read, before the work starts.
 #pragma once
 
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "oddnote/dataset.hpp"
 
 namespace oddnote::dataset {
 
-/// Says where the dataset's `Files`, `Labels`, `Splits` or `Groups` came from, in place of what was said
-/// before.
-void explain(Dataset& dataset, std::string_view part, std::string_view origin);
+/// Says where an aspect of the dataset came from, or why it has none, in place of what was said before.
+void explain(Dataset& dataset, Aspect aspect, std::string origin);
+void explain_absence(Dataset& dataset, Aspect aspect, std::string why);
 
-/// Puts the lines in order, under one that counts the items and labels.
-void complete_account(Dataset& dataset);
+/// A line that counts the items and labels, and one for each aspect. None if nothing was explained.
+std::vector<std::string> account_of(const Dataset& dataset);
+
+bool has_labels(const Dataset& dataset);
+bool has_splits(const Dataset& dataset);
 
 }  // namespace oddnote::dataset

@@ -48,6 +48,11 @@ std::vector<std::size_t> columns_ending(const io::Table& table, Names words) {
   });
 }
 
+bool mentions(std::string_view name, Names words) {
+  const std::string key = io::spelling_key(name);
+  return std::ranges::any_of(words, [&](std::string_view word) { return key.find(word) != key.npos; });
+}
+
 std::size_t chosen_column(const io::Table& table, std::string_view name, std::string_view role) {
   const auto& header = table.header();
   if (std::ranges::count(header, name) == 1) return std::ranges::find(header, name) - header.begin();

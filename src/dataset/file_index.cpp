@@ -17,15 +17,10 @@ std::string_view above(std::string_view path) {
 std::string_view stem_of(std::string_view name) { return name.substr(0, name.rfind('.')); }
 
 // macOS stores an accent as a character of its own, and most programs type it as part of the letter.
-std::string composed(std::string_view name) {
-  const bool ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
-  return ascii ? std::string(name) : io::normalised(name, io::Form::composed);
-}
-
 std::string key_of(std::string_view stem) {
   const bool digits = stem.find_first_not_of("0123456789") == stem.npos;
   while (digits && stem.size() > 1 && stem[0] == '0') stem.remove_prefix(1);
-  return io::lower(composed(stem));
+  return io::lower(io::normalised(stem, io::Form::composed));
 }
 
 std::string key_with_folder(std::string_view path, const std::string& key) {
@@ -61,7 +56,7 @@ const FileIndex::Files& FileIndex::by_part() const {
   std::vector<const ListedFile*> files;
   std::string_view shared;
   for (const ListedFile& file : listing_.files) {
-    if (file.music < Music::notation) continue;
+    if (!file.surely_music()) continue;
     const std::string_view name = last_part(file.name);
     shared =
         files.empty() ? name : shared.substr(0, std::ranges::mismatch(shared, name).in1 - shared.begin());

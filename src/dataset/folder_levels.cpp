@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "dataset/account.hpp"
 #include "dataset/label_sources.hpp"
 #include "dataset/splits.hpp"
@@ -14,7 +15,7 @@
 namespace oddnote::dataset {
 namespace {
 
-using Path = std::vector<std::string>;  // its folders, and last its name
+using Path = FolderLevels::Path;
 
 // An archive counts as a folder, and its numbered shards as one.
 Path path_below(const Item& item, const std::filesystem::path& top) {
@@ -93,29 +94,33 @@ class Level {
 
 }  // namespace
 
-void read_folder_levels(Dataset& dataset, const std::filesystem::path& top, bool labels) {
-  std::vector<Path> paths(dataset.items.size());
-  std::ranges::transform(dataset.items, paths.begin(),
-                         [&](const Item& item) { return path_below(item, top); });
-  bool labelled =
-      !labels || std::ranges::any_of(dataset.items, [](const Item& item) { return !item.labels.empty(); });
-  const bool has_splits =
-      std::ranges::any_of(dataset.items, [](const Item& item) { return !item.split.empty(); });
-  bool split = false;
-  for (std::size_t level = 0, last = SIZE_MAX; level <= last; ++level) {
-    const Level folders(paths, level);
+FolderLevels::FolderLevels(const Dataset& dataset, const std::filesystem::path& top)
+    : paths_(dataset.items.size()) {
+  parallel_for(paths_.size(), [&](std::size_t i) { paths_[i] = path_below(dataset.items[i], top); });
+  // Splits may lie just below the labels.
+  for (std::size_t level = 0; !labels_ || level <= *labels_ + 1; ++level) {
+    const Level folders(paths_, level);
     if (!folders.exists()) break;
-    const bool splits = !split && folders.holds_splits();
-    if (!splits && (last != SIZE_MAX || !folders.holds_labels())) continue;
-    split |= splits;
-    if (!splits) last = level + 1;  // splits may lie just below the labels
-    if (splits ? has_splits || (!labels && folders.is_single()) : std::exchange(labelled, true)) continue;
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (level + 1 >= paths[i].size() || paths[i][level].empty()) continue;
-      (splits ? dataset.items[i].split : dataset.items[i].labels.emplace_back()) = paths[i][level];
+    if (!splits_ && folders.holds_splits()) {
+      splits_ = level;
+    } else if (!labels_ && folders.holds_labels()) {
+      labels_ = level;
     }
-    explain(dataset, splits ? "Splits" : "Labels", fmt::format("the folders on level {}", level + 1));
   }
+}
+
+void FolderLevels::give_to(Dataset& dataset, bool labels) const {
+  const auto give = [&](Aspect aspect, std::size_t level) {
+    for (std::size_t i = 0; i < paths_.size(); ++i) {
+      if (level + 1 >= paths_[i].size() || paths_[i][level].empty()) continue;
+      Item& item = dataset.items[i];
+      (aspect == Aspect::splits ? item.split : item.labels.emplace_back()) = paths_[i][level];
+    }
+    explain(dataset, aspect, fmt::format("the folders on level {}", level + 1));
+  };
+  if (labels_ && labels && !has_labels(dataset)) give(Aspect::labels, *labels_);
+  if (splits_ && !has_splits(dataset) && (labels || !Level(paths_, *splits_).is_single()))
+    give(Aspect::splits, *splits_);
 }
 
 }  // namespace oddnote::dataset

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "dataset/account.hpp"
 #include "dataset/readers.hpp"
 #include "dataset/splits.hpp"
+#include "io/location.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::dataset {
@@ -33,9 +35,9 @@ bool ids_restart(const std::vector<Dataset>& parts) {
     std::size_t clashes = 0;
     for (const Item& item : part.items) {
       const auto [owner, other] = first.try_emplace(item.id, &part, &item).first->second;
-      const bool same_file = !item.file.empty() && other->location().name().lexically_normal() ==
-                                                       item.location().name().lexically_normal();
-      clashes += !item.id.empty() && owner != &part && !same_file ? 1 : 0;
+      if (item.id.empty() || owner == &part) continue;
+      if (item.file.empty() || io::normal_name(other->location()) != io::normal_name(item.location()))
+        ++clashes;
     }
     if (holds_files(part) && !part.source.id_column ? clashes > 0 : 2 * clashes > part.items.size())
       return true;
@@ -49,13 +51,10 @@ void append_features(const Dataset& part, Dataset& all) {
     all.features.columns = part.features.columns;
   }
   std::vector<std::size_t> places(all.features.columns);
-  for (std::size_t column = 0; column < places.size(); ++column) {
-    const bool in_place = all.feature_names == part.feature_names;
-    places[column] =
-        in_place || all.feature_names.empty()
-            ? column
-            : std::ranges::find(part.feature_names, all.feature_names[column]) - part.feature_names.begin();
-  }
+  const auto& names = part.feature_names;
+  const bool in_place = all.feature_names.empty() || all.feature_names == names;
+  for (std::size_t column = 0; column < places.size(); ++column)
+    places[column] = in_place ? column : std::ranges::find(names, all.feature_names[column]) - names.begin();
   if (part.features.columns != places.size() || std::ranges::count(places, part.features.columns) > 0)
     throw Error(fmt::format("{} has other columns of numbers than the inputs before it",
                             part.source.path.filename().string()));
@@ -85,23 +84,21 @@ Dataset joined(std::vector<Dataset> parts, const fs::path& top) {
     if (part.form == Dataset::Form::features) append_features(part, all);
 
     const std::string split = parts.size() > 1 && !part.source.split_column ? split_of(name) : "";
-    if (!split.empty()) explain(part, "Splits", "the names of the inputs");
+    if (!split.empty()) explain(part, Aspect::splits, "the names of the inputs");
     if (part.source.label_column || part.source.path_column || !part.source.table_hash.empty())
-      explain(part, "Tables", name.native());
+      explain(part, Aspect::tables, name.native());
+    // Tables of one name, each in the folder of its files, are told apart by those folders.
+    const bool by_folder = holds_files(part) && !part.source.id_column && name.has_parent_path() &&
+                           name.stem() == parts[0].source.path.stem();
+    const std::string prefix = (by_folder ? name.parent_path() : name).string() + '/';
     part.source.first_row = all.items.size();
     for (Item& item : part.items) {
       if (!split.empty()) item.split = split;
-      if (prefixed && !item.id.empty())
-        item.id = (holds_files(part) && !part.source.id_column && name.has_parent_path() &&
-                           name.stem() == parts[0].source.path.stem()
-                       ? name.parent_path()
-                       : name)
-                      .string() +
-                  '/' + item.id;
+      if (prefixed && !item.id.empty()) item.id.insert(0, prefix);
       all.items.push_back(std::move(item));
     }
     std::ranges::move(part.unlisted, std::back_inserter(all.unlisted));
-    std::ranges::move(part.account, std::back_inserter(all.account));
+    std::ranges::move(part.origins, std::back_inserter(all.origins));
     std::ranges::copy_if(part.notes, std::back_inserter(all.notes),
                          [&](const std::string& note) { return std::ranges::count(all.notes, note) == 0; });
     std::ranges::copy(part.source.also_read, std::back_inserter(all.source.also_read));
@@ -113,10 +110,10 @@ Dataset joined(std::vector<Dataset> parts, const fs::path& top) {
     }
   }
   // What one table leaves out, another may list.
-  std::unordered_map<std::string, bool> taken;
+  std::unordered_set<std::string> taken;
   for (std::size_t i = 0; i < all.items.size() && !all.unlisted.empty(); ++i)
-    taken[all.items[i].file.lexically_normal()];
-  std::erase_if(all.unlisted, [&](const fs::path& file) { return !taken.try_emplace(file).second; });
+    taken.insert(all.items[i].file.lexically_normal());
+  std::erase_if(all.unlisted, [&](const fs::path& file) { return !taken.insert(file).second; });
   return all;
 }
 

@@ -48,7 +48,7 @@ void label_as_told(Dataset& dataset, std::span<const fs::path> inputs, const Tab
     for (Item& item : dataset.items)
       item.labels = io::cell_values(folder_on_level(item, inputs, static_cast<std::size_t>(level)),
                                     options.label_separator);
-    explain(dataset, "Labels", fmt::format("the folders on level {}", level));
+    explain(dataset, Aspect::labels, fmt::format("the folders on level {}", level));
   } else if (from.starts_with("name:") && !argument.empty()) {
     const std::regex pattern = name_pattern(argument);
     for (Item& item : dataset.items) {
@@ -60,7 +60,7 @@ void label_as_told(Dataset& dataset, std::span<const fs::path> inputs, const Tab
       std::regex_search(name, match, pattern);
       item.labels = io::cell_values(match.str(pattern.mark_count() > 0 ? 1 : 0), options.label_separator);
     }
-    explain(dataset, "Labels", fmt::format("the file names, by {}", argument));
+    explain(dataset, Aspect::labels, fmt::format("the file names, by {}", argument));
   } else if (!tag_asked_for(from).empty()) {
     read_tags(dataset, options, formats);
     // A score's header is read with its notes.
@@ -72,8 +72,7 @@ void label_as_told(Dataset& dataset, std::span<const fs::path> inputs, const Tab
     throw Error(fmt::format(
         "--label-from: '{}' is none of column, tag:NAME, folder:N (from 1) and name:REGEX", from));
   }
-  if (std::ranges::all_of(dataset.items, [](const Item& item) { return item.labels.empty(); }))
-    throw Error(fmt::format("--label-from {} gives no item a label", from));
+  if (!has_labels(dataset)) throw Error(fmt::format("--label-from {} gives no item a label", from));
 }
 
 }  // namespace oddnote::dataset

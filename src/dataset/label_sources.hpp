@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 #include "dataset/listing.hpp"
@@ -10,10 +11,25 @@
 
 namespace oddnote::dataset {
 
-/// Labels the items by the first level of folders below `top` that tells them apart and is no split, no
-/// format and no mere shelf of numbers or initials. A level of splits gives those, to items that have none.
-/// Without `labels`, it gives only splits.
-void read_folder_levels(Dataset& dataset, const std::filesystem::path& top, bool labels = true);
+/// What the levels of folders below `top` say of the items. The labels are on the first that tells them apart
+/// and is no split, no format and no mere shelf of numbers or initials.
+class FolderLevels {
+ public:
+  using Path = std::vector<std::string>;  ///< an item's folders, and last its name
+
+  FolderLevels(const Dataset& dataset, const std::filesystem::path& top);
+
+  bool hold_labels() const { return labels_.has_value(); }
+  /// Gives the same dataset splits unless it has some, and with `labels` those likewise.
+  void give_to(Dataset& dataset, bool labels) const;
+
+ private:
+  std::vector<Path> paths_;
+  std::optional<std::size_t> labels_, splits_;
+};
+
+/// Follows the `.json`, `.cls` or `.label` files that lie beside most of the items, under their names.
+void read_sidecars(const Listing& listing, const TableOptions& options, Dataset& dataset);
 
 /// In a tagged library, takes artists and albums from the tags, and genres too unless the folders give labels
 /// that are neither of those.

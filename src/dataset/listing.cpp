@@ -18,8 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kPackedToLoose = 10;  // in bytes; a few loose examples beside the shards are usual
 
-bool is_packed(const fs::path& file) { return io::is_archive(file) && !io::is_foreign_table(file); }
-
 class Lister {
  public:
   Lister(fs::path root, const Formats& formats) : listing_{std::move(root)}, formats_(formats) {}
@@ -118,6 +116,8 @@ class Lister {
 
 }  // namespace
 
+bool is_packed(const fs::path& file) { return io::is_archive(file) && !io::is_foreign_table(file); }
+
 bool outweigh(std::span<const fs::path> packed, std::span<const ListedFile> files) {
   const auto size = [](const fs::path& file) {
     std::error_code error;
@@ -127,14 +127,19 @@ bool outweigh(std::span<const fs::path> packed, std::span<const ListedFile> file
   std::uintmax_t bytes = 0, loose = 0;
   for (const fs::path& file : packed) bytes += size(file);
   for (std::size_t i = 0; i < files.size() && loose * kPackedToLoose < bytes; ++i)
-    loose += files[i].music >= Music::notation ? size(files[i].location.file) : 0;
+    loose += files[i].surely_music() ? size(files[i].location.file) : 0;
   return loose * kPackedToLoose < bytes;
 }
 
 fs::path common_folder(std::span<const fs::path> paths) {
   fs::path top = paths[0].parent_path();
   for (const fs::path& path : paths) {
-    while (!is_within(path.parent_path(), top)) top = top.parent_path();
+    const fs::path folder = path.parent_path();
+    if (is_within(folder, top)) continue;
+    const auto end = std::mismatch(top.begin(), top.end(), folder.begin(), folder.end()).first;
+    fs::path shared;
+    for (auto part = top.begin(); part != end; ++part) shared /= *part;
+    top = std::move(shared);
   }
   return top;
 }

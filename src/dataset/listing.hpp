@@ -35,6 +35,8 @@ struct ListedFile {
   std::string name;  ///< its path below the listing's root
   Location location;
   Music music = Music::none;  ///< by name
+
+  bool surely_music() const { return music >= Music::notation; }
 };
 
 struct Listing {
@@ -49,6 +51,9 @@ struct Listing {
 /// Lists folders and archives, which are absolute. Archives that lie in a folder are entered if they hold
 /// nearly all of it; beside loose music, they are most likely where that came from. Throws `Error`.
 Listing list_files(std::span<const std::filesystem::path> inputs, const Formats& formats);
+
+/// Whether it is a zip or a tar, by its name.
+bool is_packed(const std::filesystem::path& file);
 
 /// Whether the archives or shards hold nearly all of a collection, beside the music among `files`.
 bool outweigh(std::span<const std::filesystem::path> packed, std::span<const ListedFile> files);

@@ -46,7 +46,7 @@ Dataset read_matrix(const std::filesystem::path& file, const TableOptions& optio
   Dataset dataset;
   if (options.labels.empty()) {
     dataset.items.resize(features.rows);
-    explain(dataset, "Labels", "none, as a matrix holds no labels; give them with --labels");
+    explain_absence(dataset, Aspect::labels, "a matrix holds no labels, so give them with --labels");
   } else {
     try {
       dataset = read_row_labels(options, features.rows);
@@ -54,7 +54,7 @@ Dataset read_matrix(const std::filesystem::path& file, const TableOptions& optio
       throw Error(fmt::format("--labels {}: {}", options.labels.string(), error.what()));
     }
     dataset.source.also_read = {std::filesystem::absolute(options.labels)};
-    explain(dataset, "Labels", options.labels.native());
+    explain(dataset, Aspect::labels, options.labels.native());
   }
   dataset.form = Dataset::Form::features;
   dataset.features = std::move(features);
@@ -82,7 +82,7 @@ void add_embeddings(const TableOptions& options, Dataset& dataset) {
     throw Error(fmt::format("--embeddings {}: {}", options.embeddings.string(), error.what()));
   }
   dataset.source.also_read.push_back(std::filesystem::absolute(options.embeddings));
-  explain(dataset, "Content",
+  explain(dataset, Aspect::content,
           fmt::format("labels are judged by the {} columns of {}", dataset.features.columns,
                       options.embeddings.string()));
 }

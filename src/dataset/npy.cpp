@@ -6,7 +6,6 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "core/parallel.hpp"
@@ -92,9 +91,8 @@ Matrix parse_npy(std::string_view bytes) {
   Matrix matrix(shape[0], shape[1]);
   parallel_for(matrix.rows, [&](std::size_t r) {
     for (std::size_t c = 0; c < matrix.columns; ++c) {
-      const double value =
-          value_at(&data[type.size * (by_column ? c * matrix.rows + r : r * matrix.columns + c)], type);
-      matrix(r, c) = std::abs(value) <= std::numeric_limits<float>::max() ? static_cast<float>(value) : NAN;
+      const std::size_t place = by_column ? c * matrix.rows + r : r * matrix.columns + c;
+      matrix(r, c) = as_feature(value_at(&data[type.size * place], type));
     }
   });
   return matrix;

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "dataset/column_names.hpp"
+#include "dataset/npy.hpp"
 #include "io/text.hpp"
 
 namespace oddnote::dataset {
@@ -41,10 +41,8 @@ std::size_t count_measurements(const io::Table& table) {
       const double value = table.number(row, column).value_or(0);
       fractions = std::isfinite(value) && value != std::round(value);
     }
-    count +=
-        fractions && !name.starts_with("duration") && !name.starts_with("start") && !name.starts_with("end")
-            ? 1
-            : 0;
+    const bool is_time = name.starts_with("duration") || name.starts_with("start") || name.starts_with("end");
+    if (fractions && !is_time) ++count;
   }
   return count;
 }
@@ -65,11 +63,8 @@ ColumnKinds sort_columns(const io::Table& table, const Schema& schema) {
 void read_numbers(const io::Table& table, const ColumnKinds& kinds, Dataset& dataset) {
   dataset.features = Matrix(table.rows(), kinds.numeric.size());
   parallel_for(table.rows(), [&](std::size_t row) {
-    for (std::size_t i = 0; i < kinds.numeric.size(); ++i) {
-      const double value = table.number(row, kinds.numeric[i]).value_or(NAN);
-      dataset.features(row, i) =
-          std::abs(value) <= std::numeric_limits<float>::max() ? static_cast<float>(value) : NAN;
-    }
+    for (std::size_t i = 0; i < kinds.numeric.size(); ++i)
+      dataset.features(row, i) = as_feature(table.number(row, kinds.numeric[i]).value_or(NAN));
   });
   for (const auto column : kinds.numeric) dataset.feature_names.push_back(table.header()[column]);
 

@@ -1,13 +1,13 @@
-#include "dataset/possible_tables.hpp"
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "dataset/column_names.hpp"
+#include "dataset/manifests.hpp"
 #include "dataset/splits.hpp"
 #include "io/foreign.hpp"
+#include "io/location.hpp"
 #include "io/text.hpp"
 
 namespace oddnote::dataset {
@@ -24,7 +24,7 @@ std::vector<const ListedFile*> possible_tables(const Listing& listing) {
   const Names extensions = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".txt", ".tab", ".lst", ".list"};
   std::unordered_set<std::string> stems;
   for (const ListedFile& file : listing.files) {
-    if (file.music >= Music::notation) stems.insert(file.name.substr(0, file.name.rfind('.')));
+    if (file.surely_music()) stems.insert(file.name.substr(0, file.name.rfind('.')));
   }
   std::vector<const ListedFile*> tables;
   std::unordered_map<std::string, std::size_t> alike;  // by folder and extension, and by name
@@ -33,12 +33,11 @@ std::vector<const ListedFile*> possible_tables(const Listing& listing) {
     return std::array{(path.parent_path() / path.extension()).string(), '/' + path.filename().string()};
   };
   for (const ListedFile& file : listing.files) {
-    if (file.music >= Music::notation ||
+    if (file.surely_music() ||
         (stems.size() > 1 && stems.contains(file.name.substr(0, file.name.rfind('.')))))
       continue;
     const bool foreign = file.location.within.member.empty() && io::is_foreign_table(file.name);
-    if (!foreign && std::ranges::count(extensions, io::lower(fs::path(file.name).extension().native())) == 0)
-      continue;
+    if (!foreign && std::ranges::count(extensions, io::extension_of(file.name)) == 0) continue;
     for (const std::string& sort : sorts_of(tables.emplace_back(&file))) ++alike[sort];
   }
   std::erase_if(tables, [&](const ListedFile* file) {

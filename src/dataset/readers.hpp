@@ -17,20 +17,14 @@ Dataset read_listing(const Listing& listing, const TableOptions& options, const 
 /// The files that hold music, labelled by their sidecars, their tags or their folders.
 Dataset listed_dataset(const Listing& listing, const TableOptions& options, const Formats& formats);
 
-/// A manifest, a sequence table or a feature table, told apart by its columns and by which files exist.
-Dataset read_table(const std::filesystem::path& file, const TableOptions& options, const Formats& formats);
-Dataset table_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options,
-                      const Formats& formats);
-/// A manifest whose files are known.
-Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFiles files,
-                         const TableOptions& options, const Formats& formats);
+/// Parquet and Excel files are read too.
+InputTable open_table(const Location& location, std::string_view encoding);
 
-/// A table with the hash of its file. Parquet and Excel files are read too.
-struct HashedTable {
-  io::Table table;
-  std::string hash;
-};
-HashedTable open_table(const Location& location, std::string_view encoding);
+/// A manifest, a sequence table or a feature table, told apart by its columns and by which files exist.
+Dataset table_dataset(const InputTable& table, const TableOptions& options, const Formats& formats);
+/// A manifest whose files are known.
+Dataset manifest_dataset(const InputTable& table, const RowFiles& files, const TableOptions& options,
+                         const Formats& formats);
 
 /// A `.npy` matrix, with labels from `options.labels`.
 Dataset read_matrix(const std::filesystem::path& file, const TableOptions& options);

@@ -1,44 +1,62 @@
 // Finds the files that the rows of a table name.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "dataset/file_index.hpp"
 #include "dataset/schema.hpp"
+#include "oddnote/error.hpp"
 
 namespace oddnote::dataset {
 
-/// How the fault of a row begins whose name fits several files.
-inline constexpr std::string_view kSeveralFiles = "its name fits several files";
+/// A table, with where it lies.
+struct InputTable : io::Table {
+  std::filesystem::path file;    ///< absolute; empty for a table in memory
+  std::filesystem::path folder;  ///< absolute; it may lie in an archive
+  std::string hash;              ///< of its file; empty in memory and in an archive
+};
 
-/// Where a table lies, and where its files may.
-struct TablePlace {
-  std::filesystem::path file;        ///< absolute; empty for a table in memory
-  std::filesystem::path folder;      ///< absolute; it may lie in an archive
-  const FileIndex* index = nullptr;  ///< the collection's files, if those are known; else they are looked for
+struct RowFile {
+  Location location;  ///< if it was not found, where its name leads
+  std::string fault;
+  bool found = false;
+  bool ambiguous = false;  ///< the fault is that its name fits several files
 };
 
 struct RowFiles {
-  Column column;                ///< none under a template
-  std::vector<Location> files;  ///< for each row; one that was not found is where its name leads
-  std::vector<std::string> faults;
-  std::size_t found = 0;
+  std::vector<RowFile> rows;
   std::filesystem::path top;                   ///< the folder that they were looked for in
+  Column column;                               ///< none under a template
   std::unordered_set<std::string> also_named;  ///< the paths in its other columns of files
+
+  std::size_t found() const { return std::ranges::count_if(rows, &RowFile::found); }
 };
 
-/// The files, by the column that names most of them; nothing if none is found. With `nearby`, they are also
-/// looked for by name or id below the table's folder, and beside it if that holds no music. Throws `Error` if
-/// many names fit several files.
-std::optional<RowFiles> find_row_files(const io::Table& table, const TablePlace& place, bool nearby,
+/// Many rows of a table have names that fit several files.
+struct AmbiguousFiles : Error {
+  using Error::Error;
+};
+
+/// The files, by the column that names most of them; nothing if none is found. They are also looked for by
+/// name or id: in `index`, or with `nearby` below the table's folder, and beside it if that holds no music.
+std::optional<RowFiles> find_row_files(const InputTable& table, const FileIndex* index, bool nearby,
                                        const TableOptions& options, const Formats& formats);
+
+/// The file for each row's `name`: by its path from `start`, or else from the `index`, which may be null.
+RowFiles resolve_rows(const InputTable& table, const std::function<std::string(std::size_t)>& name,
+                      const std::filesystem::path& start, const FileIndex* index, bool in_part);
 
 /// The file that a cell names: as written if that exists, else trimmed and with `\` read as `/`.
 std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view cell);
+
+/// `folder` and those above it that may be the top of the same collection.
+std::vector<std::filesystem::path> folders_around(std::filesystem::path folder);
 
 /// Files below `folder` that lie among the items' own and that no item names.
 std::vector<std::filesystem::path> unlisted_files(const std::vector<Item>& items,

@@ -35,15 +35,17 @@ std::uint64_t row_signature(const io::Table& table, const Schema& schema, std::s
 void explain_roles(const io::Table& table, const Schema& schema, Dataset& dataset) {
   if (schema.label) {
     explain(
-        dataset, "Labels",
+        dataset, Aspect::labels,
         column_in_words(table, *schema.label) + (schema.labels_run_on ? " and the cells after it" : "") +
             (schema.label_separator.empty() ? "" : fmt::format(", parted at '{}'", schema.label_separator)));
   }
   if (!schema.indicators.empty())
-    explain(dataset, "Labels", fmt::format("the names of {} columns of yes or no", schema.indicators.size()));
-  if (schema.split) explain(dataset, "Splits", column_in_words(table, *schema.split));
+    explain(dataset, Aspect::labels,
+            fmt::format("the names of {} columns of yes or no", schema.indicators.size()));
+  if (schema.split) explain(dataset, Aspect::splits, column_in_words(table, *schema.split));
   for (const auto& [name, column] : schema.groups)
-    dataset.account.push_back(fmt::format("Groups: {} by {}", name, column_in_words(table, column)));
+    dataset.origins.push_back(
+        {Aspect::groups, fmt::format("{} by {}", name, column_in_words(table, column))});
 }
 
 }  // namespace

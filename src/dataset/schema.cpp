@@ -29,6 +29,10 @@ struct Cells {
       distinct.insert(cell);
     }
   }
+  bool all_have_digits() const {
+    return std::ranges::all_of(distinct,
+                               [](auto cell) { return cell.find_first_of("0123456789") != cell.npos; });
+  }
   bool are_text() const { return 2 * numbers < filled; }
   bool recur() const { return filled > 0 && 4 * distinct.size() <= 3 * filled; }
 };
@@ -92,47 +96,35 @@ class SchemaFinder {
   // A name that only hints at labels counts if the cells recur. Of a name and its number, the name is the
   // label.
   Column label_by_hint() const {
+    const auto& header = table_.header();
+    if (of_files_ && table_.is_json() && header == std::vector<std::string>{"key", "value"}) return 1;
+    const Names hints = {"label",      "genre",   "class", "category", "tag",
+                         "instrument", "emotion", "word",  "command",  "species",
+                         "composer",   "style",   "mood",  "intent",   "scene"};
     std::vector<std::size_t> found = all_columns();
-    const auto narrow = [&](const auto& keeps, bool to_nothing) {
-      if (to_nothing || std::ranges::any_of(found, keeps)) std::erase_if(found, std::not_fn(keeps));
-    };
-    const auto mentions = [&](Names words) {
-      return [&, words](std::size_t column) {
-        const std::string key = io::spelling_key(table_.header()[column]);
-        return std::ranges::any_of(words, [&](std::string_view word) { return key.find(word) != key.npos; });
-      };
-    };
-    const bool is_map = table_.is_json() && table_.header() == std::vector<std::string>{"key", "value"};
-    if (is_map && of_files_) return 1;
-    if (table_.has_header()) {
-      narrow(mentions({"label", "genre", "class", "category", "tag", "instrument", "emotion", "word",
-                       "command", "species", "composer", "style", "mood", "intent", "scene"}),
-             true);
-    }
-    narrow(
-        [&](std::size_t column) {
-          const Cells cells(table_, column);
-          const bool listed = cells.filled > 0 && cells.distinct.begin()->starts_with('[');
-          return (cells.are_text() || (of_files_ && std::ranges::none_of(cells.distinct,
-                                                                         [](auto cell) {
-                                                                           return cell.find('.') != cell.npos;
-                                                                         }))) &&
-                 (cells.recur() || listed || (!table_.has_header() && table_.header().size() == 2) ||
-                  mentions({"label"})(column));
-        },
-        true);
-    narrow([&](std::size_t column) { return Cells(table_, column).are_text(); }, false);
-    narrow([&](std::size_t column) { return Cells(table_, column).distinct.size() > 1; }, false);
-    narrow(mentions({"label", "genre", "class", "category"}), false);
-    const auto has_digit = [](std::string_view cell) {
-      return cell.find_first_of("0123456789") != cell.npos;
-    };
-    if (!table_.has_header())
-      narrow(
-          [&](std::size_t column) { return !std::ranges::all_of(Cells(table_, column).distinct, has_digit); },
-          false);
-    narrow(mentions({"primary", "main", "top"}), false);
+    std::erase_if(found, [&](std::size_t column) {
+      return (table_.has_header() && !mentions(header[column], hints)) || !may_hold_labels(column);
+    });
+    prefer(found, [&](std::size_t column) { return Cells(table_, column).are_text(); });
+    prefer(found, [&](std::size_t column) { return Cells(table_, column).distinct.size() > 1; });
+    prefer(found, [&](std::size_t column) {
+      return mentions(header[column], {"label", "genre", "class", "category"});
+    });
+    prefer(found, [&](std::size_t column) {
+      return !table_.has_header() && !Cells(table_, column).all_have_digits();
+    });
+    prefer(found, [&](std::size_t column) { return mentions(header[column], {"primary", "main", "top"}); });
     return only_column(table_, found, "label");
+  }
+
+  bool may_hold_labels(std::size_t column) const {
+    const Cells cells(table_, column);
+    const bool whole =
+        std::ranges::none_of(cells.distinct, [](auto cell) { return cell.find('.') != cell.npos; });
+    const bool lists = cells.filled > 0 && cells.distinct.begin()->starts_with('[');
+    const bool pairs = !table_.has_header() && table_.header().size() == 2;
+    return (cells.are_text() || (of_files_ && whole)) &&
+           (cells.recur() || lists || pairs || mentions(table_.header()[column], {"label"}));
   }
 
   Column split_column() const {
@@ -221,15 +213,12 @@ class SchemaFinder {
   // An id that several files' names begin with is that of the recording that they were cut from.
   bool leads_file_names(std::size_t column) const {
     const auto rows = sample_rows(table_.rows(), kJudgedRows);
-    return schema_.label &&
-           std::ranges::all_of(rows,
-                               [&](std::size_t row) {
-                                 const std::string_view file = table_.cell(row, *schema_.path),
-                                                        name = file.substr(file.rfind('/') + 1),
-                                                        id = table_.cell(row, column);
-                                 return !id.empty() && name.size() > id.size() && name.starts_with(id) &&
-                                        (name[id.size()] == '-' || name[id.size()] == '_');
-                               }) &&
+    const auto leads = [&](std::size_t row) {
+      const std::string_view file = table_.cell(row, *schema_.path), id = table_.cell(row, column);
+      const std::string_view name = file.substr(file.rfind('/') + 1);
+      return !id.empty() && name.starts_with(id) && name.find_first_of("-_", id.size()) == id.size();
+    };
+    return schema_.label && std::ranges::all_of(rows, leads) &&
            Cells(table_, column).distinct.size() > 2 * Cells(table_, *schema_.label).distinct.size();
   }
 

@@ -140,7 +140,8 @@ void add_spans(const io::Table& table, const Schema& schema, const std::filesyst
   std::vector<std::size_t> rows = sample_rows(timed.size(), kMeasuredFiles);
   std::vector<double> lengths(rows.size());
   parallel_for(rows.size(), [&](std::size_t i) {
-    lengths[i] = formats.header(dataset.items[rows[i] = timed[rows[i]]].location()).seconds;
+    rows[i] = timed[rows[i]];
+    lengths[i] = formats.header(dataset.items[rows[i]].location()).seconds;
   });
   Votes votes = vote(spans, rows, lengths, 1);
   const double scale = shared && votes.beyond > votes.inside + votes.whole ? 0.001 : 1;
@@ -150,8 +151,8 @@ void add_spans(const io::Table& table, const Schema& schema, const std::filesyst
       formats.by_name(dataset.items[timed[0]].location().name()) != Music::audio)
     throw Error(fmt::format("its rows name stretches by {}, and only audio can be cut", columns));
   if (!shared && votes.inside <= votes.whole + votes.beyond) {
-    explain(dataset, "Spans",
-            fmt::format("none; by the files' lengths, {} only tells where they were cut from", columns));
+    explain_absence(dataset, Aspect::spans,
+                    fmt::format("by the files' lengths, {} only tells where they were cut from", columns));
     return;
   }
   if (scale != 1 && votes.beyond > votes.inside)
@@ -176,8 +177,8 @@ void add_spans(const io::Table& table, const Schema& schema, const std::filesyst
     if (std::ranges::count(item.groups, "recording", &Membership::grouping) == 0)
       item.groups.push_back({"recording", item.location().name().lexically_proximate(top)});
   }
-  explain(dataset, "Spans", fmt::format("from {}{}", columns, scale == 1 ? "" : ", in milliseconds"));
-  dataset.account.emplace_back("Groups: recording by file");
+  explain(dataset, Aspect::spans, fmt::format("from {}{}", columns, scale == 1 ? "" : ", in milliseconds"));
+  dataset.origins.push_back({Aspect::groups, "recording by file"});
 }
 
 }  // namespace oddnote::dataset

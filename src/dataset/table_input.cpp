@@ -41,20 +41,20 @@ void mark_totals(const io::Table& table, const Schema& schema, Item& last) {
     last.fault = "it looks like a row of totals, not an item";
 }
 
-Dataset rows_of(const io::Table& table, const Schema& schema, const TablePlace& place,
-                const TableOptions& options) {
+Dataset rows_of(const InputTable& table, const Schema& schema, const TableOptions& options) {
   Dataset dataset = read_items(table, schema);
-  dataset.source.path = place.file;
+  dataset.source.path = table.file;
+  dataset.source.table_hash = table.hash;
   dataset.source.encoding = options.encoding;
   if (!table.encoding().empty()) {
     dataset.notes.push_back(fmt::format("{} was read as {}; --encoding names another encoding.",
-                                        place.file.empty() ? "The table" : place.file.filename().string(),
+                                        table.file.empty() ? "The table" : table.file.filename().string(),
                                         table.encoding()));
   }
   return dataset;
 }
 
-Error no_files(const io::Table& table, const TablePlace& place, Column column, const TableOptions& options) {
+Error no_files(const InputTable& table, Column column, const TableOptions& options) {
   if (!options.path_template.empty())
     return Error(
         "none of the files that --path-template gives exists; --root names the folder that its paths start "
@@ -66,67 +66,66 @@ Error no_files(const io::Table& table, const TablePlace& place, Column column, c
   return Error(fmt::format(
       "none of the files in '{}' exists, such as {}; --root names the folder that holds them",
       table.header()[*column],
-      resolve_path(options.root.empty() ? place.folder : options.root, table.cell(0, *column)).string()));
+      resolve_path(options.root.empty() ? table.folder : options.root, table.cell(0, *column)).string()));
 }
 
-Dataset sequence_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options) {
+std::string whereabouts(const io::Table& table, const RowFiles& files) {
+  constexpr std::size_t kPlacedRows = 256;
+  std::vector<std::filesystem::path> sample;
+  for (const std::size_t row : sample_rows(table.rows(), kPlacedRows)) {
+    if (files.rows[row].found) sample.emplace_back(io::normal_name(files.rows[row].location));
+  }
+  const auto top = sample.empty() ? files.top : common_folder(sample), here = std::filesystem::current_path();
+  std::string text =
+      fmt::format("{}, below {}/", files.column ? column_in_words(table, *files.column) : "the template",
+                  (is_within(top, here) ? top.lexically_relative(here) : top).string());
+  if (files.found() < table.rows()) text += fmt::format("; {} of {} were found", files.found(), table.rows());
+  return text;
+}
+
+Dataset sequence_dataset(const InputTable& table, const TableOptions& options) {
   const auto named = path_columns(table, options);
   const Schema schema = find_schema(table, named.empty() ? Column() : named[0], false, options);
-  Dataset dataset = rows_of(table, schema, place, options);
+  Dataset dataset = rows_of(table, schema, options);
   dataset.form = Dataset::Form::sequences;
   for (std::size_t row = 0; row < table.rows(); ++row)
     dataset.items[row].sequence = io::unguard(table.cell(row, *schema.sequence));
-  explain(dataset, "Content", "sequences in " + column_in_words(table, *schema.sequence));
+  explain(dataset, Aspect::content, "sequences in " + column_in_words(table, *schema.sequence));
   return dataset;
 }
 
 }  // namespace
 
-Dataset manifest_dataset(const io::Table& table, const TablePlace& place, RowFiles files,
-                         const TableOptions& options, const Formats& formats) {
+Dataset manifest_dataset(const InputTable& table, const RowFiles& files, const TableOptions& options,
+                         const Formats& formats) {
   const Schema schema = find_schema(table, files.column, true, options);
-  Dataset dataset = rows_of(table, schema, place, options);
+  Dataset dataset = rows_of(table, schema, options);
   dataset.source.path_column = files.column;
-  std::vector<std::filesystem::path> sample;
+
   for (std::size_t row = 0; row < table.rows(); ++row) {
     Item& item = dataset.items[row];
-    item.file = std::move(files.files[row].file);
-    item.within = std::move(files.files[row].within);
-    if (!files.faults[row].empty()) item.fault = std::move(files.faults[row]);
+    const RowFile& own = files.rows[row];
+    item.file = own.location.file;
+    item.within = own.location.within;
+    item.ambiguous = own.ambiguous;
+    if (!own.fault.empty()) item.fault = own.fault;
     if (item.id.empty() && !item.file.empty()) {
       item.id = item.location().name().lexically_proximate(files.top);
       item.signature = 0;
     }
   }
-  for (const std::size_t row : sample_rows(table.rows(), 256)) {
-    std::error_code ignored;
-    if (std::filesystem::exists(dataset.items[row].file, ignored))
-      sample.push_back(dataset.items[row].location().name().lexically_normal());
-  }
-  const auto top = sample.empty() ? files.top : common_folder(sample), here = std::filesystem::current_path();
-  const std::string folder = is_within(top, here) ? top.lexically_relative(here) : top;
-  explain(dataset, "Files",
-          fmt::format("{}, below {}/{}",
-                      files.column ? column_in_words(table, *files.column) : "the template", folder,
-                      files.found == table.rows()
-                          ? ""
-                          : fmt::format("; {} of {} were found", files.found, table.rows())));
-  if (place.index == nullptr && !place.file.empty())
-    dataset.unlisted = unlisted_files(dataset.items, files.top);
-  std::erase_if(dataset.unlisted,
-                [&](const std::filesystem::path& file) { return files.also_named.contains(file); });
+  explain(dataset, Aspect::files, whereabouts(table, files));
   if (const bool labels = !schema.has_labels() && !table.has_header();
       labels || (!schema.split && options.split_column.empty()))
-    read_folder_levels(dataset, files.top, labels);
+    FolderLevels(dataset, files.top).give_to(dataset, labels);
   add_spans(table, schema, files.top, formats, dataset);
   return dataset;
 }
 
-Dataset table_dataset(const io::Table& table, const TablePlace& place, const TableOptions& options,
-                      const Formats& formats) {
+Dataset table_dataset(const InputTable& table, const TableOptions& options, const Formats& formats) {
   require_rows(table);
   const bool told = !options.path_column.empty() || !options.path_template.empty();
-  if (!told && !sequence_columns(table).empty()) return sequence_dataset(table, place, options);
+  if (!told && !sequence_columns(table).empty()) return sequence_dataset(table, options);
 
   const auto named =
       options.path_template.empty() ? path_columns(table, options) : std::vector<std::size_t>();
@@ -136,16 +135,20 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
       measurements >= kFewestMeasurements || (!path && measurements > 1 && !has_times(table));
   if (!options.probabilities &&
       (path || told || measurements < kFewestMeasurements || !options.root.empty())) {
-    if (auto files = find_row_files(table, place, told || (!of_features && (path || !place.file.empty())),
-                                    options, formats))
-      return manifest_dataset(table, place, std::move(*files), options, formats);
+    const bool nearby = told || (!of_features && (path || !table.file.empty()));
+    if (const auto files = find_row_files(table, nullptr, nearby, options, formats)) {
+      Dataset dataset = manifest_dataset(table, *files, options, formats);
+      if (!table.file.empty()) dataset.unlisted = unlisted_files(dataset.items, files->top);
+      std::erase_if(dataset.unlisted, [&](const auto& file) { return files->also_named.contains(file); });
+      return dataset;
+    }
     const bool of_clips = told || (path && !options.root.empty()) ||
                           (!of_features && (path || has_times(table) || !options.root.empty()));
-    if (of_clips && options.embeddings.empty()) throw no_files(table, place, path, options);
+    if (of_clips && options.embeddings.empty()) throw no_files(table, path, options);
   }
 
   const Schema schema = find_schema(table, path, false, options);
-  Dataset dataset = rows_of(table, schema, place, options);
+  Dataset dataset = rows_of(table, schema, options);
   dataset.form = Dataset::Form::features;
   if (path && !schema.id) dataset.source.id_column = path;
   if (path && !options.probabilities)
@@ -156,7 +159,7 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
   const auto ids = columns_ending(table, {"id", "target"});
   const auto is_id = [&](std::size_t column) { return std::ranges::count(ids, column) > 0; };
   if (measurements == 0 && !kinds.numeric.empty() && std::ranges::all_of(kinds.numeric, is_id))
-    throw no_files(table, place, path, options);
+    throw no_files(table, path, options);
   if (kinds.numeric.empty()) {
     throw Error(fmt::format(
         "the table has no path, sequence or numeric column, only {}; --path-column names a column of files",
@@ -164,25 +167,19 @@ Dataset table_dataset(const io::Table& table, const TablePlace& place, const Tab
   }
   mark_totals(table, schema, dataset.items.back());
   read_numbers(table, kinds, dataset);
-  explain(dataset, "Content",
+  explain(dataset, Aspect::content,
           fmt::format("{} ({}); no file is opened", counted(kinds.numeric.size(), "numeric column"),
                       listed(dataset.feature_names, 2)));
   return dataset;
 }
 
-HashedTable open_table(const Location& location, std::string_view encoding) {
-  const bool foreign = location.within.member.empty() && io::is_foreign_table(location.file);
+InputTable open_table(const Location& location, std::string_view encoding) {
+  const bool loose = location.within.member.empty(), foreign = loose && io::is_foreign_table(location.file);
   std::string bytes =
       foreign ? io::foreign_table(location.file) : io::read_all(*io::open(location), io::Table::kMaxBytes);
-  std::string hash = location.within.member.empty() ? io::hash_bytes(bytes).hex() : "";
-  return {io::Table(std::move(bytes), foreign ? "" : encoding), std::move(hash)};
-}
-
-Dataset read_table(const std::filesystem::path& file, const TableOptions& options, const Formats& formats) {
-  HashedTable opened = open_table({file}, options.encoding);
-  Dataset dataset = table_dataset(opened.table, {file, file.parent_path()}, options, formats);
-  dataset.source.table_hash = std::move(opened.hash);
-  return dataset;
+  std::string hash = loose ? io::hash_bytes(bytes).hex() : "";
+  return {io::Table(std::move(bytes), foreign ? "" : encoding), location.name(),
+          location.name().parent_path(), std::move(hash)};
 }
 
 }  // namespace oddnote::dataset

@@ -101,11 +101,10 @@ void read_tags(Dataset& dataset, const TableOptions& options, const Formats& for
   if (!tag.empty()) {
     for (std::size_t i = 0; i < items.size(); ++i)
       items[i].labels = tag_values(headers[i].tags, tag, options.label_separator);
-    const bool none = options.label_from.empty() &&
-                      std::ranges::all_of(items, [](const Item& item) { return item.labels.empty(); });
-    explain(dataset, "Labels",
-            none ? "none, as the tags give no genre and no folder does; --label-from names them"
-                 : fmt::format("the tag '{}'", tag));
+    explain(dataset, Aspect::labels, fmt::format("the tag '{}'", tag));
+    if (options.label_from.empty() && !has_labels(dataset))
+      explain_absence(dataset, Aspect::labels,
+                      "neither tags nor folders give a genre, and --label-from names another source");
   }
   if (std::ranges::count(options.group_columns, "none") > 0 || !dataset.source.group_columns.empty()) return;
   for (const std::string_view grouping : {"album", "artist"}) {
@@ -119,7 +118,7 @@ void read_tags(Dataset& dataset, const TableOptions& options, const Formats& for
       if (grouping == "artist") items[i].artist = names[i];
       if (grouping == "album" && !names[i].empty()) items[i].groups.push_back({"album", names[i]});
     }
-    dataset.account.push_back(fmt::format("Groups: {} by its tag", grouping));
+    dataset.origins.push_back({Aspect::groups, fmt::format("{} by its tag", grouping)});
   }
 }
 

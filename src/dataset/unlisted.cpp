@@ -21,8 +21,7 @@ std::vector<std::filesystem::path> unlisted_files(const std::vector<Item>& items
   if (parents.empty()) return {};
 
   // The search starts where the listed paths branch, and goes no deeper than they do.
-  std::filesystem::path top = *parents.begin();
-  while (!is_within(*parents.rbegin(), top)) top = top.parent_path();
+  const std::filesystem::path top = common_folder(std::array{*parents.begin() / "", *parents.rbegin() / ""});
   std::ptrdiff_t levels = 0;
   for (const auto& parent : parents) levels = std::max(levels, std::distance(parent.begin(), parent.end()));
 

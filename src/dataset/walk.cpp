@@ -1,130 +1,144 @@
 #include "dataset/walk.hpp"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
+#include <cerrno>
 #include <deque>
+#include <memory>
 #include <set>
-#include <unordered_set>
 
 #include "core/parallel.hpp"
-#include "io/text.hpp"
 
 namespace oddnote::dataset {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Pending {
-  std::string prefix;  // below the root, ending in a slash unless empty
-  fs::path real;       // with its links resolved
-  std::size_t depth;
+// A folder is opened from the one above it, since the system takes a step for each level of a whole path.
+// Past this many open folders, the path has to do.
+constexpr int kMostOpenFolders = 64;
+
+class Walker {
+ public:
+  explicit Walker(const fs::path& root) : root_(root) {}
+
+  Walk walk(std::size_t depth) {
+    // Links wait at the back, so that a folder which is reached both ways is listed under its own name.
+    for (pending_ = {{"", depth}}; !pending_.empty();) {
+      check_cancelled();
+      const Pending folder = std::move(pending_.front());
+      pending_.pop_front();
+      if (!list(folder))
+        found_.closed.push_back(
+            fmt::format("{}/{}: {}", root_.native(), folder.prefix, std::generic_category().message(errno)));
+    }
+    for (auto* names : {&found_.files, &found_.system, &found_.closed}) std::ranges::sort(*names);
+    return std::move(found_);
+  }
+
+ private:
+  using OpenFolder = std::shared_ptr<DIR>;
+
+  struct Pending {
+    std::string prefix;  // below the root, ending in a slash unless empty
+    std::size_t depth = 0;
+    bool linked = false;  // a link lies on the way to it
+    OpenFolder above;     // may be null
+  };
+
+  OpenFolder open(const Pending& folder) {
+    const std::string& prefix = folder.prefix;
+    const std::string path = folder.above ? prefix.substr(prefix.rfind('/', prefix.size() - 2) + 1)
+                                          : root_.native() + '/' + prefix;
+    const int descriptor = ::openat(folder.above ? ::dirfd(folder.above.get()) : AT_FDCWD, path.c_str(),
+                                    O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR* entries = descriptor < 0 ? nullptr : ::fdopendir(descriptor);
+    if (entries == nullptr) return nullptr;
+    ++open_folders_;
+    return {entries, [this](DIR* done) {
+              ::closedir(done);
+              --open_folders_;
+            }};
+  }
+
+  // False if it was entered before, or holds the root.
+  bool is_new(const Pending& folder, int descriptor) {
+    struct stat status {};
+    if (::fstat(descriptor, &status) != 0) return true;
+    const bool first = entered_.emplace(status.st_dev, status.st_ino).second;
+    if (!folder.linked) return true;  // whatever numbers its file system gives
+    std::error_code ignored;
+    return first && !is_within(fs::canonical(root_, ignored), fs::canonical(root_ / folder.prefix, ignored));
+  }
+
+  // False, with `errno` set, if it cannot be listed.
+  bool list(const Pending& folder) {
+    const OpenFolder entries = open(folder);
+    if (!entries) return false;
+    const int descriptor = ::dirfd(entries.get());
+    if (!is_new(folder, descriptor)) {
+      ++found_.skipped;
+      return true;
+    }
+    std::set<std::string> links;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this folder
+    for (const dirent* entry = nullptr; (errno = 0, entry = ::readdir(entries.get())) != nullptr;) {
+      const std::string name = entry->d_name, path = folder.prefix + name;
+      if (name == "." || name == "..") continue;
+      const auto [is_folder, is_link, loops] = kind_of(*entry, descriptor);
+      if (is_folder && is_system_folder(name)) {
+        found_.system.push_back(path);
+      } else if (is_report_name(name) && is_report_file(root_ / path)) {
+        found_.skipped += name == "report.json" ? 1 : 0;
+      } else if (is_housekeeping(name) || loops) {
+        ++found_.skipped;
+      } else if (!is_folder) {
+        found_.files.push_back(path);
+      } else if (folder.depth > 1 && is_link) {
+        links.insert(path);
+      } else if (folder.depth > 1) {
+        pending_.push_front({path + '/', folder.depth - 1, folder.linked,
+                             open_folders_ < kMostOpenFolders ? entries : nullptr});
+      }
+    }
+    const bool whole = errno == 0;
+    for (const std::string& path : links) pending_.push_back({path + '/', folder.depth - 1, true});
+    return whole;
+  }
+
+  struct EntryKind {
+    bool is_folder = false;  // or leads to one
+    bool is_link = false;
+    bool loops = false;
+  };
+
+  static EntryKind kind_of(const dirent& entry, int folder) {
+    if (entry.d_type != DT_LNK && entry.d_type != DT_UNKNOWN) return {entry.d_type == DT_DIR};
+    struct stat own {
+    }, target{};
+    const bool is_link =
+        ::fstatat(folder, entry.d_name, &own, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(own.st_mode);
+    const bool leads = ::fstatat(folder, entry.d_name, &target, 0) == 0;
+    return {leads && S_ISDIR(target.st_mode), is_link, !leads && errno == ELOOP};
+  }
+
+  const fs::path& root_;
+  int open_folders_ = 0;
+  std::deque<Pending> pending_;
+  std::set<std::pair<dev_t, ino_t>> entered_;
+  Walk found_;
 };
 
 }  // namespace
-
-bool is_housekeeping(std::string_view name) {
-  static constexpr std::array kNames = {"readme", "license", "licence", "copying"};
-  const std::string lower = io::lower(name);
-  const bool text = lower.ends_with(".txt");
-  // A title may start with an ellipsis or a decimal; a hidden file starts with one dot.
-  return (name.starts_with('.') && !name.starts_with("...") &&
-          !(name.find(' ') != name.npos && std::isdigit(static_cast<unsigned char>(name[1])) != 0)) ||
-         std::ranges::count(kNames, lower.substr(0, lower.size() - (text ? 4 : 0))) > 0;
-}
-
-bool is_system_folder(std::string_view name) {
-  static constexpr std::array kNames = {"__macosx",
-                                        "@eadir",
-                                        "#recycle",
-                                        "@recycle",
-                                        "$recycle.bin",
-                                        "recycler",
-                                        "recycled",
-                                        "#snapshot",
-                                        "~snapshot",
-                                        "@recently-snapshot",
-                                        "@sharesnap",
-                                        "@sharebin",
-                                        "@__thumb",
-                                        "@tmp",
-                                        "@transcode",
-                                        "@synologydrive",
-                                        "lost+found",
-                                        "system volume information",
-                                        "network trash folder",
-                                        "temporary items",
-                                        "thevolumesettingsfolder",
-                                        "__pycache__",
-                                        "$av_asw"};
-  const std::string lower = io::lower(name);
-  return std::ranges::count(kNames, lower) > 0 || lower.starts_with("@gmt-") || lower.starts_with(".trash") ||
-         lower == ".recycle";
-}
-
-bool is_report_name(std::string_view name) {
-  return name == "verdicts.csv" || std::ranges::count(kReportFiles, name) > 0;
-}
-
-bool is_report_file(const fs::path& file) {
-  std::error_code ignored;
-  return is_report_name(file.filename().native()) &&
-         fs::exists(file.parent_path() / "report.json", ignored) &&
-         fs::exists(file.parent_path() / "findings.csv", ignored);
-}
 
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-Walk walk(const fs::path& root, std::size_t depth) {
-  Walk found;
-  std::error_code error;
-  const fs::path real_root = fs::canonical(root, error);
-  std::unordered_set<std::string> entered;
-  // Links wait at the back, so that a folder which is reached both ways is listed under its own name.
-  std::deque<Pending> pending = {{"", real_root, depth}};
-  while (!pending.empty()) {
-    check_cancelled();
-    const Pending folder = std::move(pending.front());
-    pending.pop_front();
-    if (!folder.prefix.empty() &&
-        (is_within(real_root, folder.real) || !entered.insert(folder.real).second)) {
-      ++found.skipped;
-      continue;
-    }
-    std::set<std::string> links;
-    for (fs::directory_iterator at(root / folder.prefix, error); !error && at != fs::directory_iterator();
-         at.increment(error)) {
-      const std::string name = at->path().filename();
-      std::error_code link_error;
-      const bool is_folder = at->is_directory(link_error);
-      if (is_folder && is_system_folder(name)) {
-        found.system.push_back(folder.prefix + name);
-      } else if (is_report_name(name) && is_report_file(at->path())) {
-        found.skipped += name == "report.json" ? 1 : 0;
-      } else if (is_housekeeping(name) || link_error == std::errc::too_many_symbolic_link_levels) {
-        ++found.skipped;
-      } else if (!is_folder) {
-        found.files.push_back(folder.prefix + name);
-      } else if (folder.depth > 1 && at->is_symlink(link_error)) {
-        links.insert(name);
-      } else if (folder.depth > 1) {
-        pending.push_front({folder.prefix + name + '/', folder.real / name, folder.depth - 1});
-      }
-    }
-    for (std::error_code ignored; const auto& name : links)
-      pending.push_back(
-          {folder.prefix + name + '/', fs::canonical(folder.real / name, ignored), folder.depth - 1});
-    if (error)
-      found.closed.push_back(fmt::format("{}: {}", (root / folder.prefix).string(), error.message()));
-  }
-  std::sort(found.files.begin(), found.files.end());
-  std::sort(found.system.begin(), found.system.end());
-  std::sort(found.closed.begin(), found.closed.end());
-  return found;
-}
+Walk walk(const fs::path& root, std::size_t depth) { return Walker(root).walk(depth); }
 
 }  // namespace oddnote::dataset

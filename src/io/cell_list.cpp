@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "io/json_text.hpp"
 #include "io/text.hpp"
 
 namespace oddnote::io {
@@ -42,7 +43,7 @@ std::optional<std::vector<std::string>> bracketed_values(std::string_view cell) 
 
 std::string quoted_value(const std::string& value, char quote) {
   if (quote == '\'' && value.find_first_of("'\\\n") == value.npos) return quote + value + quote;
-  return nlohmann::json(escape_bytes(value)).dump();
+  return json_string(value);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "io/archive/index.hpp"
 #include "io/bytes.hpp"
 #include "io/file.hpp"
-#include "io/text.hpp"
+#include "io/location.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::io {
@@ -69,12 +69,12 @@ bool is_foreign_table(const std::filesystem::path& file) {
 }
 
 bool is_foreign_archive(const std::filesystem::path& file) {
-  const std::string extension = lower(file.extension().native());
+  const std::string extension = extension_of(file);
   return extension == ".parquet" || extension == ".arrow";
 }
 
 bool is_workbook(const std::filesystem::path& file) {
-  const std::string extension = lower(file.extension().native());
+  const std::string extension = extension_of(file);
   return extension == ".xlsx" || extension == ".xlsm";
 }
 

@@ -33,8 +33,7 @@ std::optional<double> parse_with_marks(std::string_view text, bool comma_groups)
 }  // namespace
 
 std::optional<double> parse_formatted_number(std::string_view text, bool comma_groups) {
-  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
-  std::string plain = ascii ? std::string(text) : normalised(text, Form::compatible);
+  std::string plain = normalised(text, Form::compatible);
   for (std::size_t at = 0; (at = plain.find(kMinusSign)) != plain.npos;)
     plain.replace(at, kMinusSign.size(), 1, '-');
   text = trim(plain);

@@ -7,9 +7,14 @@
 #include "io/archive.hpp"
 #include "io/bytes.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::io {
+
+std::string extension_of(const std::filesystem::path& file) { return lower(file.extension().native()); }
+
+std::string normal_name(const Location& location) { return location.name().lexically_normal(); }
 
 std::unique_ptr<ByteSource> open(const Location& location) {
   if (location.within.bytes) return std::make_unique<BytesInMemory>(location.within.bytes);

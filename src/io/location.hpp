@@ -8,6 +8,12 @@
 
 namespace oddnote::io {
 
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
+
+/// The same for all spellings of the path of one file or member.
+std::string normal_name(const Location& location);
+
 /// The bytes of the file, member or cell, of which a span or a piece is a part. Throws `Error`.
 std::unique_ptr<ByteSource> open(const Location& location);
 

@@ -30,6 +30,10 @@ UChar32 next_code_point(std::string_view text, std::size_t& at) {
   return point;
 }
 
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
 }  // namespace
 
 std::string decode_text(std::string bytes) { return decode(std::move(bytes), {}).text; }
@@ -89,6 +93,7 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string normalised(std::string_view text, Form form) {
+  if (is_ascii(text)) return std::string(text);
   UErrorCode status = U_ZERO_ERROR;
   const auto* normalizer =
       icu::Normalizer2::getInstance(nullptr, form == Form::compatible ? "nfkc" : "nfc",
@@ -111,6 +116,7 @@ std::string spelling_key(std::string_view text) {
 }
 
 std::string escape_bytes(std::string_view bytes) {
+  if (is_ascii(bytes)) return std::string(bytes);
   std::string text;
   for (std::size_t at = 0; at < bytes.size();) {
     const std::size_t start = at;

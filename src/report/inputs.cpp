@@ -5,6 +5,11 @@
 #include <algorithm>
 
 #include "dataset/walk.hpp"
+#include "io/archive.hpp"
+#include "io/foreign.hpp"
+#include "io/location.hpp"
+#include "io/table/records.hpp"
+#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::report {
@@ -44,6 +49,16 @@ void refuse_export_target(const Report& report, const ExportOptions& options,
   if (was_read(report.source, file) || std::ranges::any_of(options.also_read, is_file) ||
       std::ranges::any_of(report.items, is_file, &ItemResult::file)) {
     throw Error(fmt::format("{} is an input, which an export never overwrites", file.string()));
+  }
+}
+
+void refuse_false_name(const std::filesystem::path& file, std::string_view bytes) {
+  const std::string extension = io::extension_of(file);
+  const bool json = extension == ".json" || extension == ".jsonl";
+  if (io::is_archive(file) || (io::is_workbook(file) && !bytes.starts_with("PK\3\4")) ||
+      (json && !io::starts_as_json(io::decode_text(std::string(bytes))) && !bytes.empty())) {
+    throw Error(fmt::format("this export is a text table, and cannot be {}; name a .csv or .tsv file",
+                            file.filename().string()));
   }
 }
 

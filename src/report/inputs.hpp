@@ -17,4 +17,7 @@ void refuse_report_folder(const Source& source, const std::filesystem::path& fol
 void refuse_export_target(const Report& report, const ExportOptions& options,
                           const std::filesystem::path& file);
 
+/// Throws `Error` if the name of an export promises another format than its `bytes` have.
+void refuse_false_name(const std::filesystem::path& file, std::string_view bytes);
+
 }  // namespace oddnote::report

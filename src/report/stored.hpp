@@ -8,8 +8,6 @@
 
 namespace oddnote::report {
 
-inline constexpr int kReportFormat = 2;
-
 std::string report_json(const Report& report);
 
 /// The same with the items as an object of columns, which is several times smaller. Null stands for a field's

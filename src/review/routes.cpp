@@ -138,7 +138,7 @@ Json summary_json(const ExportSummary& summary) {
 // Without a name, it only tells what it would do.
 http::Reply export_reply(const Session& session, const Snapshot& shown, const Json& wish) {
   const ExportOptions options{.verdicts = gather_verdicts(session.folder),
-                              .flags = wish.value("flags", false) || wish.value("relabel", false),
+                              .flags = wish.value("flags", false),
                               .relabel = wish.value("relabel", false),
                               .repair_splits = wish.value("repair_splits", false),
                               .exclusions = wish.value("exclusions", false)};

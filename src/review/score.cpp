@@ -47,7 +47,7 @@ std::string score_json(const ItemResult& item, const std::optional<Sequence>& me
   const Location location = item.location();
   if (location.empty() || item.seconds > 0) return R"({"parts":[]})";
   const notation::Score score = notation::read_score(io::read_all(*io::open(location), notation::kMaxBytes),
-                                                     io::lower(location.name().extension().native()),
+                                                     io::extension_of(location.name()),
                                                      std::max<std::size_t>(item.within.piece, 1) - 1);
   const notation::TempoMap tempos(score);
   nlohmann::json parts = nlohmann::json::array();

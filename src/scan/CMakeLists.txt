@@ -1,5 +1,10 @@
 oddnote_module(scan USES dataset verdicts notation cache align audio labels groups repeats damage covers versions)
 
+file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/rules rules/*.cpp)
+list(TRANSFORM rules REPLACE "\\.cpp$" _findings)
+list(JOIN rules ", " rules)
+configure_file(rules/rules.hpp.in scan/rules/rules.hpp @ONLY)
+
 # Cached results are keyed by the code that made them, so that no change to it can meet stale ones.
 function(source_digest name)
   set(digest ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)

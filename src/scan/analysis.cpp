@@ -6,7 +6,7 @@
 namespace oddnote::scanning {
 
 Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uploads) {
-  check_options(options);
+  Selection selection = check_options(options);
   if (options.table.probabilities && dataset.features.columns == 0)
     throw Error("probabilities need a table with a numeric column for each label");
   Options reading = options;
@@ -33,7 +33,8 @@ Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uplo
           std::move(versions),
           std::move(groupings),
           std::move(parts.parts),
-          std::move(contents.remarks)};
+          std::move(contents.remarks),
+          std::move(selection)};
 }
 
 }  // namespace oddnote::scanning

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scan/part.hpp"
+#include "scan/selection.hpp"
 
 namespace oddnote::scanning {
 
@@ -18,11 +19,12 @@ struct Analysis {
   Groupings groupings;
   std::vector<Part> parts;
   Remarks remarks;
+  Selection selection;
 };
 
 Analysis analyse(Dataset dataset, const Options& options, std::vector<Item> uploads = {});
 
-/// Throws `Error` for an option that no input could make sense of.
-void check_options(const Options& options);
+/// Throws `Error` for an option that no input could make sense of. Returns the rules that they choose.
+Selection check_options(const Options& options);
 
 }  // namespace oddnote::scanning

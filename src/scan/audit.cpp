@@ -11,7 +11,6 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "scan/findings/findings.hpp"
-#include "scan/selection.hpp"
 
 namespace oddnote::scanning {
 namespace {
@@ -52,9 +51,8 @@ void add_part(const Analysis& analysis, const Part& part, const Options& options
   Opinions opinions = word_judgements(analysis, part, judgements, results);
   std::ranges::move(judgement_notes(part, judgements, analysis.parts.size() > 1),
                     std::back_inserter(report.notes));
-  const Selection selection(options);
   for (const Finding& finding : opinions.findings) {
-    if (finding.id.empty() || selection.covers(finding)) continue;
+    if (finding.id.empty() || analysis.selection.covers(finding)) continue;
     ItemResult& item = opinions.items[opinions.item_of[&finding - opinions.findings.data()]];
     item.flagged = false;
     item.suggested_label.clear();
@@ -78,15 +76,13 @@ JudgeOptions options_for(const Part& part, const Analysis& analysis, const Optio
   return {"auto", options.seed};
 }
 
-std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis,
-                                   const Options& options) {
+std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis) {
   std::unordered_map<std::string_view, const verdicts::Review*> reviews;
   for (const Entry& entry : analysis.entries) {
     if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = &entry.review;
   }
-  const Selection selection(options);
   std::erase_if(findings, [&](const Finding& finding) {
-    return !selection.covers(finding) ||
+    return !analysis.selection.covers(finding) ||
            (reviews.contains(finding.id) && reviews[finding.id]->settles(finding));
   });
   std::ranges::sort(findings, [](const Finding& a, const Finding& b) {
@@ -102,7 +98,7 @@ Report audit(const Analysis& analysis, const Options& options) {
                 .notes = analysis.remarks.notes,
                 .vocabulary = analysis.vocabulary};
   report.items.reserve(analysis.entries.size());
-  const Selection selection(options);
+  const Selection& selection = analysis.selection;
   const ItemResults results(analysis);
   std::vector<Standing> standings(analysis.entries.size());
   for (const Part& part : analysis.parts) {
@@ -121,9 +117,8 @@ Report audit(const Analysis& analysis, const Options& options) {
   }
   std::ranges::move(collection_findings(analysis, standings, options), std::back_inserter(report.findings));
 
-  report.findings = open_findings(std::move(report.findings), analysis, options);
-  report.failed = std::ranges::any_of(report.findings,
-                                      [&](const Finding& finding) { return selection.fails_on(finding); });
+  report.findings = open_findings(std::move(report.findings), analysis);
+  report.failed = selection.fails_on(report.findings);
   std::ranges::sort(report.items, {}, [](const ItemResult& item) { return std::tie(item.id, item.label); });
   std::ranges::sort(report.labels, {},
                     [](const LabelResult& label) { return std::tie(label.label, label.medium); });

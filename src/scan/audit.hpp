@@ -11,7 +11,6 @@ Report audit(const Analysis& analysis, const Options& options);
 JudgeOptions options_for(const Part& part, const Analysis& analysis, const Options& options);
 
 /// Those of the findings that the options select and no verdict settles: by kind, worst first.
-std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis,
-                                   const Options& options);
+std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis);
 
 }  // namespace oddnote::scanning

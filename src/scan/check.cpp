@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/parallel.hpp"
@@ -37,14 +38,19 @@ std::vector<Item> upload_items(std::span<const std::filesystem::path> files, con
 // An upload that already lies in the collection's folder must not be found a repeat of itself.
 void leave_out_uploads(std::span<const std::filesystem::path> files, Dataset& against) {
   if (against.form != Dataset::Form::files && against.form != Dataset::Form::folder) return;
+  std::multimap<std::filesystem::path, Location> by_name;
   for (const auto& file : files) {
     const Location upload = io::located(file).value_or(Location{file});
-    std::erase_if(against.items, [&](const Item& item) {
-      std::error_code ignored;
-      return item.within.member == upload.within.member && item.file.filename() == upload.file.filename() &&
-             std::filesystem::equivalent(item.file, upload.file, ignored);
-    });
+    by_name.emplace(upload.name().filename(), upload);
   }
+  std::erase_if(against.items, [&](const Item& item) {
+    const auto [first, last] = by_name.equal_range(item.location().name().filename());
+    return std::any_of(first, last, [&](const auto& upload) {
+      std::error_code ignored;
+      return item.within.member == upload.second.within.member &&
+             std::filesystem::equivalent(item.file, upload.second.file, ignored);
+    });
+  });
 }
 
 void require_peers(std::span<const Entry> entries, const std::string& label) {
@@ -116,7 +122,8 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
     std::copy(std::ranges::lower_bound(findings, result.item.id, {}, &Finding::id),
               std::ranges::upper_bound(findings, result.item.id, {}, &Finding::id),
               std::back_inserter(result.findings));
-    result.findings = open_findings(std::move(result.findings), analysis, options);
+    result.findings = open_findings(std::move(result.findings), analysis);
+    result.failed = analysis.selection.fails_on(result.findings);
     const auto fault = std::ranges::find_if(result.findings, [](const Finding& finding) {
       return rule_of(finding.kind, finding.cause).counts_for_any();
     });

@@ -8,7 +8,7 @@
 
 #include "core/wording.hpp"
 #include "detect/damage/damage.hpp"
-#include "scan/load/file_type.hpp"
+#include "io/location.hpp"
 
 namespace oddnote::scanning {
 namespace {
@@ -17,13 +17,8 @@ Finding score_damage(const Entry& entry, const notation::Fault& fault) {
   Finding finding = fault.cut_short ? entry.finding(Kind::damage, "cut_short", "the file is cut short")
                                     : entry.finding(Kind::damage, "corrupt", "part of the file is corrupt");
   finding.evidence = sentence(fault.reason);
-  finding.score = 1;
   return finding;
 }
-
-}  // namespace
-
-namespace {
 
 // Times are often rounded to the half second, and a lossy codec moves a recording's end.
 constexpr double kMostOverrun = 0.5;
@@ -61,7 +56,7 @@ Damage find_damage(std::span<const Entry> entries) {
     clips.push_back(i);
     if (auto finding = overrun_finding(entry)) damage.findings.push_back(std::move(*finding));
     auto& fact = facts.emplace_back(
-        detect::ClipFacts{&clip->info, &clip->health, extension_of(entry.item.location().name())});
+        detect::ClipFacts{&clip->info, &clip->health, io::extension_of(entry.item.location().name())});
     if (!entry.labels().empty())
       fact.label = labels.try_emplace(entry.labels()[0], labels.size()).first->second;
   }

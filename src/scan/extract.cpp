@@ -14,6 +14,7 @@ namespace {
 Extracted extract(Dataset dataset, const Options& options, bool sequences) {
   scanning::check_options(options);
   const std::string name = dataset.name;
+  dataset.unlisted.clear();  // they are no items
   scanning::Contents contents;
   run_with(options.threads, options.monitor,
            [&] { contents = scanning::read_contents(std::move(dataset), options); });
@@ -25,7 +26,7 @@ Extracted extract(Dataset dataset, const Options& options, bool sequences) {
   for (auto& [item, rows, upload, content] : contents.items) {
     if (!content.remarks.empty()) result.notes.push_back(fmt::format("{}: {}.", item.id, content.remarks));
     if (!(sequences ? content.has_sequence() : content.has_features())) {
-      others += content.refusal.empty() ? 1 : 0;
+      others += content.refusal == nullptr ? 1 : 0;
       continue;
     }
     result.items.push_back(std::move(item));

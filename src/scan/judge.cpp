@@ -13,6 +13,33 @@
 
 namespace oddnote::scanning {
 
+namespace {
+
+Judgements judge_rows(const Part& part, const JudgeOptions& options) {
+  const Matrix& dropped = part.dropped_features;
+  const bool extended = dropped.rows > 0 && options.method == "auto";
+  Matrix all;
+  if (extended) {
+    all = part.features;
+    all.rows += dropped.rows;
+    all.values.insert(all.values.end(), dropped.values.begin(), dropped.values.end());
+  }
+  const auto numbers_of = [&](const Grouping& grouping) {
+    std::vector<std::size_t> numbers = grouping.first;
+    while (numbers.size() < all.rows) numbers.push_back(numbers.size());
+    return numbers;
+  };
+  const std::vector<std::size_t> cohorts = numbers_of(part.groupings.families);
+  std::vector<std::vector<std::size_t>> named(part.groupings.named.size());
+  std::ranges::transform(part.groupings.named, named.begin(), numbers_of);
+  const detect::LabelledRows rows{
+      extended ? all : part.features, part.claims, part.labels.size(), cohorts, named, part.rejected};
+  return part.probabilities ? detect::judge_probabilities(rows, options)
+                            : detect::judge_labels(rows, options);
+}
+
+}  // namespace
+
 bool method_suits(std::string_view method, const Part& part) {
   return method == "auto" || detect::is_paper_label_method(method) != part.has_sequences();
 }
@@ -36,30 +63,7 @@ Judgements judge_part(const Part& part, const JudgeOptions& options) {
     return detect::judge_groups(
         {part.sequences, part.claims, part.labels.size(), part.scores, part.groupings.families.first},
         options);
-  return judge_rows(part, part.features, options);
-}
-
-Judgements judge_rows(const Part& part, const Matrix& features, const JudgeOptions& options) {
-  const Matrix& dropped = part.dropped_features;
-  const bool extended = dropped.rows > 0 && options.method == "auto";
-  Matrix all;
-  if (extended) {
-    all = features;
-    all.rows += dropped.rows;
-    all.values.insert(all.values.end(), dropped.values.begin(), dropped.values.end());
-  }
-  const auto numbers_of = [&](const Grouping& grouping) {
-    std::vector<std::size_t> numbers = grouping.first;
-    while (numbers.size() < all.rows) numbers.push_back(numbers.size());
-    return numbers;
-  };
-  const std::vector<std::size_t> cohorts = numbers_of(part.groupings.families);
-  std::vector<std::vector<std::size_t>> named(part.groupings.named.size());
-  std::ranges::transform(part.groupings.named, named.begin(), numbers_of);
-  const detect::LabelledRows rows{
-      extended ? all : features, part.claims, part.labels.size(), cohorts, named, part.rejected};
-  return part.probabilities ? detect::judge_probabilities(rows, options)
-                            : detect::judge_labels(rows, options);
+  return judge_rows(part, options);
 }
 
 }  // namespace oddnote::scanning

@@ -8,11 +8,10 @@
 #include "oddnote/error.hpp"
 #include "scan/analysis.hpp"
 #include "scan/load/clip_reader.hpp"
-#include "scan/selection.hpp"
 
 namespace oddnote::scanning {
 
-void check_options(const Options& options) {
+Selection check_options(const Options& options) {
   if (options.method != "auto" && !detect::is_paper_label_method(options.method)) {
     try {
       detect::check_paper_method(options.method);
@@ -22,7 +21,7 @@ void check_options(const Options& options) {
     }
   }
   feature_set(options);
-  [[maybe_unused]] const Selection rules(options);
+
   if (options.threads < 0) throw Error("the number of threads cannot be negative");
   if (options.track && *options.track < 1) throw Error("tracks are counted from 1");
   if (!options.labels_name.empty() && options.labels_name != "piece" && options.labels_name != "style")
@@ -39,6 +38,7 @@ void check_options(const Options& options) {
     throw Error(
         fmt::format("versions are compared by chroma or by chords, not by '{}'", options.versions_by));
   if (!options.versions_by.empty() && !options.versions) throw Error("--versions-by needs --versions");
+  return Selection(options);
 }
 
 }  // namespace oddnote::scanning

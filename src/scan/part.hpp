@@ -50,9 +50,6 @@ Parts make_parts(std::span<const Entry> entries, const Features& features, const
 /// Calls the detector that suits the part. Throws `Error` if the method is for another medium.
 Judgements judge_part(const Part& part, const JudgeOptions& options);
 
-/// Calls the detector for rows of numbers. `features` has one for each of the part's items.
-Judgements judge_rows(const Part& part, const Matrix& features, const JudgeOptions& options);
-
 /// Whether a method judges rows of numbers, sequences, or both.
 bool method_suits(std::string_view method, const Part& part);
 

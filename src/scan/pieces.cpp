@@ -75,8 +75,8 @@ void add_piece_repeats(std::span<const Entry> entries, Matches& all) {
   add_matches(detect::find_sequence_repeats(sequences), others, all);
 }
 
-void add_piece_versions(std::span<const Entry> entries, const Matches& repeats, const Options& options,
-                        Matches& all) {
+Matches find_versions(std::span<const Entry> entries, const Matches& repeats, const Options& options) {
+  Matches all;
   std::vector<bool> copy(entries.size());
   for (const detect::Match& repeat : repeats) copy[repeat.a] = true;
   std::map<Alphabet, std::vector<std::size_t>> by_alphabet;
@@ -98,6 +98,7 @@ void add_piece_versions(std::span<const Entry> entries, const Matches& repeats, 
                      .evidence = std::move(link.evidence)});
     }
   }
+  return all;
 }
 
 std::vector<const ScoreSketch*> scores_of(std::span<const Entry> entries, std::span<const std::size_t> chosen,
@@ -115,9 +116,12 @@ void choose_label_meaning(Part& part, const Options& options, std::vector<std::s
                       : options.labels_name == "style";
   if (part.by_style) part.features = style_features(part);
   if (!options.labels_name.empty() || part.labels.size() < 2) return;
+  const char* items = part.medium == Medium::melody   ? "melodies"
+                      : part.medium == Medium::chords ? "chord sequences"
+                                                      : "sequences";
   notes.push_back(fmt::format(
-      "The labels of the {} items seem to name {}s, and were judged by {}; --labels-name {} says otherwise.",
-      medium_name(part.medium), part.by_style ? "style" : "piece", part.by_style ? "style" : "alignment",
+      "The labels of the {} seem to name {}s, and were judged by {}; --labels-name {} says otherwise.", items,
+      part.by_style ? "style" : "piece", part.by_style ? "style" : "alignment",
       part.by_style ? "piece" : "style"));
 }
 

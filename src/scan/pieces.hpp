@@ -8,10 +8,6 @@ namespace oddnote::scanning {
 /// In each match, `a` is the one that adds nothing.
 void add_piece_repeats(std::span<const Entry> entries, Matches& all);
 
-/// Copies are left out: the item that they repeat stands for them.
-void add_piece_versions(std::span<const Entry> entries, const Matches& repeats, const Options& options,
-                        Matches& all);
-
 /// The whole scores by which some entries are compared, or none if `--track` asks for one line of each.
 std::vector<const ScoreSketch*> scores_of(std::span<const Entry> entries, std::span<const std::size_t> chosen,
                                           const Options& options);

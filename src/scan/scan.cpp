@@ -1,4 +1,5 @@
 #include "core/parallel.hpp"
+#include "dataset/account.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/audit.hpp"
 #include "scan/option_words.hpp"
@@ -9,7 +10,7 @@ Report scan(Dataset dataset, const Options& options) {
   std::string name = dataset.name;
   Source source = dataset.source;
   for (const auto& file : options.also_read) source.also_read.push_back(std::filesystem::absolute(file));
-  std::vector<std::string> account = std::move(dataset.account);
+  std::vector<std::string> account = dataset::account_of(dataset);
   Report report;
   run_with(options.threads, options.monitor,
            [&] { report = scanning::audit(scanning::analyse(std::move(dataset), options), options); });

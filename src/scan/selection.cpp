@@ -32,8 +32,10 @@ bool Selection::covers(const Finding& finding) const {
   return holds_rule(selected_, &rule);
 }
 
-bool Selection::fails_on(const Finding& finding) const {
-  return holds_rule(failing_, &rule_of(finding.kind, finding.cause));
+bool Selection::fails_on(std::span<const Finding> findings) const {
+  return std::ranges::any_of(findings, [&](const Finding& finding) {
+    return holds_rule(failing_, &rule_of(finding.kind, finding.cause));
+  });
 }
 
 bool Selection::judges_labels() const {

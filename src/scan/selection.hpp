@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "oddnote/options.hpp"
@@ -14,7 +15,7 @@ class Selection {
   explicit Selection(const Options& options);
 
   bool covers(const Finding& finding) const;
-  bool fails_on(const Finding& finding) const;
+  bool fails_on(std::span<const Finding> findings) const;
   /// Whether any of the rules needs the labels to be judged.
   bool judges_labels() const;
 

@@ -236,3 +236,16 @@ def test_no_command_writes_over_what_it_was_given(run, scan, tmp_path):
         kept = shutil.copy(source, tmp_path / name / name)
         run("scan", *words, kept, "--out", tmp_path / name, code=2)
         assert kept.read_bytes() == source.read_bytes()
+
+
+def test_a_tune_stays_when_the_book_that_held_its_copy_was_edited(run, scan, tmp_path):
+    first, second, third = (row["sequence"] for row in tables.sequence_rows(size=1)[:3])
+    tunes = tmp_path / "tunes"
+    tunes.mkdir()
+    (tunes / "b.abc").write_text(tables.abc_tune(first) + tables.abc_tune(second, 2))
+    (tunes / "single-tune.abc").write_text(tables.abc_tune(first))
+    result = scan(tunes)
+    assert [row["other_id"] for row in result.findings("repeat")] == ["b.abc#1"]
+    assert "dropped 1;" in export(run, result, tmp_path / "clean.csv", "--flags").stdout
+    (tunes / "b.abc").write_text(tables.abc_tune(third) + tables.abc_tune(second, 2))
+    assert "dropped 0;" in export(run, result, tmp_path / "clean.csv", "--flags").stdout

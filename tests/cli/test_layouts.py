@@ -4,85 +4,13 @@ import io
 import json
 import tarfile
 import zipfile
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
 import soundfile
 import sounds
 import tables
-
-NAMES = ("bell", "drum", "horn")
-
-
-@dataclass(frozen=True)
-class Clip:
-    n: int
-
-    @property
-    def label(self):
-        return NAMES[self.n % 3]
-
-    @property
-    def split(self):
-        return "test" if self.n >= 6 else "train"
-
-    @property
-    def seconds(self):
-        """Its own, so that a report shows which file a row led to."""
-        return 0.5 + self.n / 100
-
-    @property
-    def bytes(self):
-        file = io.BytesIO()
-        soundfile.write(
-            file, sounds.song(self.n, 1)[: round(self.seconds * sounds.RATE)], sounds.RATE, format="WAV"
-        )
-        return file.getvalue()
-
-
-CLIPS = [Clip(n) for n in range(9)]
-
-
-def put(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def spelled(pattern, clip):
-    hot = ",".join(str(int(clip.label == name)) for name in NAMES)
-    return pattern.format(
-        n=clip.n + 10,
-        label=clip.label,
-        split=clip.split,
-        k=clip.n % 3,
-        fold=clip.n % 2 + 1,
-        hot=hot,
-        s=clip.seconds,
-        end=30 + clip.seconds,
-    )
-
-
-def lay_out(top, files, table="", head="", row=""):
-    texts = {}
-    for clip in CLIPS:
-        for pattern in files.split():
-            put(top / spelled(pattern, clip), clip.bytes)
-        texts.setdefault(spelled(table, clip), [head] * bool(head)).append(spelled(row, clip))
-    for name, lines in texts.items():
-        if name:
-            put(top / name, "\n".join(lines) + "\n")
-
-
-def assert_read(result, splits=False):
-    read = [
-        (round(item["seconds"], 2), item["label"], item["split"] if splits else "")
-        for item in result.report["items"]
-    ]
-    assert sorted(read) == [
-        (round(clip.seconds, 2), clip.label, clip.split if splits else "") for clip in CLIPS
-    ]
-
+from layouts import CLIPS, Clip, assert_read, lay_out, put
 
 STACKED = ",album,set,track,track\n,id,split,genre_top,genres\ntrack_id,,,,"
 COMMENTS = "# Made in May\n# clips=9, labels=3, a=1, b=2\n# YTID, start_seconds, end_seconds, positive_labels"
@@ -254,27 +182,6 @@ def test_a_tune_is_labelled_by_a_field_of_its_header(scan, tmp_path):
     assert [(row["title"], row["label"]) for row in rows] == [("Tune 0", "jig"), ("Tune 1", "reel")]
 
 
-@pytest.mark.parametrize(
-    ("head", "row"),
-    [
-        ("path,start,end,label", "{0},{1}"),
-        ("path,offset,duration,label", "{0},{2}"),
-        ("path,start_ms,end_ms,label", "{3},{4}"),
-        ("path,onset,offset,label", "{3},{4}"),
-        ("path,start_time,end_time,label", "0:{0:05.2f},0:{1:05.2f}"),
-        ("", "{0},{1}"),
-    ],
-)
-def test_rows_that_name_stretches_are_items_tied_by_their_recording(scan, tmp_path, head, row):
-    sounds.save(tmp_path / "tape.wav", sounds.song(1, 10))
-    times = [(c.n, c.n + c.seconds, c.seconds, 1000 * c.n, round(1000 * (c.n + c.seconds))) for c in CLIPS]
-    lines = [f"tape.wav,{row.format(*time)},{clip.label}\n" for time, clip in zip(times, CLIPS, strict=True)]
-    put(tmp_path / "a.csv", head + "\n" + "".join(lines))
-    result = scan(tmp_path / "a.csv")
-    assert_read(result)
-    assert {item["cohort"] for item in result.report["items"]} == {1} and "tape.wav@1-1.51" in result.items
-
-
 def test_options_settle_what_cannot_be_inferred(scan, tmp_path):
     lay_out(
         tmp_path,
@@ -289,41 +196,6 @@ def test_options_settle_what_cannot_be_inferred(scan, tmp_path):
     assert {(row["id"], row["cause"]) for row in result.findings("leak")} == {
         (n, "group") for n in ("16", "17", "18")
     }
-
-
-def test_two_likely_readings_stop_the_scan_and_name_the_way_out(run, tmp_path):
-    def refusal(*layout):
-        top = tmp_path / str(len(list(tmp_path.iterdir())))
-        for part in layout:
-            lay_out(top, *part)
-        return run("scan", top, "--out", tmp_path / "r", code=2).stderr
-
-    assert "--root" in refusal(("a/{n}.wav b/{n}.wav", "t.csv", "file,label", "{n}.wav,{label}"))
-    assert "--label-column" in refusal(
-        ("{n}.wav", "t.csv", "file,mood,instrument", "{n}.wav,m{fold},{label}")
-    )
-    rivals = [
-        ("{n}.wav", "a.csv", "file,label", "{n}.wav,{label}"),
-        ("", "b.csv", "file,label", "{n}.wav,x{fold}"),
-    ]
-    assert "name one of them" in refusal(*rivals)
-
-
-def test_a_row_whose_file_is_gone_is_not_given_a_namesake(scan, tmp_path):
-    lay_out(
-        tmp_path / "set",
-        "audio/{label}/{fold}{split}.wav",
-        "meta/a.csv",
-        "path,label",
-        "{label}/{fold}{split}.wav,{label}",
-    )
-    (tmp_path / "set/audio/bell/1train.wav").unlink()
-    assert [row["id"] for row in scan(tmp_path / "set").findings("missing")] == ["bell/1train.wav"]
-
-
-def test_a_table_of_clips_does_not_pass_for_features(run, tmp_path):
-    put(tmp_path / "set/meta/a.csv", "ytid,start_s,end_s,genre\naaa,30,40,rock\nbbb,0,10,pop\n")
-    assert "--root" in run("scan", tmp_path / "set/meta/a.csv", "--out", tmp_path / "r", code=2).stderr
 
 
 @pytest.mark.parametrize("column", ["speaker_id", "album", "uploader", "src_file"])
@@ -356,12 +228,6 @@ def test_embeddings_judge_the_labels_and_the_files_all_else(run, scan, tmp_path)
     )
 
 
-def test_a_scan_that_could_judge_nothing_is_no_clean_bill(scan, tmp_path):
-    lay_out(tmp_path, "audio/{n}.wav")
-    said = scan(tmp_path).stdout
-    assert "under 0 labels" in said and "No label was judged" in said and "No findings" not in said
-
-
 def test_a_table_is_found_among_many_annotations_and_one_that_is_not_used_is_named(scan, tmp_path):
     lay_out(tmp_path, *LAYOUTS["bare names"])
     for n in range(220):
@@ -384,15 +250,6 @@ def test_a_row_with_no_recording_is_its_score_and_a_shared_track_id_is_a_groupin
     assert items["a.abc"]["medium"] == "melody" and items["10.wav"]["groups"] == [
         {"grouping": "recording", "group": "t1"}
     ]
-
-
-def test_a_table_of_features_is_not_matched_to_files_that_happen_to_lie_nearby(scan, tmp_path):
-    lay_out(tmp_path, "other/{n}.wav other/{label}.wav")
-    lines = [f"{c.n + 10},{c.label},{c.n},{c.n % 4},{c.n % 5},{c.n % 7},{c.n * 3}\n" for c in CLIPS]
-    put(tmp_path / "own/a.csv", "id,label,a,b,c,d,e\n" + "".join(lines))
-    put(tmp_path / "own/b.csv", "name,label,a\n" + "".join(f"r{c.n},{c.label},{c.n}\n" for c in CLIPS))
-    for name in ("a.csv", "b.csv"):
-        assert {item["medium"] for item in scan(tmp_path / "own" / name).report["items"]} == {"features"}
 
 
 def test_a_json_object_may_map_files_to_labels(scan, tmp_path):
@@ -422,10 +279,18 @@ def test_a_folder_beside_its_table_is_not_read_twice_whatever_the_case_of_its_na
     assert_read(scan(tmp_path / "a.txt", tmp_path / "audio"))
 
 
-def test_stretches_in_samples_are_refused_and_not_taken_for_one_item(run, tmp_path):
-    sounds.save(tmp_path / "tape.wav", sounds.song(1))
-    put(
-        tmp_path / "tape.csv",
-        "path,start_sample,end_sample,label\ntape.wav,0,9000,a\ntape.wav,9000,18000,b\n",
-    )
-    assert "in seconds" in run("scan", tmp_path, "--out", tmp_path / "r", code=2).stderr
+def test_a_clip_takes_the_sidecar_that_has_most_of_its_name(scan, tmp_path):
+    lay_out(tmp_path, "take.{n}.wav", "take.{n}.cls", "", "{label}")
+    put(tmp_path / "take.cls", "other")
+    assert_read(scan(tmp_path))
+
+
+def test_empty_columns_after_a_header_do_not_make_its_first_rows_part_of_it(scan, tmp_path):
+    lay_out(tmp_path, "{label}.wav")
+    put(tmp_path / "a.csv", "path,label,,\nbell.wav,a,,\ndrum.wav,,,\nhorn.wav,b,,\n")
+    rows = scan(tmp_path / "a.csv").rows
+    assert [(row["id"], row["label"]) for row in rows] == [
+        ("bell.wav", "a"),
+        ("drum.wav", ""),
+        ("horn.wav", "b"),
+    ]

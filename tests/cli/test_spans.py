@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pytest
 import soundfile
+from layouts import CLIPS, assert_read, put
 from sounds import RATE, causes, encode, save, song
 
 
@@ -85,3 +86,33 @@ def test_an_export_drops_a_copied_span_only_while_its_keeper_is_unchanged(scan, 
     assert kept() == [row[0] for row in rows if row[0] != repeat["id"]]
     save(tmp_path / f"{repeat['other_id'][0]}.wav", song(99, 12))
     assert len(kept()) == len(rows)
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("path,start,end,label", "{0},{1}"),
+        ("path,offset,duration,label", "{0},{2}"),
+        ("path,start_ms,end_ms,label", "{3},{4}"),
+        ("path,onset,offset,label", "{3},{4}"),
+        ("path,start_time,end_time,label", "0:{0:05.2f},0:{1:05.2f}"),
+        ("", "{0},{1}"),
+    ],
+)
+def test_rows_that_name_stretches_are_items_tied_by_their_recording(scan, tmp_path, head, row):
+    save(tmp_path / "tape.wav", song(1, 10))
+    times = [(c.n, c.n + c.seconds, c.seconds, 1000 * c.n, round(1000 * (c.n + c.seconds))) for c in CLIPS]
+    lines = [f"tape.wav,{row.format(*time)},{clip.label}\n" for time, clip in zip(times, CLIPS, strict=True)]
+    put(tmp_path / "a.csv", head + "\n" + "".join(lines))
+    result = scan(tmp_path / "a.csv")
+    assert_read(result)
+    assert {item["cohort"] for item in result.report["items"]} == {1} and "tape.wav@1-1.51" in result.items
+
+
+def test_stretches_in_samples_are_refused_and_not_taken_for_one_item(run, tmp_path):
+    save(tmp_path / "tape.wav", song(1))
+    put(
+        tmp_path / "tape.csv",
+        "path,start_sample,end_sample,label\ntape.wav,0,9000,a\ntape.wav,9000,18000,b\n",
+    )
+    assert "in seconds" in run("scan", tmp_path, "--out", tmp_path / "r", code=2).stderr

@@ -45,3 +45,8 @@ def test_rules_are_listed_and_chosen_as_on_the_command_line(frame, tmp_path):
     report = oddnote.scan(frame, config=tmp_path / "a.toml")
     assert not report.failed and list(report.findings["kind"]) == ["mislabel"]
     assert oddnote.scan(frame, ignore="mislabel", config=tmp_path / "a.toml").failed
+
+
+def test_a_data_frame_is_not_written_as_text_under_the_name_of_another_format(frame, tmp_path):
+    with pytest.raises(oddnote.Error, match="text table"):
+        oddnote.scan(frame).export(tmp_path / "clean.parquet")

@@ -8,6 +8,7 @@
 
 #include "io/archive/index.hpp"
 #include "io/file.hpp"
+#include "io/file_status.hpp"
 #include "io/foreign.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
@@ -21,10 +22,8 @@ constexpr auto kArchiveEndings = std::to_array<std::string_view>(
 class KnownArchives {
  public:
   std::shared_ptr<const ArchiveIndex> index_of(const std::filesystem::path& file) {
-    std::error_code error;
-    const auto modified = std::filesystem::last_write_time(file, error);
-    if (error) throw Error(error.message());
-    const std::shared_ptr<Known> known = slot(file, {modified, std::filesystem::file_size(file, error)});
+    const FileStatus status = file_status(file).value_or(FileStatus());  // opening it gives the cause
+    const std::shared_ptr<Known> known = slot(file, {status.written, status.size});
     const std::lock_guard lock(known->mutex);
     if (!known->fault.empty()) throw Error(known->fault);
     if (known->index) return known->index;
@@ -44,7 +43,7 @@ class KnownArchives {
   }
 
  private:
-  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+  using Stamp = std::pair<FileStatus::Time, std::uint64_t>;
   struct Known {
     Stamp stamp;
     std::mutex mutex;
@@ -53,7 +52,7 @@ class KnownArchives {
   };
 
   std::shared_ptr<Known> slot(const std::filesystem::path& file, const Stamp& stamp) {
-    const std::string key = std::filesystem::absolute(file);
+    const std::string key = file.is_absolute() ? file.native() : std::filesystem::absolute(file).native();
     const std::lock_guard lock(mutex_);
     std::shared_ptr<Known>& known = known_[key];
     if (!known || known->stamp != stamp) {

@@ -146,9 +146,11 @@ std::size_t first_full_row(const Sample& sample) {
 
 // A data frame with levels of names is saved with a row for each level, and then one that names its index.
 std::size_t header_rows(const Sample& sample, std::size_t top) {
+  std::size_t width = sample.width(top);
+  while (width > 0 && sample.cell(top, width - 1).empty()) --width;  // spreadsheets add empty columns
   std::set<std::string_view> names;
-  for (std::size_t column = 0; column < sample.width(top); ++column) names.insert(sample.cell(top, column));
-  if (names.size() == sample.width(top)) return 1;
+  for (std::size_t column = 0; column < width; ++column) names.insert(sample.cell(top, column));
+  if (names.size() == width) return 1;
   const std::size_t end = std::min(top + kMostHeaderRows, sample.rows() - 1);
   for (std::size_t row = top + 2; row < end; ++row) {
     if (sample.filled(row) == 1 && !has_digit(sample.cell(row, 0)) && !sample.cell(row, 0).empty() &&

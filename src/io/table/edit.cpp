@@ -5,14 +5,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "io/json_text.hpp"
 #include "io/table.hpp"
-#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::io {
 namespace {
-
-std::string json_string(std::string_view text) { return nlohmann::json(escape_bytes(text)).dump(); }
 
 class Editor {
  public:

@@ -33,10 +33,11 @@ std::optional<io::Hash> hash_if_there(const Location& location) {
 }
 
 FileState file_state(const ItemResult& item, const std::optional<io::Hash>& now) {
-  if (item.file.empty()) return FileState::as_scanned;  // a table is checked as a whole
   if (!now) return FileState::gone;
-  const bool same = io::hash_of_span(*now, item.within.span).hex() == verdicts::hash_in(item.content);
-  return same || item.within.piece != 0 ? FileState::as_scanned : FileState::changed;
+  const std::string_view then = verdicts::hash_in(item.within.piece != 0 ? item.book : item.content);
+  const bool unknown = item.within.piece != 0 && item.book.empty();  // as in format 1
+  return unknown || io::hash_of_span(*now, item.within.span).hex() == then ? FileState::as_scanned
+                                                                           : FileState::changed;
 }
 
 // Follows the findings that no verdict settles, by the remedy of each one's rule.
@@ -44,16 +45,18 @@ class Flags {
  public:
   Flags(const Report& report, std::span<Decision> decisions) : report_(report) {
     for (Decision& decision : decisions) by_id_[decision.item->id] = &decision;
-    std::set<std::string_view> named;
     for (const Finding& finding : report.findings) {
-      if (const Remedy remedy = remedy_of(finding); remedy != Remedy::none && remedy != Remedy::repair_splits)
-        named.insert({finding.id, finding.other_id});
+      const Remedy remedy = remedy_of(finding);
+      if (remedy == Remedy::none || remedy == Remedy::repair_splits || unsettled(finding) == nullptr)
+        continue;
+      (remedy == Remedy::drop_copy ? copies_ : faults_).push_back(&finding);
+      for (const std::string_view id : {std::string_view(finding.id), std::string_view(finding.other_id)}) {
+        if (by_id_.contains(id)) states_[by_id_[id]->item] = FileState::as_scanned;
+      }
     }
     std::vector<const ItemResult*> items;
-    for (const std::string_view id : named) {
-      if (!by_id_.contains(id)) continue;
-      items.push_back(by_id_[id]->item);
-      states_[items.back()] = {};
+    for (const auto& [item, state] : states_) {
+      if (!item->file.empty()) items.push_back(item);  // a table is checked as a whole
     }
     std::vector<Location> locations(items.size());
     std::ranges::transform(items, locations.begin(), &ItemResult::location);
@@ -65,19 +68,17 @@ class Flags {
   }
 
   void follow(bool relabel, std::vector<std::string>& notes) {
-    for (const Finding& finding : report_.findings) {
-      const Remedy remedy = remedy_of(finding);
-      if (remedy == Remedy::none || remedy == Remedy::repair_splits || remedy == Remedy::drop_copy) continue;
-      Decision* decision = open_decision(finding);
+    for (const Finding* finding : faults_) {
+      Decision* decision = open_decision(*finding);
       if (decision == nullptr) continue;
-      if (remedy == Remedy::drop_item) decision->dropped = kind_name(finding.kind);
+      const Remedy remedy = remedy_of(*finding);
+      if (remedy == Remedy::drop_item) decision->dropped = kind_name(finding->kind);
       if (remedy == Remedy::drop_row) decision->merges_rows = true;
       if (remedy == Remedy::drop_label || remedy == Remedy::relabel)
-        follow_label(finding, relabel && remedy == Remedy::relabel, *decision);
+        follow_label(*finding, relabel && remedy == Remedy::relabel, *decision);
     }
-    for (const Finding& finding : report_.findings) {
-      if (Decision* copy = remedy_of(finding) == Remedy::drop_copy ? open_decision(finding) : nullptr)
-        follow_copy(finding, *copy);
+    for (const Finding* finding : copies_) {
+      if (Decision* copy = open_decision(*finding)) follow_copy(*finding, *copy);
     }
     const auto note = [&](const char* text, const std::set<std::string>& ids) {
       if (!ids.empty())
@@ -93,15 +94,19 @@ class Flags {
  private:
   static Remedy remedy_of(const Finding& finding) { return rule_of(finding.kind, finding.cause).remedy; }
 
-  Decision* open_decision(const Finding& finding) {
+  Decision* unsettled(const Finding& finding) const {
     const auto found = by_id_.find(finding.id);
-    if (found == by_id_.end() || !found->second->dropped.empty() || found->second->review.settles(finding))
-      return nullptr;
-    const ItemResult* item = found->second->item;
-    const bool outdated =
-        states_.at(item) == FileState::changed && (!item->content.empty() || finding.kind == Kind::missing);
-    if (outdated) changed_.insert(finding.id);
-    return outdated ? nullptr : found->second;
+    const bool open =
+        found != by_id_.end() && found->second->dropped.empty() && !found->second->review.settles(finding);
+    return open ? found->second : nullptr;
+  }
+
+  Decision* open_decision(const Finding& finding) {
+    Decision* decision = unsettled(finding);
+    if (decision == nullptr || states_.at(decision->item) != FileState::changed) return decision;
+    if (decision->item->content.empty() && finding.kind != Kind::missing) return decision;
+    changed_.insert(finding.id);
+    return nullptr;
   }
 
   // One wrong label among several costs the item that label alone.
@@ -142,7 +147,8 @@ class Flags {
 
   const Report& report_;
   std::unordered_map<std::string_view, Decision*> by_id_;
-  std::map<const ItemResult*, FileState> states_;
+  std::vector<const Finding*> faults_, copies_;          // those that no verdict settles
+  std::map<const ItemResult*, FileState> states_;        // of their items
   std::map<std::string_view, const Decision*> staying_;  // by hash, a copy that stays
   std::set<std::string> changed_, orphans_, unconfirmed_, unsure_;
 };
@@ -166,7 +172,7 @@ std::vector<Decision> decide(const Report& report, const ExportOptions& options,
     notes.push_back(fmt::format("{}: {}", listed(ids, kMostIdsInNote), reason));
 
   std::ranges::stable_sort(decisions, {}, [](const Decision& decision) { return decision.item->rows.at(0); });
-  if (options.flags) Flags(report, decisions).follow(options.relabel, notes);
+  if (options.flags || options.relabel) Flags(report, decisions).follow(options.relabel, notes);
   return decisions;
 }
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "io/archive.hpp"
 #include "io/file.hpp"
 #include "io/foreign.hpp"
-#include "io/text.hpp"
+#include "io/location.hpp"
 #include "oddnote/error.hpp"
 #include "report/export/manifest.hpp"
 #include "report/export/plan.hpp"
@@ -19,10 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string extension_in(const fs::path& file) { return io::lower(file.extension().native()); }
-char delimiter_for(const fs::path& file) { return extension_in(file) == ".tsv" ? '\t' : ','; }
+char delimiter_for(const fs::path& file) { return io::extension_of(file) == ".tsv" ? '\t' : ','; }
 bool is_delimited(const fs::path& file) {
-  return extension_in(file) == ".csv" || extension_in(file) == ".tsv";
+  return io::extension_of(file) == ".csv" || io::extension_of(file) == ".tsv";
 }
 fs::path folder_of(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file).parent_path()); }
 
@@ -30,12 +28,13 @@ fs::path folder_of(const fs::path& file) { return fs::weakly_canonical(fs::absol
 std::string cleaned_table(TablePlan& plan, const fs::path& file, std::vector<std::string>& notes) {
   move_paths(plan, folder_of(file), notes);
   const fs::path& input = plan.source->path;
-  if (io::is_workbook(input) && extension_in(file) == extension_in(input))
+  if (io::is_workbook(input) && io::extension_of(file) == io::extension_of(input))
     return io::edited_workbook(input, plan.table.rows(), plan.edits);
   std::string bytes = plan.table.edited(plan.edits);
   if (io::is_workbook(input)) return converted(io::Table(std::move(bytes)), delimiter_for(file));
   const bool tabs = plan.table.delimiter() == '\t';
-  const bool renamed = (input.empty() || is_delimited(input)) && extension_in(input) != extension_in(file);
+  const bool renamed =
+      (input.empty() || is_delimited(input)) && io::extension_of(input) != io::extension_of(file);
   if (!is_delimited(file) || !(plan.table.is_json() || (renamed && tabs != (delimiter_for(file) == '\t'))))
     return bytes;
   return converted(io::Table(std::move(bytes), plan.source->encoding), delimiter_for(file));
@@ -50,12 +49,6 @@ bool writes_tables(const Report& report, const fs::path& file, const ExportOptio
   if (report.source.parts.size() > 1) return !is_delimited(file);
   const auto has_split = [](const ItemResult& item) { return !item.split.empty(); };
   return source.split_column || !options.repair_splits || std::ranges::none_of(report.items, has_split);
-}
-
-void refuse_false_name(const fs::path& file, std::string_view bytes) {
-  if (!io::is_archive(file) && (!io::is_workbook(file) || bytes.starts_with("PK\3\4"))) return;
-  throw Error(fmt::format("this export is a text table, and cannot be {}; name a .csv or .tsv file",
-                          file.filename().string()));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "dataset/column_names.hpp"
 #include "dataset/label_cells.hpp"
 #include "io/cell_list.hpp"
 #include "io/text.hpp"
@@ -15,9 +16,7 @@ namespace {
 // Under a name like `target`, this share of the rows may differ: they are the very errors to be mended.
 constexpr double kMostExceptions = 0.1;
 
-bool mentions(const std::string& name, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != name.npos; });
-}
+using dataset::mentions;
 
 // In a small collection, each label may happen to have one rate or one licence. Those are facts about the
 // item.

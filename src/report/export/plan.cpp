@@ -4,26 +4,27 @@
 
 #include <algorithm>
 
-#include "io/file.hpp"
-#include "io/foreign.hpp"
-#include "io/hash.hpp"
+#include "dataset/readers.hpp"
 #include "oddnote/error.hpp"
 #include "report/export/split_repair.hpp"
 
 namespace oddnote::report {
 namespace {
 
-TablePlan table_as_scanned(const Source& source, std::span<const Decision* const> rows) {
-  const auto refuse = [&] {
-    return Error(fmt::format("{} has changed or gone since the scan; scan it again", source.path.string()));
-  };
-  if (!source.table && !std::filesystem::exists(source.path)) throw refuse();
-  const bool foreign = io::is_foreign_table(source.path);
-  std::string bytes = source.table ? *source.table
-                      : foreign    ? io::foreign_table(source.path)
-                                   : io::read_file(source.path, io::Table::kMaxBytes);
-  if (!source.table && io::hash_bytes(bytes).hex() != source.table_hash) throw refuse();
-  TablePlan plan{&source, io::Table(std::move(bytes), foreign ? "" : source.encoding)};
+io::Table table_as_scanned(const Source& source) {
+  if (source.table) return io::Table(*source.table, source.encoding);
+  try {
+    dataset::InputTable table = dataset::open_table({source.path}, source.encoding);
+    if (table.hash == source.table_hash) return table;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} has changed or gone since the scan, or cannot be read: {}",
+                            source.path.string(), error.what()));
+  }
+  throw Error(fmt::format("{} has changed since the scan; scan it again", source.path.string()));
+}
+
+TablePlan table_plan(const Source& source, std::span<const Decision* const> rows) {
+  TablePlan plan{&source, table_as_scanned(source)};
   if (plan.table.rows() != rows.size())
     throw Error(fmt::format("{} has {} rows, and the report has {}; scan it again", source.path.string(),
                             plan.table.rows(), rows.size()));
@@ -48,7 +49,7 @@ std::vector<TablePlan> tables_of(const Source& source, std::span<const Decision>
     const std::size_t end =
         std::min(rows.size(), i + 1 < parts.size() ? parts[i + 1].first_row : rows.size());
     tables.push_back(
-        table_as_scanned(parts[i], std::span(rows).first(end).subspan(std::min(end, parts[i].first_row))));
+        table_plan(parts[i], std::span(rows).first(end).subspan(std::min(end, parts[i].first_row))));
   }
   return tables;
 }

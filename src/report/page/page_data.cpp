@@ -21,14 +21,9 @@ using PageJson = nlohmann::json;
 
 constexpr std::size_t kEmbeddedSymbols = 150'000;  // about a megabyte of page
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-}
-
 // Names may hold any bytes. Escaped as in the CSV files, they still join when a verdict comes back.
 void escape_strings(PageJson& value) {
-  if (auto* text = value.get_ptr<std::string*>(); text != nullptr && !is_ascii(*text))
-    *text = io::escape_bytes(*text);
+  if (auto* text = value.get_ptr<std::string*>(); text != nullptr) *text = io::escape_bytes(*text);
   if (value.is_structured())
     for (PageJson& element : value) escape_strings(element);
 }
@@ -76,7 +71,8 @@ std::string common_root(const Report& report) {
 // `true` stands for the usual case, that the id is the path below the root.
 PageJson file_cell(const ItemResult& item, const std::string& root) {
   if (item.file.empty() || !item.within.member.empty()) return nullptr;
-  if (is_ascii(item.id) && item.file.native() == root + item.id) return true;
+  const bool ascii = std::ranges::all_of(item.id, [](unsigned char c) { return c < 0x80; });
+  if (ascii && item.file.native() == root + item.id) return true;
   return file_url(item.file.native());
 }
 
@@ -182,7 +178,8 @@ PageJson embedded_evidence(const Report& report) {
 
 std::string page_data(const Report& report, std::string_view stamp) {
   const bool served = !stamp.empty();
-  std::vector<std::string_view> skipped = {"file", "rows", "signature", "filed", "key_shift", "cohort"};
+  std::vector<std::string_view> skipped = {"file",      "rows",   "signature", "filed",
+                                           "key_shift", "cohort", "book"};
   if (served) skipped.emplace_back("content");
   const std::array<std::string, 1> all = {"all"};
   return fmt::format(R"({{"stamp":"{}","name":{},"rules":{},"report":{},"embedded":{}}})", stamp,

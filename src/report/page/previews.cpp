@@ -7,12 +7,12 @@
 #include "core/parallel.hpp"
 #include "io/location.hpp"
 #include "io/reading_order.hpp"
-#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::report {
 namespace {
 
+constexpr std::size_t kExamplesPerLabel = 2;  // typical clips that the page offers
 constexpr double kExcerptSeconds = 8;
 constexpr double kLeadInSeconds = 2;  // heard before a marked span
 // A preview costs about as much as summarising a clip, so a larger scan can afford more of them.
@@ -75,9 +75,8 @@ class PreviewPlan {
   void add(const ItemResult& item, Span excerpt) {
     if (!taken_.insert(item.id).second) return;
     excerpts_.emplace_back(&item, excerpt);
-    const bool playable =
-        item.within.member.empty() &&
-        std::ranges::count(kPlayableExtensions, io::lower(item.file.extension().string())) > 0;
+    const bool playable = item.within.member.empty() &&
+                          std::ranges::count(kPlayableExtensions, io::extension_of(item.file)) > 0;
     budget_ -= playable ? kPlayableCharge : 1;
   }
 

@@ -7,9 +7,6 @@
 
 namespace oddnote::report {
 
-/// Typical clips that the page offers for each label.
-inline constexpr std::size_t kExamplesPerLabel = 2;
-
 struct ItemPreview {
   const ItemResult* item = nullptr;
   audio::Preview preview;

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "scan/rules/rules.hpp"
+
 namespace oddnote::scanning {
 
 std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings,
                                          const Options& options) {
   std::vector<Finding> findings = repeat_findings(analysis, standings, options);
-  for (const auto rule : {version_findings, leak_findings, spelling_findings})
-    std::ranges::move(rule(analysis), std::back_inserter(findings));
+  for (const auto rule : kCollectionRules) std::ranges::move(rule(analysis), std::back_inserter(findings));
   return findings;
 }
 
@@ -39,7 +40,8 @@ ItemResult ItemResults::operator()(std::size_t entry, const std::string& label) 
           .content = own.identity,
           .signature = item.signature,
           .seconds = own.content.clip ? own.content.clip->info.seconds : 0,
-          .sequence = own.content.has_sequence() ? std::optional(own.content.sequence) : std::nullopt};
+          .sequence = own.content.has_sequence() ? std::optional(own.content.sequence) : std::nullopt,
+          .book = own.content.book};
 }
 
 }  // namespace oddnote::scanning

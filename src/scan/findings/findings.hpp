@@ -40,18 +40,12 @@ struct Standing {
   double score = 0;  ///< the worst over its labels
 };
 
-/// The findings of the functions below. `standings` has one for each entry.
+/// The repeats, and the findings of each file in scan/rules. `standings` has one for each entry.
 std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings,
                                          const Options& options);
 
 /// One for each copy. The standings help to choose the copy to keep.
 std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const Standing> standings,
                                      const Options& options);
-/// One for each link that a family needs, unless the labels say as much.
-std::vector<Finding> version_findings(const Analysis& analysis);
-/// One for each item whose group lies mainly in another split.
-std::vector<Finding> leak_findings(const Analysis& analysis);
-/// One for each label that looks like another spelling of a commoner one.
-std::vector<Finding> spelling_findings(const Analysis& analysis);
 
 }  // namespace oddnote::scanning

@@ -7,6 +7,7 @@
 
 #include "core/wording.hpp"
 #include "io/hash.hpp"
+#include "io/location.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 #include "scan/load/file_type.hpp"
@@ -52,7 +53,7 @@ std::vector<Finding> unlisted_findings(const Dataset& dataset, std::span<const L
   std::set<std::string> extensions;
   std::set<FileType> types;
   for (const LoadedItem& loaded : items) {
-    if (extensions.insert(extension_of(loaded.item.file)).second)
+    if (extensions.insert(io::extension_of(loaded.item.file)).second)
       types.insert(type_by_name(loaded.item.file, false));
   }
   types.erase(FileType::other);
@@ -60,7 +61,7 @@ std::vector<Finding> unlisted_findings(const Dataset& dataset, std::span<const L
   const auto top = source.table_hash.empty() ? source.path : source.path.parent_path();
   std::vector<Finding> findings;
   for (const auto& file : dataset.unlisted) {
-    const bool alike = extensions.contains(extension_of(file)) ||
+    const bool alike = extensions.contains(io::extension_of(file)) ||
                        (!has_general_extension(file) && types.contains(type_by_name(file, false)));
     if (!alike || file == source.path || std::ranges::count(source.parts, file, &Source::path) > 0) continue;
     findings.push_back({.kind = Kind::unlisted,
@@ -117,19 +118,21 @@ Finding finding_on(const Item& item, std::span<const std::string> labels, Kind k
           .reason = sentence(std::move(reason))};
 }
 
-Content refused(std::string cause, std::string reason, std::string hash) {
-  return {.hash = std::move(hash), .refusal = std::move(cause), .flaw = std::move(reason)};
+Content refused(Kind kind, std::string_view cause, std::string reason, std::string hash) {
+  return {.hash = std::move(hash), .refusal = &rule_of(kind, cause), .flaw = std::move(reason)};
 }
 
 Content piece_content(notation::Piece piece, std::string hash, std::span<const std::string> vocabulary) {
-  Content content = !piece.error.empty() ? refused("notation", piece.error, std::move(hash))
-                    : piece.sequence.symbols.empty() && !piece.sketch
-                        ? refused("empty", "its sequence is empty", std::move(hash))
-                        : Content{.hash = std::move(hash)};
+  Content content{.hash = std::move(hash)};
+  if (!piece.error.empty()) {
+    content = refused(Kind::unreadable, "notation", piece.error, content.hash);
+  } else if (piece.sequence.symbols.empty() && !piece.sketch) {
+    content = refused(Kind::unreadable, "empty", "its sequence is empty", content.hash);
+  }
   for (const auto& note : piece.notes)
     content.remarks.append(content.remarks.empty() ? "" : "; ").append(note);
   content.title = std::move(piece.title);
-  if (!content.refusal.empty()) return content;
+  if (content.refusal != nullptr) return content;
   content.sequence = std::move(piece.sequence);
   content.score = std::move(piece.sketch);
   content.fault = std::move(piece.fault);
@@ -153,10 +156,9 @@ Contents read_contents(Dataset dataset, const Options& options, std::vector<Item
     throw Error(fmt::format("{}: the folder holds no audio or notation files", dataset.name));
   Remarks remarks{unlisted_findings(dataset, contents.items), std::move(dataset.notes)};
   for (const auto& [item, rows, upload, content] : contents.items) {
-    if (content.refusal.empty()) continue;
-    const Kind kind =
-        content.refusal == "no-file" || content.refusal == "ambiguous" ? Kind::missing : Kind::unreadable;
-    remarks.findings.push_back(finding_on(item, item.labels, kind, content.refusal, content.flaw));
+    if (const Rule* rule = content.refusal)
+      remarks.findings.push_back(
+          finding_on(item, item.labels, rule->kind, std::string(rule->cause), content.flaw));
   }
   remarks.add(std::move(contents.remarks));
   contents.remarks = std::move(remarks);

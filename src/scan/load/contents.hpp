@@ -9,16 +9,18 @@
 #include "notation/notation.hpp"
 #include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
+#include "oddnote/rule.hpp"
 
 namespace oddnote::scanning {
 
 struct Content {
   Medium medium = Medium::none;
   std::string hash;
-  std::string refusal;  ///< the cause of its `unreadable` or `missing` finding, if it has no content
-  std::string flaw;     ///< why it cannot be judged, if it cannot
-  std::string remarks;  ///< what its reader skipped or assumed
+  const Rule* refusal = nullptr;  ///< of the kind `unreadable` or `missing`, if it has no content
+  std::string flaw;               ///< why it cannot be judged, if it cannot
+  std::string remarks;            ///< what its reader skipped or assumed
   std::string title;
+  std::string book;  ///< as `ItemResult::book`
 
   std::size_t feature_row = 0;  ///< in `Features::rows`, if it has features
   Sequence sequence;

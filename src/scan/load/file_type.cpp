@@ -5,7 +5,6 @@
 
 #include "audio/stream.hpp"
 #include "io/location.hpp"
-#include "io/text.hpp"
 #include "notation/notation.hpp"
 #include "oddnote/error.hpp"
 
@@ -18,10 +17,8 @@ bool is_one_of(std::string_view extension, std::initializer_list<std::string_vie
 
 }  // namespace
 
-std::string extension_of(const std::filesystem::path& file) { return io::lower(file.extension().native()); }
-
 FileType type_by_name(const std::filesystem::path& file, bool versions) {
-  const std::string extension = extension_of(file);
+  const std::string extension = io::extension_of(file);
   if (is_one_of(extension, {".wav", ".wave", ".w64", ".rf64", ".au",  ".snd", ".aif",  ".aiff", ".aifc",
                             ".caf", ".flac", ".mp3", ".mp2",  ".ogg", ".oga", ".opus", ".m4a",  ".m4b",
                             ".mp4", ".aac",  ".wma", ".wv",   ".ape", ".mka", ".webm"})) {
@@ -50,7 +47,7 @@ bool starts_as_audio(const Location& location) {
 }
 
 bool has_general_extension(const std::filesystem::path& file) {
-  return is_one_of(extension_of(file), {".txt", ".xml", ".json", ".lab", ".csv", ".tsv", ".npy"});
+  return is_one_of(io::extension_of(file), {".txt", ".xml", ".json", ".lab", ".csv", ".tsv", ".npy"});
 }
 
 std::string first_bytes(const Location& location) {

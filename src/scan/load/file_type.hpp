@@ -10,9 +10,6 @@ namespace oddnote::scanning {
 
 enum class FileType : std::uint8_t { other, audio, notation, chroma };
 
-/// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& file);
-
 /// What the name promises. Tables count as chroma only among `versions`.
 FileType type_by_name(const std::filesystem::path& file, bool versions);
 

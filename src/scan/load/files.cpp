@@ -12,7 +12,6 @@
 #include "core/wording.hpp"
 #include "dataset/chroma.hpp"
 #include "dataset/label_sources.hpp"
-#include "dataset/row_files.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
 #include "io/reading_order.hpp"
@@ -27,8 +26,7 @@ namespace {
 // What the first look at a file gave. Audio is decoded afterwards, all of it together.
 struct Opened {
   FileType type = FileType::other;
-  std::string refusal;
-  std::string error;
+  std::optional<Content> refusal;
   std::string hash;
   std::vector<notation::Piece> pieces;
   std::shared_ptr<const Chromagram> chromagram;
@@ -46,29 +44,27 @@ Opened read_pieces(const Location& location, FileType type, const Options& optio
       opened.pieces = {{audio::chords_from_chroma(chroma.frames, chroma.seconds)}};
       return opened;
     }
-    opened.pieces = notation::read_notation(std::move(bytes), extension_of(location.name()),
+    opened.pieces = notation::read_notation(std::move(bytes), io::extension_of(location.name()),
                                             {.play_repeats = options.play_repeats,
                                              .track = options.track,
                                              .encoding = options.table.encoding,
                                              .keep = keep});
   } catch (const Error& error) {
     if (starts_as_audio(location)) return {FileType::audio};
-    opened.refusal = "notation";
-    opened.error = error.what();
+    opened.refusal = refused(Kind::unreadable, "notation", error.what(), opened.hash);
   }
   return opened;
 }
 
 Opened open_item(const Item& item, const Options& options, notation::Keep keep) {
-  if (!item.fault.empty())
-    return {.refusal = item.fault.starts_with(dataset::kSeveralFiles) ? "ambiguous" : "bad-row",
-            .error = item.fault};
+  if (item.ambiguous) return {.refusal = refused(Kind::missing, "ambiguous", item.fault)};
+  if (!item.fault.empty()) return {.refusal = refused(Kind::unreadable, "bad-row", item.fault)};
   if (std::error_code error; !io::exists(item.location())) {
-    if (std::filesystem::exists(item.file, error))
-      return {.refusal = "no-file", .error = "the archive has no such member"};
-    const bool link = std::filesystem::is_symlink(item.file, error);
-    return {.refusal = "no-file",
-            .error = link ? "it is a link to a file that is not there" : "there is no such file"};
+    const char* why = std::filesystem::exists(item.file, error) ? "the archive has no such member"
+                      : std::filesystem::is_symlink(item.file, error)
+                          ? "it is a link to a file that is not there"
+                          : "there is no such file";
+    return {.refusal = refused(Kind::missing, "no-file", why)};
   }
   const FileType type = type_of(item.location(), options.versions);
   if (type == FileType::other || type == FileType::audio)
@@ -80,7 +76,7 @@ Opened open_item(const Item& item, const Options& options, notation::Keep keep) 
 Content clip_content(audio::ClipSummary summary, std::size_t row, Matrix& features, const Options& options) {
   if (!summary.error.empty()) {
     const bool recording_is_sound = summary.info.sample_rate > 0;
-    return refused(recording_is_sound ? "span" : "audio", std::move(summary.error),
+    return refused(Kind::unreadable, recording_is_sound ? "span" : "audio", std::move(summary.error),
                    std::move(summary.content));
   }
   if (row < features.rows) std::ranges::copy(std::exchange(summary.features, {}), features.row(row).begin());
@@ -111,6 +107,7 @@ void add_pieces(const LoadedItem& file, Opened& opened, const TableOptions& opti
     items.push_back({std::move(item), file.rows, file.upload,
                      piece_content(std::move(opened.pieces[i]), several ? "" : opened.hash, {})});
     items.back().content.chromagram = opened.chromagram;
+    if (several) items.back().content.book = opened.hash;
   }
 }
 
@@ -120,7 +117,7 @@ std::set<std::string> stray_extensions(const std::vector<LoadedItem>& files,
   std::map<std::string, int> balance;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const auto name = files[i].item.location().name();
-    if (has_general_extension(name)) balance[extension_of(name)] += opened[i].error.empty() ? 1 : -1;
+    if (has_general_extension(name)) balance[io::extension_of(name)] += opened[i].refusal ? -1 : 1;
   }
   std::set<std::string> strays;
   for (const auto& [extension, lead] : balance) {
@@ -147,7 +144,7 @@ void use_embeddings(Features embeddings, Contents& contents) {
   contents.features = std::move(embeddings);
   for (LoadedItem& loaded : contents.items) {
     Content& content = loaded.content;
-    if (!content.refusal.empty()) continue;
+    if (content.refusal != nullptr) continue;
     if (loaded.upload) throw Error("a new file has no row among the embeddings");
     content.medium = content.clip ? Medium::audio : Medium::features;
     content.feature_row = loaded.rows[0] - 1;
@@ -184,12 +181,12 @@ Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddin
       file.content = clip_content(std::move(clips.summaries[clip]), clip, contents.features.rows, options);
       contents.items.push_back(std::move(file));
       ++clip;
-    } else if (opened[i].error.empty()) {
+    } else if (!opened[i].refusal) {
       add_pieces(file, opened[i], options.table, contents.items);
-    } else if (!file.upload && strays.contains(extension_of(file.item.location().name()))) {
+    } else if (!file.upload && strays.contains(io::extension_of(file.item.location().name()))) {
       skipped.push_back(file.item.id);
     } else {
-      file.content = refused(opened[i].refusal, opened[i].error, opened[i].hash);
+      file.content = std::move(*opened[i].refusal);
       contents.items.push_back(std::move(file));
     }
   }

@@ -9,6 +9,7 @@
 #include "core/wording.hpp"
 #include "dataset/splits.hpp"
 #include "io/hash.hpp"
+#include "io/location.hpp"
 #include "scan/load/readers.hpp"
 
 namespace oddnote::scanning {
@@ -46,7 +47,7 @@ Contents with_unique_ids(Contents contents) {
       LoadedItem& loaded = items[i];
       rows.push_back(std::to_string(loaded.rows[0]));
       const auto [first, is_new] =
-          distinct.try_emplace({loaded.item.location().name().lexically_normal(), loaded.content.hash}, i);
+          distinct.try_emplace({io::normal_name(loaded.item.location()), loaded.content.hash}, i);
       if (!is_new) {
         merge_rows(items[first->second], loaded, contents.remarks.findings);
         loaded.rows.clear();

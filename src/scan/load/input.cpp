@@ -9,7 +9,6 @@
 #include "dataset/label_sources.hpp"
 #include "dataset/npy.hpp"
 #include "dataset/readers.hpp"
-#include "io/archive.hpp"
 #include "io/file.hpp"
 #include "io/foreign.hpp"
 #include "io/location.hpp"
@@ -25,6 +24,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool reads_as_notation(const Location& location, std::string_view extension) {
+  try {
+    return !notation::read_notation(io::read_all(*io::open(location), notation::kMaxBytes), extension, {})
+                .empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 class KnownFormats final : public dataset::Formats {
  public:
   explicit KnownFormats(const Options& options) : versions_(options.versions), headers_(options.cache) {}
@@ -39,16 +47,10 @@ class KnownFormats final : public dataset::Formats {
   }
 
   bool holds_music(const Location& location) const override {
-    if (type_by_name(location.name(), versions_) != FileType::notation ||
-        !has_general_extension(location.name()))
-      return type_of(location, versions_) != FileType::other;
-    try {
-      return !notation::read_notation(io::read_all(*io::open(location), notation::kMaxBytes),
-                                      extension_of(location.name()), {})
-                  .empty();
-    } catch (const Error&) {
-      return false;
-    }
+    const fs::path name = location.name();
+    if (type_by_name(name, versions_) == FileType::notation && has_general_extension(name))
+      return reads_as_notation(location, io::extension_of(name));
+    return type_of(location, versions_) != FileType::other;
   }
 
   dataset::Header header(const Location& location) const override {
@@ -75,10 +77,10 @@ Dataset fasta_dataset(const fs::path& file) {
   for (const auto& record : fasta.records) {
     Item& item = dataset.items.emplace_back(Item{.id = record.id});
     if (!record.label.empty()) item.labels = {record.label};
-    if (!record.label.empty()) dataset::explain(dataset, "Labels", "the headers of the records");
     dataset.sequences.push_back(fasta.sequence(record));
     if (aligned) dataset.aligned.push_back(record.row);
   }
+  if (dataset::has_labels(dataset)) dataset::explain(dataset, Aspect::labels, "the headers of the records");
   return dataset;
 }
 
@@ -86,40 +88,33 @@ Dataset one_file_dataset(const fs::path& file) {
   return {.items = {Item{.id = file.filename(), .file = file}}};
 }
 
-bool reads_as_notation(const fs::path& file, std::string_view extension) {
-  try {
-    return !notation::read_notation(io::read_file(file, notation::kMaxBytes), extension, {}).empty();
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 // A `.txt` file may be a table or a chord sheet. Only a table names files, or says what its columns are.
 Dataset text_dataset(const fs::path& file, const Options& options, const KnownFormats& formats) {
   try {
-    Dataset table = dataset::read_table(file, options.table, formats);
-    const bool named = table.source.label_column && !table.feature_names.empty() &&
-                       !table.feature_names[0].starts_with("column ");
-    if (table.form != Dataset::Form::features || named || table.features.columns > 2) return table;
+    const dataset::InputTable table = dataset::open_table({file}, options.table.encoding);
+    Dataset rows = dataset::table_dataset(table, options.table, formats);
+    const bool named = table.has_header() && rows.source.label_column && rows.features.columns > 0;
+    if (rows.form != Dataset::Form::features || named || rows.features.columns > 2) return rows;
   } catch (const Error&) {
-    if (!reads_as_notation(file, ".txt")) throw;
+    if (!reads_as_notation({file}, ".txt")) throw;
   }
   return one_file_dataset(file);
 }
 
 Dataset file_dataset(const fs::path& input, const Options& options, const KnownFormats& formats) {
-  const std::string start = first_bytes({input}), extension = extension_of(input);
+  const std::string start = first_bytes({input}), extension = io::extension_of(input);
   if (start.starts_with(dataset::kNpyMagic)) return dataset::read_matrix(input, options.table);
-  if (extension == ".csv" || extension == ".tsv" || extension == ".jsonl" ||
+  const bool named_as_table =
+      extension == ".csv" || extension == ".tsv" || extension == ".jsonl" || io::is_foreign_table(input) ||
       (extension == ".json" &&
-       !(notation::looks_like_notation(start) && reads_as_notation(input, ".jams"))) ||
-      io::is_foreign_table(input))
-    return dataset::read_table(input, options.table, formats);
-  if (notation::has_fasta_extension(extension) || notation::looks_like_fasta(start))
-    return fasta_dataset(input);
-  if (extension == ".txt" || extension == ".tab") return text_dataset(input, options, formats);
-  return type_of({input}, false) == FileType::other ? dataset::read_table(input, options.table, formats)
-                                                    : one_file_dataset(input);
+       !(notation::looks_like_notation(start) && reads_as_notation({input}, ".jams")));
+  if (!named_as_table) {
+    if (notation::has_fasta_extension(extension) || notation::looks_like_fasta(start))
+      return fasta_dataset(input);
+    if (extension == ".txt" || extension == ".tab") return text_dataset(input, options, formats);
+    if (type_of({input}, false) != FileType::other) return one_file_dataset(input);
+  }
+  return dataset::table_dataset(dataset::open_table({input}, options.table.encoding), options.table, formats);
 }
 
 // Links among the folders are resolved, so that `..` in a manifest means what the system makes of it.
@@ -147,7 +142,8 @@ Dataset completed(Dataset dataset, std::vector<fs::path> tops, const Options& op
   if (!options.table.root.empty()) tops.insert(tops.begin(), fs::weakly_canonical(options.table.root));
   dataset::label_as_told(dataset, tops, options.table, formats);
   if (!options.table.embeddings.empty()) dataset::add_embeddings(options.table, dataset);
-  dataset::complete_account(dataset);
+  if (std::ranges::count(dataset.origins, Aspect::labels, &Origin::aspect) == 0)
+    dataset::explain_absence(dataset, Aspect::labels, "--label-column or --label-from names them");
   return dataset;
 }
 
@@ -155,7 +151,7 @@ Dataset completed(Dataset dataset, std::vector<fs::path> tops, const Options& op
 void leave_to_tables(std::vector<Dataset>& parts) {
   std::unordered_set<std::string> named;
   for (const Dataset& part : std::span(parts).first(parts.size() - 1)) {
-    for (const Item& item : part.items) named.insert(item.location().name().lexically_normal());
+    for (const Item& item : part.items) named.insert(io::normal_name(item.location()));
   }
   std::erase_if(parts.back().items, [&](const Item& item) { return named.contains(item.location().name()); });
   if (parts.back().items.empty()) parts.pop_back();
@@ -169,7 +165,7 @@ Dataset read_inputs(std::span<const fs::path> inputs, const Options& options) {
     const fs::path path = real_input(input);
     if (std::ranges::count(all, path) > 0) continue;
     all.push_back(path);
-    const bool has_files = fs::is_directory(path) || (io::is_archive(path) && !io::is_foreign_table(path));
+    const bool has_files = fs::is_directory(path) || dataset::is_packed(path);
     tops.push_back(has_files ? path : path.parent_path());
     if (has_files) {
       listed.push_back(path);
@@ -199,7 +195,7 @@ Dataset parse_table(std::string bytes, const std::filesystem::path& folder, cons
   const scanning::KnownFormats formats(options);
   const auto kept = std::make_shared<const std::string>(bytes);
   const auto top = std::filesystem::weakly_canonical(std::filesystem::absolute(folder / ""));
-  Dataset dataset = dataset::table_dataset(io::Table(std::move(bytes), options.table.encoding), {{}, top},
+  Dataset dataset = dataset::table_dataset({io::Table(std::move(bytes), options.table.encoding), {}, top},
                                            options.table, formats);
   dataset.source.table = kept;
   return scanning::completed(std::move(dataset), {top}, options, formats);

@@ -1,10 +1,11 @@
+// A finding for each item whose group lies mainly in another split.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "dataset/splits.hpp"
-#include "scan/findings/findings.hpp"
+#include "scan/rules/rules.hpp"
 
 namespace oddnote::scanning {
 namespace {

@@ -1,3 +1,4 @@
+// A finding for each link that a family needs, unless the labels say as much.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/wording.hpp"
-#include "scan/findings/findings.hpp"
+#include "scan/rules/rules.hpp"
 
 namespace oddnote::scanning {
 namespace {

@@ -1,3 +1,4 @@
+// A finding for each label that looks like another spelling of a commoner one.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 
 #include "core/wording.hpp"
 #include "io/text.hpp"
-#include "scan/findings/findings.hpp"
+#include "scan/rules/rules.hpp"
 
 namespace oddnote::scanning {
 namespace {

@@ -1,0 +1,88 @@
+// The fields of each record in report.json, listed once for reading and writing.
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <string>
+#include <type_traits>
+
+#include "oddnote/report.hpp"
+
+namespace oddnote::report {
+
+inline constexpr int kReportFormat = 2;
+/// Any other field is left out where it holds its default.
+inline constexpr bool kAlways = true;
+
+template <class T, class Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+template <class T>
+concept Text = Is<T, std::string> || Is<T, std::filesystem::path>;
+template <class T>
+concept Optional = Is<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = !Text<T> && std::ranges::range<T>;
+
+// clang-format off
+void each_field(Is<ItemResult> auto& r, const auto& field) {
+  field("id", r.id, kAlways), field("label", r.label, kAlways), field("score", r.score, kAlways);
+  field("flagged", r.flagged, kAlways), field("suggested_label", r.suggested_label, kAlways);
+  field("note", r.note), field("remarks", r.remarks), field("medium", r.medium), field("filed", r.filed);
+  field("groups", r.groups), field("family", r.family), field("within", r.within), field("title", r.title);
+  field("signature", r.signature), field("split", r.split), field("artist", r.artist), field("rows", r.rows);
+  field("cohort", r.cohort), field("file", r.file), field("content", r.content), field("book", r.book);
+  field("seconds", r.seconds), field("key_shift", r.key_shift), field("rank", r.rank);
+  field("position", r.position);
+}
+
+void each_field(Is<Finding> auto& r, const auto& field) {
+  field("id", r.id, kAlways), field("kind", r.kind, kAlways), field("other_id", r.other_id, kAlways);
+  field("reason", r.reason, kAlways), field("evidence", r.evidence, kAlways), field("cause", r.cause, kAlways);
+  field("label", r.label), field("other_label", r.other_label), field("score", r.score, kAlways);
+  field("span", r.span), field("offset", r.offset), field("related", r.related);
+  field("suggestions", r.suggestions);
+}
+
+void each_field(Is<LabelResult> auto& r, const auto& field) {
+  field("label", r.label, kAlways), field("medium", r.medium), field("items", r.items, kAlways);
+  field("flagged", r.flagged, kAlways), field("equal_sequences", r.equal_sequences);
+  field("typical", r.typical), field("confused_with", r.confused_with);
+}
+
+void each_field(Is<Verdict> auto& r, const auto& field) {
+  field("id", r.id, kAlways), field("label", r.label), field("verdict", r.action, kAlways);
+  field("new_label", r.new_label), field("kinds", r.kinds), field("content", r.content);
+  field("time", r.time), field("seen", r.seen);
+}
+
+void each_field(Is<Source> auto& r, const auto& field) {
+  field("path", r.path), field("table_hash", r.table_hash), field("path_column", r.path_column);
+  field("label_column", r.label_column), field("id_column", r.id_column);
+  field("split_column", r.split_column), field("label_separator", r.label_separator);
+  field("indicator_columns", r.indicator_columns), field("group_columns", r.group_columns);
+  field("labels_run_on", r.labels_run_on), field("encoding", r.encoding), field("inputs", r.inputs);
+  field("parts", r.parts), field("first_row", r.first_row), field("also_read", r.also_read);
+}
+
+void each_field(Is<Within> auto& r, const auto& field) {
+  field("member", r.member), field("span", r.span), field("piece", r.piece);
+}
+
+void each_field(Is<Span> auto& r, const auto& field) {
+  field("start", r.start, kAlways), field("end", r.end, kAlways);
+}
+
+void each_field(Is<Membership> auto& r, const auto& field) {
+  field("grouping", r.grouping, kAlways), field("group", r.group, kAlways);
+}
+
+void each_field(Is<Related> auto& r, const auto& field) {
+  field("id", r.id, kAlways), field("label", r.label, kAlways), field("similarity", r.similarity, kAlways);
+}
+
+void each_field(Is<Suggestion> auto& r, const auto& field) {
+  field("label", r.label, kAlways), field("probability", r.probability, kAlways);
+}
+// clang-format on
+
+}  // namespace oddnote::report

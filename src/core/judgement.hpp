@@ -41,7 +41,7 @@ struct Judgement {
   std::optional<double> score;  ///< higher is worse; under `auto`, the probability that the claim is wrong
   std::string unjudged;         ///< why there is no score, such as "its label has fewer than 3 items"
   bool flagged = false;
-  bool tentative = false;   ///< flagged below the cut, to fill a short list: worth a look, but likelier right
+  bool tentative = false;   ///< flagged to fill a short list, or on a guess: worth a look, but not to act on
   bool fits_other = false;  ///< a mislabel rather than an outlier, should it be flagged
   std::vector<LabelShare> suggestions;  ///< up to three other labels, best first
   double typicality = 0;                ///< ranks the claims of one label: higher is more typical

@@ -127,9 +127,10 @@ constexpr auto kRules = std::to_array<Rule>({
    "It lies between two labels, or shows a side of its label that few others do.",
    "Compare it with the examples of both labels; then relabel or keep it."},
   {Kind::mislabel, "possible", note, none, "It may fit another label",
-   "Few labels are probably wrong, and this is among the likeliest of the rest.",
-   "More often than not: see its score.",
-   "Review these and scan again: the verdicts tell whether the list should go deeper."},
+   "Few labels are probably wrong, and this is among the likeliest of the rest. Or it is wrong only if the "
+   "labels were chosen by ear, which their uneven sizes suggest and only verdicts can show.",
+   "Often: see its score.",
+   "Review these and scan again: the verdicts tell whether the list should go deeper, and what is firm."},
 
   {Kind::outlier, "fits-none", error, drop_label, "It fits no label",
    "It is unlike the rest of its label, and no other suits it.",

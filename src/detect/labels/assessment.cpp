@@ -24,6 +24,10 @@ constexpr double kLongestShortlist = 40.0;
 constexpr double kFindingRoom = 2.0;  // places that a firm finding takes: the more of those, the less need
 constexpr double kShortlistCut = 0.18;
 
+// A flag is firm if this share of the cut is reached without guessing that the labels were chosen by ear. It
+// is under 1 so that a trace of that guess demotes nothing.
+constexpr double kCautiousShare = 0.9;
+
 // A faint batch is passed over: it would fill the list with one doubt.
 void fill_shortlist(const Examples& examples, const Matrix& posterior, std::span<const Signal> signals,
                     std::span<Judgement> claims) {
@@ -183,6 +187,9 @@ void Assessment::deliver(std::span<const Batch> batches, const JudgeOptions& opt
         judgement_of(e, average.posterior.row(e), others[e], batch_of[e]);
     judgement.flagged = !examples.confirmed(e) && judgement.score >= cut;
     judgement.fits_other = judgement.fits_other || others[e].batch >= cut;
+    judgement.tentative = judgement.flagged && !judgement.suggestions.empty() &&
+                          others[e].combined(average.cautious[e]) < kCautiousShare * cut;
+    judgement.fits_other = judgement.fits_other || judgement.tentative;
   });
   if (!options.threshold) fill_shortlist(examples, average.posterior, signals_, result.claims);
   if (std::ranges::count(signals_, Signal::clear) > 0) result.error_rate = average.rate;

@@ -20,7 +20,8 @@ struct OtherEvidence {
 
 struct ModelAverage {
   Matrix posterior;  ///< per example and slot: the probability that it holds the true label; 0 in slot 0
-  ErrorRate rate;    ///< among the claims that stand
+  std::vector<float> cautious;  ///< per example: that its claim is wrong, by the models' cautious weights
+  ErrorRate rate;               ///< among the claims that stand
 };
 
 /// Each model may have the odds of all errors wrong by a common factor, which only verdicts can show.

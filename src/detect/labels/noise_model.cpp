@@ -268,7 +268,7 @@ NoiseFit fit_random_errors(const Examples& examples, const Candidates& candidate
 
 std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candidates& candidates,
                                          const NoiseFit& at_random) {
-  if (examples.label_count() == 1) return {{odds_of(at_random), 1}};
+  if (examples.label_count() == 1) return {{odds_of(at_random), 1, 1}};
   NoiseFit rare = at_random;
   const Matrix rare_chances = random_errors(examples, candidates, kRareErrorRate);
   update_probabilities(examples, rare, rare_chances);
@@ -295,13 +295,14 @@ std::vector<NoiseModel> fit_noise_models(const Examples& examples, const Candida
   const double rare_share = logistic(rare.log_likelihood - at_random.log_likelihood + kRarePrior);
 
   std::vector<NoiseModel> models;
-  const auto add = [&](Matrix odds, double weight) {
-    models.push_back({std::move(odds), weight + kLeastModelWeight});
+  const auto add = [&](Matrix odds, double weight, double cautious) {
+    models.push_back({std::move(odds), weight + kLeastModelWeight, cautious + kLeastModelWeight});
   };
-  add(odds_of(at_random), (1 - pairs - piled) * (1 - rare_share));
-  add(with_subtle_errors(examples, candidates, rare), (1 - pairs - piled) * rare_share);
-  add(odds_of(in_pairs), pairs + piled * (1 - spread));
-  add(by_ear(odds_of(in_pairs)), piled * spread);
+  const double rest = 1 - pairs - piled;
+  add(odds_of(at_random), rest * (1 - rare_share), (1 - pairs) * (1 - rare_share));
+  add(with_subtle_errors(examples, candidates, rare), rest * rare_share, (1 - pairs) * rare_share);
+  add(odds_of(in_pairs), pairs + piled * (1 - spread), pairs);
+  add(by_ear(odds_of(in_pairs)), piled * spread, 0);
   return models;
 }
 

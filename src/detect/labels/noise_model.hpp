@@ -24,6 +24,8 @@ NoiseFit fit_random_errors(const Examples& examples, const Candidates& candidate
 struct NoiseModel {
   Matrix odds;        ///< per example and slot: that it holds the true label, against the claim; 0 in slot 0
   double weight = 0;  ///< the probability of this model, given the claims
+  /// The same, without the guess that uneven labels were chosen by ear. Clean collections can be uneven too.
+  double cautious_weight = 0;
 };
 
 /// Errors at random, rare errors, errors between pairs of labels, and labels chosen by ear.

@@ -1,9 +1,9 @@
-"""Fits constants of the detectors of groups and versions again, by a coordinate search.
+"""Fits any constants of the detectors again, whole numbers too, by a coordinate search.
 
     python scripts/fit/constants.py --set likelihood TABLE...
     python scripts/fit/constants.py --constant groups/default_method.cpp:kDefaultCut --objective f1 TABLE...
 
-Each table has the columns `label`, which names the piece, and `path` or `sequence`. The search copies the
+Each table has a column `label`, and `path`, `sequence` or features. The search copies the
 sources to --work, and there changes one number at a time, builds the program and scans the tables with
 faults planted. So it fits the very code that is shipped, at the price of a build and a scan for each step.
 It prints the best values.
@@ -80,6 +80,8 @@ def read_items(table: Path) -> list[Row]:
         {"label": row["label"], "path": str((table.parent / row["path"]).resolve())}
         if "path" in row
         else {"label": row["label"], "sequence": row["sequence"]}
+        if "sequence" in row
+        else {name: cell for name, cell in row.items() if name != "id"}
         for row in read_table(table)
     ]
 
@@ -194,12 +196,12 @@ def scaled(text: str, name: str, index: int, factor: float) -> str:
     value = float(number[0].rstrip("F"))
     if value in (0, 1):
         return text
-    suffix = (
-        "F"
-        if number[1] or "double" not in text[text.rfind("constexpr", 0, found.start()) : found.start()]
-        else ""
-    )
-    return f"{text[: number.start()]}{float(f'{value * factor:.3g}')}{suffix}{text[number.end() :]}"
+    declaration = text[: found.start()].rsplit("\n", 1)[-1]
+    if re.search(r"\b(u?int|u?int\d+_t|size_t)\b", declaration):
+        changed = str((math.ceil if factor > 1 else math.floor)(value * factor))
+    else:
+        changed = f"{float(f'{value * factor:.3g}')}{'F' if number[1] or 'double' not in declaration else ''}"
+    return text[: number.start()] + changed + text[number.end() :]
 
 
 def search(workshop: Workshop, constants: list[tuple[Path, str]], steps: list[float]) -> None:

@@ -12,7 +12,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 // Priors. The classifiers' proportions are much the same everywhere; their common scale is not.
 constexpr double kProportionPrecision = 1.0;
 constexpr double kScalePrecision = 0.02;

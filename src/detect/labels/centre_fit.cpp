@@ -8,7 +8,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr float kCentreFloor = 1e-3F;  // squared distances below this all count as a perfect fit
 // A centre of few members is itself off the mark, which adds to every distance from it.
 constexpr float kCentreError = 0.5F;

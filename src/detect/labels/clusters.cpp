@@ -11,7 +11,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr std::size_t kSmallestCluster = 6;
 constexpr double kSmallestClusterShare = 0.02;
 constexpr double kLargestClusterShare = 0.35;

@@ -7,7 +7,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 // Areas under the ROC curve of a label against the rest, two standard errors to the safe side. An item's only
 // label is meant to describe it, and is judged unless it is shown not to; a tag must show that it does.
 constexpr double kFaintSignal = 0.65;

@@ -10,7 +10,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr std::size_t kNeighbours = 4;  // per label: one twin alone cannot carry an example
 constexpr std::size_t kNeighbourBudget = 192;
 constexpr std::size_t kMostReferencesPerCohort = 32;  // so that a search never meets its own cohort alone

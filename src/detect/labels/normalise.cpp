@@ -11,7 +11,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr std::size_t kMostKnots = 2048;    // rows that a column's distribution is read from
 constexpr std::size_t kMostColumns = 1024;  // whitening is cubic in them
 constexpr float kLinearShare = 0.15F;

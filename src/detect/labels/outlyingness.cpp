@@ -14,7 +14,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr std::size_t kMostMembersRead = 256;
 constexpr double kPooledStrength = 20.0;  // members that a spread over all labels counts as
 constexpr double kColumnQuantile = 0.6;   // of the absolute deviations, taken as a column's spread

@@ -11,7 +11,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr std::size_t kFewestToOverlap = 10;
 constexpr double kLeastPartnerShare = 0.1;
 constexpr double kMostSeparation = 0.76;  // an AUC, plus one standard error; 0.5 is no difference at all

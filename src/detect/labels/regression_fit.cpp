@@ -13,7 +13,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr float kKernelDecay = 1.1F;  // per mean squared distance
 constexpr float kRegressionRidge = 0.06F;
 constexpr float kLandmarkJitter = 0.01F;  // keeps the landmarks' kernel invertible in single precision

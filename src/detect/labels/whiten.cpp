@@ -9,7 +9,7 @@
 namespace oddnote::detect::labels {
 namespace {
 
-// The fractional constants are fitted by scripts/fit/labels.py.
+// scripts/fit/labels.py fits the fractional constants, and constants.py the whole ones.
 constexpr float kRidge = 0.2F;  // times the mean variance within labels: weaker directions stay as they are
 // Whitening draws each example towards the label it claims, right or wrong. That pull is small as long as
 // the directions shrunk are few beside the examples.

@@ -48,7 +48,7 @@ SETS = {
     "scores": (
         "families",
         {
-            "groups/scores/chroma_alignment.cpp": "kChanceCosine kWarpCost kEntryCost",
+            "groups/scores/chroma_alignment_simd.cpp": "kChanceCosine kWarpCost kEntryCost",
             "groups/scores/shingle_index.cpp": "kHalfWeightScores",
             "versions/versions.cpp": "kScoreCaution",
         },

@@ -52,11 +52,23 @@ void multiply_kernel(const float* a, const float* b, float* out, std::size_t cou
 }
 
 float dot_kernel(const float* a, const float* b, std::size_t count) {
+  constexpr std::size_t kLongDot = 256;
   const hn::ScalableTag<float> d;
   const std::size_t lanes = hn::Lanes(d);
   auto even = hn::Zero(d);
   auto odd = hn::Zero(d);
   std::size_t i = 0;
+  if (count >= kLongDot) {  // two sums alone would wait for each other's results
+    auto third = hn::Zero(d);
+    auto fourth = hn::Zero(d);
+    for (; i + 4 * lanes <= count; i += 4 * lanes) {
+      const auto add = [&](std::size_t at, auto& sum)
+                           HWY_ATTR { sum = hn::MulAdd(hn::LoadU(d, a + at), hn::LoadU(d, b + at), sum); };
+      add(i, even), add(i + lanes, odd), add(i + 2 * lanes, third), add(i + 3 * lanes, fourth);
+    }
+    even = hn::Add(even, third);
+    odd = hn::Add(odd, fourth);
+  }
   for (; i + 2 * lanes <= count; i += 2 * lanes) {
     even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
     odd = hn::MulAdd(hn::LoadU(d, a + i + lanes), hn::LoadU(d, b + i + lanes), odd);

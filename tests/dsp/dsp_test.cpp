@@ -172,7 +172,7 @@ TEST(Stft, CentresHannFramesWhateverTheBlocks) {
 }
 
 TEST(Kernels, EqualPlainArithmeticAtEveryLength) {
-  for (std::size_t count = 0; count < 70; ++count) {
+  for (std::size_t count = 0; count < 300; ++count) {
     const auto a = noise(count);
     const std::vector<float> b(a.rbegin(), a.rend());
     std::vector<float> product(count), squares(count), logs(count);

@@ -28,9 +28,10 @@ struct Band {
 /// out[i] = the weighted sum of `values` under `bands[i]`.
 void weigh_bands(std::span<const Band> bands, std::span<const float> values, std::span<float> out);
 
-/// out[i] is the dot product of `taps` with the samples from i * step on.
-void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
-              std::span<float> out);
+/// out[i] is the dot product of `taps` with the samples from i * step on: a decimating filter, or a matrix
+/// times a vector.
+void strided_dots(std::span<const float> samples, std::span<const float> taps, std::size_t step,
+                  std::span<float> out);
 
 inline constexpr std::size_t kEnvelopeStep = 64;
 /// For each step of `samples` after the first one of them: the sum of squares, the same of the first

@@ -106,8 +106,8 @@ HWY_FLATTEN void weigh_bands_kernel(const Band* bands, const float* values, floa
 }
 
 // Six vectors of taps stay in registers if the compiler knows their number.
-HWY_FLATTEN void decimate_kernel(const float* samples, const float* HWY_RESTRICT taps, std::size_t length,
-                                 std::size_t step, float* HWY_RESTRICT out, std::size_t count) {
+HWY_FLATTEN void strided_dots_kernel(const float* samples, const float* HWY_RESTRICT taps, std::size_t length,
+                                     std::size_t step, float* HWY_RESTRICT out, std::size_t count) {
   const auto filter = [&](auto size) HWY_ATTR {
     join_lanes<Sum>(out, count,
                     [&](std::size_t i) HWY_ATTR { return partial_dot(samples + i * step, taps, size); });
@@ -149,7 +149,7 @@ HWY_EXPORT(sum_runs_kernel);
 HWY_EXPORT(extremes_kernel);
 HWY_EXPORT(dot_runs_kernel);
 HWY_EXPORT(weigh_bands_kernel);
-HWY_EXPORT(decimate_kernel);
+HWY_EXPORT(strided_dots_kernel);
 HWY_EXPORT(measure_steps_kernel);
 
 void sum_runs(std::span<const float> values, Edges edges, std::span<float> out) {
@@ -181,11 +181,11 @@ void weigh_bands(std::span<const Band> bands, std::span<const float> values, std
   HWY_DYNAMIC_DISPATCH(weigh_bands_kernel)(bands.data(), values.data(), out.data(), out.size());
 }
 
-void decimate(std::span<const float> samples, std::span<const float> taps, std::size_t step,
-              std::span<float> out) {
+void strided_dots(std::span<const float> samples, std::span<const float> taps, std::size_t step,
+                  std::span<float> out) {
   assert(taps.size() % kRunStep == 0);
   assert(out.empty() || (out.size() - 1) * step + taps.size() <= samples.size());
-  HWY_DYNAMIC_DISPATCH(decimate_kernel)
+  HWY_DYNAMIC_DISPATCH(strided_dots_kernel)
   (samples.data(), taps.data(), taps.size(), step, out.data(), out.size());
 }
 

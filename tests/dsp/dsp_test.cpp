@@ -36,13 +36,13 @@ std::complex<double> bin_by_definition(const std::vector<float>& samples, std::s
   return sum;
 }
 
-TEST(Runs, DecimateFiltersEveryStepthSample) {
+TEST(Runs, StridedDotsFilterEveryStepthSample) {
   const auto samples = noise(200);
   for (const std::size_t length : {16, 48}) {
     const auto taps = noise(length);
     for (std::size_t count = 0; count < 10; ++count) {
       std::vector<float> out(count);
-      decimate(samples, taps, 7, out);
+      strided_dots(samples, taps, 7, out);
       for (std::size_t i = 0; i < count; ++i)
         EXPECT_NEAR(out[i], std::inner_product(taps.begin(), taps.end(), &samples[7 * i], 0.0), 1e-5);
     }

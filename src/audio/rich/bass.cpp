@@ -36,7 +36,7 @@ void Bass::push(std::span<const float> samples) {
   slow_.clear();
   filter_input_.push(samples, [&](std::span<const float> input, std::size_t count) {
     slow_.resize(slow_.size() + count);
-    dsp::decimate(input, low_pass(), kDecimation, std::span(slow_).last(count));
+    dsp::strided_dots(input, low_pass(), kDecimation, std::span(slow_).last(count));
   });
   stft_.push(slow_, [&](std::span<const float> power) { measure(power); });
 }

@@ -15,18 +15,17 @@ using Cepstrum = std::array<float, kCepstra>;
 
 Cepstrum cepstrum_of(const PerMel& levels) {
   static const auto kCosines = [] {
-    std::vector<dsp::Band> rows;
+    std::array<float, kCepstra * kMels> rows;
     for (std::size_t c = 0; c < kCepstra; ++c) {
-      std::vector<float> row(kMels);
-      for (std::size_t m = 0; m < kMels; ++m)
-        row[m] =
+      for (std::size_t m = 0; m < kMels; ++m) {
+        rows[c * kMels + m] =
             static_cast<float>(std::cos(std::numbers::pi * c * (m + 0.5) / kMels) / std::sqrt(kMels / 2));
-      rows.emplace_back(0, row, kMels);
+      }
     }
     return rows;
   }();
   Cepstrum cepstrum;
-  dsp::weigh_bands(kCosines, levels, cepstrum);
+  dsp::strided_dots(kCosines, levels, kMels, cepstrum);
   return cepstrum;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "detect/labels/assessment.hpp"
 #include "detect/labels/base_classifiers.hpp"
 #include "detect/labels/labels.hpp"
@@ -125,9 +126,15 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
   const Neighbourhood neighbourhood = neighbour_fit(training, &first.neighbourhood);
   std::vector<BaseScores> classifiers = {{centre_fit(training, pass.centres), kCentreWeight, kCentreLeeway},
                                          {neighbourhood.fit, kNeighbourWeight}};
+  // Neither keeps two cores busy on a small table, so they run side by side.
+  Matrix regression;
+  parallel_for(2, [&](std::size_t job) {
+    if (job == 1) result.map = draw_map(pass.views.whitened, options.seed);
+    if (job == 0 && examples.label_count() > 1) regression = regression_fit(training, options.seed);
+  });
   if (examples.label_count() > 1) {
     const TrainingSet plain{examples, pass.views.plain, pass.trust, pass.candidates};
-    classifiers.push_back({regression_fit(training, options.seed), kRegressionWeight});
+    classifiers.push_back({std::move(regression), kRegressionWeight});
     classifiers.push_back({neighbour_fit(plain, &first.neighbourhood).fit, kNeighbourWeight});
   }
   if (!rows.groupings.empty()) {
@@ -144,7 +151,6 @@ Judgements judge_automatically(const LabelledRows& rows, const JudgeOptions& opt
   assessment.deliver(batches, options, result);
   add_neighbours(examples, neighbourhood, result);
   add_clusters(examples, pass.views, result);
-  result.map = draw_map(pass.views.whitened, options.seed);
   return result;
 }
 

@@ -19,15 +19,27 @@ using namespace std::chrono_literals;
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr std::size_t kThreads = 16;  // a browser opens six connections, and one that plays stays open
 constexpr std::size_t kLargestWrite = 16 << 10;
-// A player stops reading when its buffer is full. Short waits for it leave the server free to stop.
-constexpr auto kWait = 500ms;
-constexpr int kMostWaits = 240;
+constexpr auto kLongestPause = 2min;  // a player stops reading when its buffer is full
+constexpr int kMostDescriptors = 1 << 14;
+
+// Wakes the threads that wait for a player. The library does not tell its sockets, so they are known by their
+// port.
+void hang_up(int port) {
+  for (int descriptor = 0; descriptor < kMostDescriptors; ++descriptor) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    if (::getsockname(descriptor, reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+        address.sin_family == AF_INET && address.sin_addr.s_addr == htonl(INADDR_LOOPBACK) &&
+        ntohs(address.sin_port) == port)
+      ::shutdown(descriptor, SHUT_RDWR);
+  }
+}
 
 Request request_from(const httplib::Request& given) {
   Request request{given.method == "POST", given.path, {given.params.begin(), given.params.end()}};
   for (auto [name, values] : {std::pair("Host", &request.hosts), std::pair("Origin", &request.origins)}) {
-    for (std::size_t i = 0; i < given.get_header_value_count(name); ++i)
-      values->push_back(given.get_header_value(name, i));
+    for (auto [header, end] = given.headers.equal_range(name); header != end; ++header)
+      values->push_back(header->second);
   }
   request.body = given.body;
   return request;
@@ -53,7 +65,7 @@ class HttplibListener final : public Listener {
       ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     // One request to a connection, so that the unread body of a refused one is never taken for the next.
-    server_.set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_write_timeout(kWait);
+    server_.set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_write_timeout(kLongestPause);
     server_.set_tcp_nodelay(true).set_payload_max_length(site_.longest_body);
     server_.set_default_headers({site_.headers.begin(), site_.headers.end()});
     server_.set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
@@ -73,22 +85,22 @@ class HttplibListener final : public Listener {
     if (port_ < 0) return;
     thread_ = std::thread([this] {
       server_.listen_after_bind();
-      stopping_ = true;
+      ended_ = true;
     });
-    while (!server_.is_running() && !stopping_)
-      std::this_thread::sleep_for(1ms);  // before, it ignores `stop`
+    while (!server_.is_running() && !ended_) std::this_thread::sleep_for(1ms);  // before, it ignores `stop`
   }
 
   ~HttplibListener() override {
-    stopping_ = true;
+    if (!thread_.joinable()) return;
     server_.stop();
-    if (thread_.joinable()) thread_.join();
+    hang_up(port_);
+    thread_.join();
   }
 
   int port() const override { return port_; }
 
  private:
-  void send(const Reply& reply, const httplib::Request& request, httplib::Response& response) {
+  static void send(const Reply& reply, const httplib::Request& request, httplib::Response& response) {
     auto& ranges = const_cast<httplib::Ranges&>(request.ranges);
     if (reply.status != 200) ranges.clear();
     if (!trim_ranges(ranges, static_cast<ssize_t>(reply.body->size()))) {
@@ -100,10 +112,7 @@ class HttplibListener final : public Listener {
     // What a provider gives is not compressed, which would take longer than to send it.
     response.set_content_provider(
         reply.body->size(), reply.type,
-        [this, body = reply.body](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-          for (int waits = 0; !sink.is_writable(); ++waits) {
-            if (stopping_ || waits == kMostWaits) return false;
-          }
+        [body = reply.body](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
           const std::string_view bytes = body->read(offset).substr(0, std::min(length, kLargestWrite));
           return !bytes.empty() && sink.write(bytes.data(), bytes.size());
         });
@@ -112,7 +121,7 @@ class HttplibListener final : public Listener {
   Site site_;
   httplib::Server server_;
   int port_ = -1;
-  std::atomic<bool> stopping_ = false;
+  std::atomic<bool> ended_ = false;
   std::thread thread_;
 };
 

@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import time
+import urllib.request
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -178,6 +179,20 @@ def test_any_format_span_or_member_comes_as_wav_from_any_byte(serve, scan, tmp_p
     assert server.ask("items/2/spectrogram?from=1&to=9")["pictured"] == pytest.approx([1, 3], abs=0.01)
     (tmp_path / "a.aiff").unlink()
     server.ask("items/0/sound", status=422)
+
+
+def test_a_player_may_pause_and_does_not_hold_up_the_signal_to_end(serve, scan, tmp_path):
+    long = tmp_path / "long.flac"
+    soundfile.write(long, np.zeros((4_000_000, 2), "int16"), 96_000)  # more than any socket holds
+    (tmp_path / "list.csv").write_text("path\nlong.flac\n")
+    server = serve(scan(tmp_path / "list.csv").folder)
+    address = f"http://127.0.0.1:{server.port}/items/0/sound?{server.token}"
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(address) as resumed, opener.open(address):
+        time.sleep(1.5)
+        assert len(resumed.read()) > 16_000_000
+        server.process.terminate()
+        assert server.process.wait(60) == 0
 
 
 def test_a_report_and_verdicts_of_format_1_open(serve, table, folder):

@@ -10,7 +10,8 @@ find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  $<$<NOT:$<PLATFORM_ID:Darwin>>:-fno-semantic-interposition> -fno-math-errno)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # g++ 12 misreads std::string concatenation
 
 find_package(PkgConfig REQUIRED)

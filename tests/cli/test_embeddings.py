@@ -225,9 +225,10 @@ def test_a_hub_must_show_a_trusted_certificate(run, tmp_path, hub, monkeypatch):
     for name in ("CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
     clips = save_clip(tmp_path, np.full(RATE, 0.25))
-    assert "certificate" in run("features", clips, "--model", "hf:a/b/model.onnx", code=2).stderr
+    assert "cert" in run("features", clips, "--model", "hf:a/b/model.onnx", code=2).stderr.lower()
     assert not hub
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "hub.pem"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "absent"))
     assert embedding(run, clips, "hf:a/b/model.onnx") == pytest.approx([0.25])
 
 

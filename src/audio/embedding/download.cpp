@@ -125,13 +125,19 @@ void transfer(const std::string& address, Response& response) {
   for (const CURLoption data : {CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_XFERINFODATA})
     set(data, &response);
   const char* built_in = nullptr;
-  if (curl.getinfo(handle.get(), CURLINFO_CAINFO, &built_in) == CURLE_OK && built_in == nullptr)
-    set(CURLOPT_CAINFO, find_certificates());
+  const bool bare = curl.getinfo(handle.get(), CURLINFO_CAINFO, &built_in) == CURLE_OK && built_in == nullptr;
+  if (bare) set(CURLOPT_CAINFO, find_certificates());
   // The library reads the variables for proxies, and leaves these to its caller. A later one wins.
   for (const auto& [name, option] :
        {std::pair{"SSL_CERT_DIR", CURLOPT_CAPATH}, std::pair{"SSL_CERT_FILE", CURLOPT_CAINFO},
         std::pair{"CURL_CA_BUNDLE", CURLOPT_CAINFO}}) {
-    if (const char* const value = std::getenv(name); value != nullptr && *value != '\0') set(option, value);
+    const char* const value = std::getenv(name);
+    if (value == nullptr || *value == '\0') continue;
+    // OpenSSL passes over a missing folder, at which the wheel's Mbed TLS would stop.
+    if (std::error_code ignored;
+        bare && option == CURLOPT_CAPATH && !std::filesystem::is_directory(value, ignored))
+      continue;
+    set(option, value);
   }
 
   const CURLcode result = curl.perform(handle.get());

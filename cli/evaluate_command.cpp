@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/out_folder.hpp"
+#include "cli/folders.hpp"
 #include "cli/terminal.hpp"
 #include "io/text.hpp"
 #include "oddnote/evaluate.hpp"

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/folders.hpp"
 #include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 #include "io/text.hpp"
@@ -17,8 +18,7 @@ struct ExportCall {
 };
 
 int run_export(ExportCall& call) {
-  const std::filesystem::path file =
-      std::filesystem::is_directory(call.report) ? call.report / "report.json" : call.report;
+  const std::filesystem::path file = report_file(call.report);
   const Report report = read_report(file);
   ExportOptions& options = call.options;
   options.also_read = {file, call.verdicts};

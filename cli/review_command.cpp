@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "cli/command.hpp"
+#include "cli/folders.hpp"
 #include "cli/terminal.hpp"
 #include "oddnote/error.hpp"
 #include "review/server.hpp"
@@ -63,11 +64,7 @@ pid_t open_in_browser(std::string address) {
 }
 
 int run_review(const ReviewCall& call) {
-  const bool names_file = call.report.filename() == "report.json" || call.report.filename() == "report.html";
-  const std::filesystem::path folder =
-      names_file ? std::filesystem::absolute(call.report).parent_path() : call.report;
-  if (std::error_code ignored; !std::filesystem::is_regular_file(folder / "report.json", ignored))
-    throw Error(fmt::format("{} is not the folder of a report: it has no report.json", call.report.string()));
+  const std::filesystem::path folder = std::filesystem::absolute(report_file(call.report)).parent_path();
   if (!call.verdicts.empty()) gather_verdicts(folder, call.verdicts);
 
   review::Server server(folder, call.port);

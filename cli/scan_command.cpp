@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/out_folder.hpp"
+#include "cli/folders.hpp"
 #include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 #include "core/parallel.hpp"

@@ -51,12 +51,23 @@ std::string what_was_read(const Report& report) {
                      report.input == "." ? "this folder" : io::printable(report.input));
 }
 
+// Notes do not call for a decision, and may be most of a list.
+std::string share_of_notes(std::span<const Finding> findings) {
+  const auto notes = std::ranges::count_if(findings, [](const Finding& finding) {
+    return !rule_of(finding.kind, finding.cause).counts_for_any();
+  });
+  if (notes == 0) return "";
+  if (notes == std::ssize(findings)) return notes == 1 ? ", only a note" : ", only notes";
+  return fmt::format(", of which {} {}", notes, notes == 1 ? "is only a note" : "are only notes");
+}
+
 std::string findings_of_a_kind(std::span<const Finding> findings) {
   const Kind kind = findings[0].kind;
   const bool grave = rule_of(kind, findings[0].cause).gravity == Gravity::error;
   const Colour colour = grave ? Colour::red : Colour::yellow;
-  std::string text = fmt::format("\n{} {}\n", painted(kind_name(kind), colour),
-                                 painted(fmt::format("({})", findings.size()), Colour::bold));
+  std::string text =
+      fmt::format("\n{} {}\n", painted(kind_name(kind), colour),
+                  painted(fmt::format("({}{})", findings.size(), share_of_notes(findings)), Colour::bold));
   const std::size_t shown = std::min(findings.size(), grave ? kShownPerKind : 1);
   for (const Finding& finding : findings.first(shown)) {
     const std::string name =
@@ -125,7 +136,7 @@ std::string scan_summary(const Report& report, const std::filesystem::path& fold
   }
   const bool judged =
       std::ranges::any_of(report.items, [](const ItemResult& item) { return item.score.has_value(); });
-  std::string total = counted(report.findings.size(), "finding") + '.';
+  std::string total = counted(report.findings.size(), "finding") + share_of_notes(report.findings) + '.';
   if (report.findings.empty())
     total = judged ? painted("No findings.", Colour::green) : "The other rules found nothing.";
   if (!judged)

@@ -25,6 +25,7 @@ void explain_absence(Dataset& dataset, Aspect aspect, std::string why) {
 std::vector<std::string> account_of(const Dataset& dataset) {
   static constexpr std::array kTitles = {
       "Tables:", "Files:", "Spans:", "Content:", "Labels:", "Splits:", "Groups:"};
+  constexpr std::size_t kMostOrigins = 3;
   if (dataset.origins.empty()) return {};
   std::unordered_set<std::string_view> labels;
   std::set<std::string> splits;
@@ -38,11 +39,18 @@ std::vector<std::string> account_of(const Dataset& dataset) {
   }
   for (const auto& [aspect, text, absent] : dataset.origins) texts.try_emplace(aspect, 1, "none; " + text);
 
-  std::vector<std::string> lines = {fmt::format("Found {} under {}.", counted(dataset.items.size(), "item"),
+  // A file that was named by itself may be a book of many items.
+  const char* noun = dataset.form == Dataset::Form::files && !texts.contains(Aspect::files) ? "file" : "item";
+  std::vector<std::string> lines = {fmt::format("Found {} under {}.", counted(dataset.items.size(), noun),
                                                 counted(labels.size(), "label"))};
   for (const auto& [aspect, origins] : texts) {
-    lines.push_back(
-        fmt::format("  {:<8} {}", kTitles.at(static_cast<std::size_t>(aspect)), listed(origins, 3)));
+    // Where the files are is told with a comma, so each such text needs a line.
+    const bool by_line = aspect == Aspect::files;
+    lines.push_back(fmt::format("  {:<8} {}", kTitles.at(static_cast<std::size_t>(aspect)),
+                                by_line ? origins[0] : listed(origins, kMostOrigins)));
+    for (std::size_t i = 1; by_line && i < std::min(origins.size(), kMostOrigins + 1); ++i)
+      lines.push_back(fmt::format(
+          "{:11}{}", "", i < kMostOrigins ? origins[i] : fmt::format("and {} more", origins.size() - i)));
     if (aspect == Aspect::splits)
       lines.back() += fmt::format(" ({})", listed({splits.begin(), splits.end()}));
   }

@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "dataset/npy.hpp"
 #include "dataset/numeric.hpp"
-#include "io/text.hpp"
 #include "oddnote/error.hpp"
 
 namespace oddnote::dataset {

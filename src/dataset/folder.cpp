@@ -41,6 +41,9 @@ std::set<std::string> extensions_of_prose(const Listing& listing, const Formats&
 Dataset listed_dataset(const Listing& listing, const TableOptions& options, const Formats& formats) {
   const std::set<std::string> prose = extensions_of_prose(listing, formats);
   const auto root = options.root.empty() ? listing.root : std::filesystem::weakly_canonical(options.root);
+  const auto is_below_root = [&](const ListedFile& file) {
+    return options.root.empty() || is_within(file.location.file, root);
+  };
   std::vector<char> wanted(listing.files.size());
   const auto order =
       io::reading_order(wanted.size(), [&](std::size_t i) { return listing.files[i].location; });
@@ -49,7 +52,7 @@ Dataset listed_dataset(const Listing& listing, const TableOptions& options, cons
     const ListedFile& file = listing.files[i];
     const bool is_sidecar =
         file.name.ends_with(".cls") || (file.name.ends_with(".json") && !file.location.within.member.empty());
-    if (!is_within(file.location.file, root) ||
+    if (!is_below_root(file) ||
         (file.music == Music::text && prose.contains(std::filesystem::path(file.name).extension())))
       return;
     wanted[i] = file.music != Music::none || (!is_sidecar && formats.holds_music(file.location)) ? 1 : 0;
@@ -63,10 +66,13 @@ Dataset listed_dataset(const Listing& listing, const TableOptions& options, cons
   if (dataset.items.empty()) {
     if (!listing.broken.empty())
       throw Error(fmt::format("{}: {}", listing.broken[0].first, listing.broken[0].second));
+    if (is_report_file(listing.root / "report.json"))
+      throw Error("it is the folder of a report; name the collection");
     throw Error("the folder holds no audio or notation files" +
                 (listing.notes.empty() ? "" : ". " + listing.notes[0]));
   }
-  if (const std::size_t skipped = listing.skipped + wanted.size() - dataset.items.size(); skipped > 0)
+  const std::size_t below_root = std::ranges::count_if(listing.files, is_below_root);
+  if (const std::size_t skipped = listing.skipped + below_root - dataset.items.size(); skipped > 0)
     dataset.notes.push_back(fmt::format("Skipped {}: hidden, not audio or notation, or a link that loops.",
                                         counted(skipped, "file")));
   explain(dataset, Aspect::files,

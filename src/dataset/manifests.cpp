@@ -42,7 +42,8 @@ void require_agreement(const Manifest& chosen, const Manifest& rival, std::size_
         chosen.dataset.items[own->second].labels == rival.dataset.items[row].labels)
       continue;
     throw Error(
-        fmt::format("{} and {} both list the files, under other labels; name one of them as the input",
+        fmt::format("{} and {} both list the files, under other labels; name one of them as the input, or "
+                    "say where the labels are with --label-from folder:N",
                     chosen.file->name, rival.file->name));
   }
 }

@@ -35,7 +35,7 @@ Dataset read_row_labels(const TableOptions& options, std::size_t rows) {
     throw Error(fmt::format("it must hold {} labels, one to a line or in a column named 'label'", rows));
   }
   for (const std::string_view line : lines)
-    dataset.items.push_back({.labels = io::cell_values(line, options.label_separator)});
+    dataset.items.push_back({.labels = io::cell_values(io::trim(line), options.label_separator)});
   return dataset;
 }
 

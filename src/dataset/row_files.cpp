@@ -7,8 +7,6 @@
 
 #include "dataset/column_names.hpp"
 #include "dataset/label_cells.hpp"
-#include "dataset/path_template.hpp"
-#include "dataset/spans.hpp"
 #include "io/archive.hpp"
 #include "io/location.hpp"
 #include "io/table_writer.hpp"
@@ -34,7 +32,7 @@ class RowFinder {
         sample_(sample_rows(table.rows(), kTriedRows)),
         told_(!options.path_column.empty()) {
     if (!options.path_template.empty()) {
-      template_.emplace(options.path_template, table);
+      template_ = names_by_template(options.path_template, table);
       tried_ = {Column()};
       return;
     }
@@ -121,7 +119,7 @@ class RowFinder {
  private:
   bool is_named(Column column) const { return !column || std::ranges::count(named_, *column) > 0; }
   std::string name(std::size_t row, Column column) const {
-    return column ? io::unguard(table_.cell(row, *column)) : template_->path(row);
+    return column ? io::unguard(table_.cell(row, *column)) : template_(row);
   }
 
   // The rows of a feature table are often numbered, as are the files of some other collection nearby.
@@ -156,7 +154,7 @@ class RowFinder {
   fs::path start_;
   std::vector<std::size_t> sample_;
   bool told_;  // which column it is
-  std::optional<PathTemplate> template_;
+  RowNames template_;
   std::vector<Column> tried_;
 };
 

@@ -1,4 +1,4 @@
-// Finds the files that the rows of a table name.
+// Finds the files that the rows of a table name, and their stretches.
 #pragma once
 
 #include <algorithm>
@@ -48,15 +48,30 @@ struct AmbiguousFiles : Error {
 std::optional<RowFiles> find_row_files(const InputTable& table, const FileIndex* index, bool nearby,
                                        const TableOptions& options, const Formats& formats);
 
+/// What each row calls its file.
+using RowNames = std::function<std::string(std::size_t row)>;
+
+/// From its cells: `audio/fold{fold}/{name}.wav`. `{id:06}` pads a cell with zeros to six digits. `table`
+/// must outlive the result. Throws `Error` for an open brace or an unknown column.
+RowNames names_by_template(std::string_view text, const io::Table& table);
+
 /// The file for each row's `name`: by its path from `start`, or else from the `index`, which may be null.
-RowFiles resolve_rows(const InputTable& table, const std::function<std::string(std::size_t)>& name,
-                      const std::filesystem::path& start, const FileIndex* index, bool in_part);
+RowFiles resolve_rows(const InputTable& table, const RowNames& name, const std::filesystem::path& start,
+                      const FileIndex* index, bool in_part);
 
 /// The file that a cell names: as written if that exists, else trimmed and with `\` read as `/`.
 std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view cell);
 
 /// `folder` and those above it that may be the top of the same collection.
 std::vector<std::filesystem::path> folders_around(std::filesystem::path folder);
+
+/// Whether the table has columns for a start and for an end or a duration.
+bool has_times(const io::Table& table);
+
+/// Narrows each item to the stretch that its row names, unless the files' lengths show that the times only
+/// tell where they were cut from. Throws `Error` if rows share files but their times fit neither reading.
+void add_spans(const io::Table& table, const Schema& schema, const std::filesystem::path& top,
+               const Formats& formats, Dataset& dataset);
 
 /// Files below `folder` that lie among the items' own and that no item names.
 std::vector<std::filesystem::path> unlisted_files(const std::vector<Item>& items,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "core/wording.hpp"
 #include "dataset/account.hpp"
 #include "dataset/column_names.hpp"
 #include "dataset/label_cells.hpp"
@@ -9,6 +10,8 @@
 #include "io/hash.hpp"
 #include "io/table_writer.hpp"
 #include "io/text.hpp"
+
+#include <set>
 
 namespace oddnote::dataset {
 namespace {
@@ -32,7 +35,27 @@ std::uint64_t row_signature(const io::Table& table, const Schema& schema, std::s
   return io::hash_bytes(cells).low >> 12 | 1;  // small enough for any reader of JSON
 }
 
+// Those without a role that have a few values, each on many rows.
+std::vector<std::string> possible_label_columns(const io::Table& table, const Schema& schema) {
+  constexpr std::size_t kSeenRows = 200;
+  const auto rows = sample_rows(table.rows(), kSeenRows);
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    std::set<std::string_view> values;
+    for (const std::size_t row : rows) values.insert(table.cell(row, column));
+    if (!schema.has_role(column) && values.size() > 1 && 3 * values.size() <= rows.size())
+      names.push_back(fmt::format("'{}'", table.header()[column]));
+  }
+  return names;
+}
+
 void explain_roles(const io::Table& table, const Schema& schema, Dataset& dataset) {
+  if (const auto names =
+          schema.has_labels() ? std::vector<std::string>() : possible_label_columns(table, schema);
+      !names.empty())
+    explain_absence(
+        dataset, Aspect::labels,
+        fmt::format("--label-column could name {}{}", names.size() > 1 ? "one of " : "", listed(names)));
   if (schema.label) {
     explain(
         dataset, Aspect::labels,

@@ -51,8 +51,8 @@ std::vector<const ListedFile*> likeliest(std::vector<const ListedFile*> files, c
 }
 
 // The folders that most rows share with their files, and whether they share the extension.
-std::pair<std::size_t, bool> usual_fit(std::size_t rows, const std::function<std::string(std::size_t)>& name,
-                                       const FileIndex& index, bool in_part) {
+std::pair<std::size_t, bool> usual_fit(std::size_t rows, const RowNames& name, const FileIndex& index,
+                                       bool in_part) {
   std::vector<std::pair<std::size_t, bool>> fits;
   for (const std::size_t row : sample_rows(rows, kFittedRows)) {
     const auto match = index.find(name(row), in_part);
@@ -74,8 +74,8 @@ RowFile one_of(const std::vector<const ListedFile*>& files) {
 
 }  // namespace
 
-RowFiles resolve_rows(const InputTable& table, const std::function<std::string(std::size_t)>& name,
-                      const fs::path& start, const FileIndex* index, bool in_part) {
+RowFiles resolve_rows(const InputTable& table, const RowNames& name, const fs::path& start,
+                      const FileIndex* index, bool in_part) {
   const bool in_archive = !fs::is_directory(start);
   const fs::path& top = index == nullptr ? start : index->listing().root;
   // A row's file must fit as well as most do: `rock/1.wav` is missing, even if there is a `jazz/1.wav`.

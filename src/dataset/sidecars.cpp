@@ -69,7 +69,7 @@ void read_json_sidecars(const std::vector<std::string>& texts, const TableOption
         std::tie(row.labels, row.split, row.artist, row.groups);
   }
   for (const Origin& origin : described.origins)
-    dataset.origins.push_back({origin.aspect, origin.text + " of the .json beside each file"});
+    dataset.origins.push_back({origin.aspect, origin.text + " of the .json beside each file", origin.absent});
 }
 
 }  // namespace

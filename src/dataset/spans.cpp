@@ -1,5 +1,4 @@
-#include "dataset/spans.hpp"
-
+// The stretches of their files that rows name.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "dataset/account.hpp"
 #include "dataset/column_names.hpp"
+#include "dataset/row_files.hpp"
 #include "io/text.hpp"
 #include "oddnote/error.hpp"
 

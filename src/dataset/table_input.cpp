@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/wording.hpp"
 #include "dataset/account.hpp"
@@ -9,7 +8,6 @@
 #include "dataset/label_sources.hpp"
 #include "dataset/numeric.hpp"
 #include "dataset/readers.hpp"
-#include "dataset/spans.hpp"
 #include "dataset/walk.hpp"
 #include "io/foreign.hpp"
 #include "io/hash.hpp"

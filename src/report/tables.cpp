@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "io/cell_list.hpp"
 
 namespace oddnote::report {

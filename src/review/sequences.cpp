@@ -1,7 +1,5 @@
 #include "review/sequences.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <deque>
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/nearest_word.hpp"
 #include "core/parallel.hpp"
 #include "io/archive.hpp"
 #include "io/location.hpp"
@@ -55,19 +56,20 @@ void leave_out_uploads(std::span<const std::filesystem::path> files, Dataset& ag
 
 void require_peers(std::span<const Entry> entries, const std::string& label) {
   std::set<Medium> media;
-  bool known = false;
+  std::set<std::string> labels;
   for (const Entry& entry : entries) {  // uploads come last
     const Medium medium = entry.content.medium;
     if (!entry.upload) media.insert(medium);
-    known |= !entry.upload &&
-             (label.empty() ? !entry.labels().empty() : std::ranges::count(entry.labels(), label) > 0);
+    if (!entry.upload) labels.insert(entry.labels().begin(), entry.labels().end());
     if (medium == Medium::none || media.contains(medium)) continue;
     throw Error(fmt::format("{} holds {}, and the collection has none to compare it with", entry.item.id,
                             medium_name(medium)));
   }
-  if (!known)
-    throw Error(label.empty() ? "the collection has no labels"
-                              : fmt::format("the collection has no label '{}'", label));
+  if (labels.empty()) throw Error("the collection has no labels");
+  if (label.empty() || labels.contains(label)) return;
+  const std::vector<std::string> known(labels.begin(), labels.end());
+  throw Error(fmt::format("the collection has no label '{}'; did you mean '{}'?", label,
+                          known[nearest_word(label, known)]));
 }
 
 // The upload was tried under the label of its nearest item, so that label has the chance that it is right.
@@ -115,10 +117,11 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
   findings.insert(findings.end(), analysis.remarks.findings.begin(), analysis.remarks.findings.end());
   std::ranges::sort(findings, {}, &Finding::id);
   const ItemResults results(analysis);
-  std::vector<Checked> checked;
-  for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
-    if (!analysis.entries[i].upload) continue;
-    Checked& result = checked.emplace_back(judge_upload(analysis, i, results, options));
+  const std::size_t members =
+      std::ranges::count(analysis.entries, false, &Entry::upload);  // uploads come last
+  std::vector<Checked> checked(analysis.entries.size() - members);
+  parallel_for("Checking", checked.size(), [&](std::size_t i) {
+    Checked& result = checked[i] = judge_upload(analysis, members + i, results, options);
     std::copy(std::ranges::lower_bound(findings, result.item.id, {}, &Finding::id),
               std::ranges::upper_bound(findings, result.item.id, {}, &Finding::id),
               std::back_inserter(result.findings));
@@ -130,7 +133,7 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
     result.verdict = fault != result.findings.end() ? kind_name(fault->kind)
                      : result.item.score            ? "ok"
                                                     : "unjudged";
-  }
+  });
   std::ranges::sort(checked, {}, [](const Checked& result) { return result.item.id; });
   return checked;
 }

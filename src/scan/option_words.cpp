@@ -85,13 +85,17 @@ std::vector<std::pair<std::string, std::string>> options_in_words(const Options&
   return words;
 }
 
-Options options_of(const Report& report) {
-  Options options{.method = report.method, .seed = report.seed, .also_read = report.source.also_read};
+Options options_of(const Report& report, Options given) {
+  Options options = std::move(given);
+  if (options.method == Options().method) options.method = report.method;
+  if (options.seed == 0) options.seed = report.seed;
+  options.also_read.insert(options.also_read.end(), report.source.also_read.begin(),
+                           report.source.also_read.end());
   const std::filesystem::path folder = folder_of_call(report);
   for (const auto& word : report.options) {
     bool known = false;
     each_stored_option(options, [&](std::string_view name, auto& value) {
-      if (name == word.first) set_option(value, word.second, folder);
+      if (name == word.first && option_text(value).empty()) set_option(value, word.second, folder);
       known |= name == word.first;
     });
     if (!known) throw Error(fmt::format("the report was made with the unknown option '{}'", word.first));

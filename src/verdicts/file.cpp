@@ -58,7 +58,9 @@ std::vector<Verdict> verdicts_in(const io::Table& table, const std::filesystem::
       throw refuse(fmt::format("has the time '{}'; write it as 2026-05-17T09:30:00Z", cell("time")));
     const std::string content(io::trim(cell("content")));
     const bool tells_copies = format != 1 || content.find('-') != content.npos;
-    verdicts.push_back({cell("id"), cell("label"), *action, cell("new_label"), content, cell("kinds"),
+    std::string kinds = io::lower(cell("kinds"));
+    std::ranges::replace(kinds, ',', ' ');
+    verdicts.push_back({cell("id"), cell("label"), *action, cell("new_label"), content, kinds,
                         time.value_or(0), tells_copies ? content : ""});
   }
   return verdicts;

@@ -31,7 +31,8 @@ class Settlement {
   explicit Settlement(Review& review) : review_(review) {}
 
   // Returns false if the item no longer has the label that the verdict is about.
-  bool apply(const Verdict& verdict) {
+  bool apply(Verdict verdict) {
+    verdict.label = as_spelled_here(verdict.label);
     const bool all = verdict.label.empty() || verdict.label == joined_labels(review_.labels) ||
                      (verdict.action == drop && !is_about_label(verdict));
     const bool done = verdict.action == relabel && holds(review_.labels, verdict.new_label);
@@ -64,6 +65,13 @@ class Settlement {
   }
 
  private:
+  // Its accents may be composed or not.
+  std::string as_spelled_here(const std::string& label) const {
+    const auto composed = [](const std::string& text) { return io::normalised(text, io::Form::composed); };
+    const auto same = std::ranges::find(review_.labels, composed(label), composed);
+    return same == review_.labels.end() || holds(review_.labels, label) ? label : *same;
+  }
+
   Review& review_;
   std::set<std::string> dropped_labels_;
 };

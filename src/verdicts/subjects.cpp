@@ -64,7 +64,11 @@ Subjects::Subjects(std::span<const Subject> subjects)
 }
 
 std::optional<std::size_t> Subjects::with_id(std::string_view id) const {
-  const auto found = by_id_.find(id);
+  auto found = by_id_.find(id);
+  // macOS stores an accent as a character of its own, and most programs type it as part of the letter.
+  for (const io::Form form : {io::Form::composed, io::Form::decomposed}) {
+    if (found == by_id_.end()) found = by_id_.find(io::normalised(id, form));
+  }
   return found == by_id_.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -282,3 +282,21 @@ def test_check_finds_the_right_label_in_a_collection_that_it_samples(run, tmp_pa
     options = (tmp_path / "new.abc", "--against", tables.write(tmp_path / "a.tsv", rows), "--json", "--label")
     assert json.loads(run("check", *options, "tune7", code=1).stdout)[0]["suggested_label"] == "tune1"
     assert json.loads(run("check", *options, "tune1").stdout)[0]["verdict"] == "ok"
+
+
+def test_check_against_a_report_follows_its_options_and_its_verdicts(run, scan, tmp_path):
+    rows = tables.sequence_rows()
+    table = tables.write(
+        tmp_path / "a.tsv", [{"id": r["id"], "kind": r["label"], "sequence": r["sequence"]} for r in rows]
+    )
+    upload = tmp_path / "new.abc"
+    upload.write_text(tables.abc_tune(rows[0]["sequence"].rsplit(" ", 3)[0] + " 5 5 -1"))
+    result = scan(table, "--label-column", "kind")
+    assert "new.abc: ok" in run("check", upload, "--label", "tune0", "--against", result.folder).stdout
+    assert (
+        "did you mean 'tune0'"
+        in run("check", upload, "--label", "Tune0", "--against", result.folder, code=2).stderr
+    )
+    renamed = [{"id": r["id"], "verdict": "relabel", "new_label": "first"} for r in rows[:6]]
+    tables.write(result.folder / "verdicts.csv", renamed)
+    assert "new.abc: ok" in run("check", upload, "--label", "first", "--against", result.folder).stdout

@@ -267,3 +267,18 @@ def test_a_stray_folder_beside_the_splits_is_one_more(scan, tmp_path):
     splits = {"0": "test", "1": "extra"}
     write_tunes(tmp_path, lambda row: f"{splits.get(row['id'][-1], 'train')}/{row['label']}")
     assert scan(tmp_path).items["extra/tune2/t2-1.abc"]["label"] == "tune2"
+
+
+def test_a_report_grows_with_the_labels_of_a_row_and_not_with_their_square(scan, tmp_path):
+    def sizes(count):
+        rows = [
+            row | {"label": ";".join(f"{row['label']} {n:02}" for n in range(count))}
+            for row in tables.feature_rows()
+        ]
+        result = scan(
+            tables.write(tmp_path / "a.csv", rows), "--label-separator", ";", "--select", "mislabel"
+        )
+        report, findings = ((result.folder / name).stat().st_size for name in ("report.json", "findings.csv"))
+        return report / count, findings / len(result.findings())
+
+    assert all(many < 1.1 * few for few, many in zip(sizes(4), sizes(16), strict=True))

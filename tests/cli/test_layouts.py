@@ -294,3 +294,17 @@ def test_empty_columns_after_a_header_do_not_make_its_first_rows_part_of_it(scan
         ("drum.wav", ""),
         ("horn.wav", "b"),
     ]
+
+
+def test_columns_that_could_be_the_labels_are_named(scan, tmp_path):
+    lay_out(tmp_path, "{n}.wav", "a.csv", "path,kind,seconds", "{n}.wav,{label},{s}")
+    assert "none; --label-column could name 'kind'\n" in scan(tmp_path / "a.csv").stdout
+
+
+def test_folders_are_listed_however_deep_and_branched(scan, tmp_path):
+    top = tmp_path.joinpath(*["a"] * 150)
+    lay_out(top, "{label}/{n}.wav")
+    for folder in top.parents[:150]:
+        for name in "0z":
+            (folder / name).mkdir()
+    assert_read(scan(tmp_path))

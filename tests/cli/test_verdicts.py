@@ -164,3 +164,12 @@ def test_a_repeat_of_format_1_goes_only_if_it_is_exact(run, stored):
         file.write_text(json.dumps(report))
         run("export", file, "--flags", "--out", stored / "clean.csv")
         assert ("b/copy.abc" not in (stored / "clean.csv").read_text()) == dropped
+
+
+def test_a_typed_verdict_holds_whatever_the_form_of_its_accents_and_the_case_of_its_kinds(scan, tmp_path):
+    rows = tables.feature_rows(labels=("cafe\u0301", "jazz", "rock"))
+    rows[-1]["id"] = "e\u0301tude"
+    source = tables.write(tmp_path / "a.csv", rows)
+    assert scan(source).flagged == {"e\u0301tude"}
+    typed = {"id": "\xe9tude", "label": "caf\xe9", "verdict": "keep", "kinds": "Outlier,Mislabel"}
+    assert scan(source, "--verdicts", tables.write(tmp_path / "v.csv", [typed])).findings() == []

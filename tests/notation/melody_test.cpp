@@ -267,8 +267,7 @@ TEST(Kern, RepeatsByExpansionListOrBarLine) {
 }
 
 TEST(Kern, ALineThatDoesNotFitIsNamed) {
-  EXPECT_EQ(refusal("**kern\t**kern\n4c\t4e\n4d\n*-\t*-\n", ".krn"),
-            "line 3: 1 fields where there are 2 spines");
+  EXPECT_EQ(refusal("**kern\t**kern\n4c\t4e\n4d\n*-\t*-\n", ".krn"), "line 3: 1 field for 2 spines");
 }
 
 std::string xml_note(char step, int octave, int duration, const std::string& more = "") {

@@ -49,6 +49,25 @@ TEST(StoredReport, IsRefusedWhereverItIsCutShort) {
     EXPECT_THROW(read_report(folder.write("report.json", text.substr(0, size))), Error) << size;
 }
 
+TEST(StoredReport, IsReadOrRefusedWhateverByteIsChanged) {
+  const TempFolder folder;
+  Report report = awkward_report();
+  report.items.resize(2);
+  const std::string text = report::report_json(report);
+  constexpr std::string_view kMarks = "\"\\[]{},:0n- ";
+  std::size_t refused = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    std::string changed = text;
+    changed[at] = kMarks[at % kMarks.size()];
+    try {
+      read_report(folder.write("report.json", changed));
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, text.size() / 4);
+}
+
 TEST(Export, ReadsNoFileWhoseFindingAVerdictSettles) {
   const TempFolder folder;
   Report report;

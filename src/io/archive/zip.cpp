@@ -1,6 +1,5 @@
 // The central directory of a zip, after PKWARE's APPNOTE. The libraries that read it do not tell where a
 // member lies, which reading in place and from several threads needs.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/wording.hpp"
 #include "io/text.hpp"
 #include "notation/cursor.hpp"
 #include "notation/kern/token.hpp"
@@ -19,7 +20,8 @@ void KernScore::read_line(std::string_view line, std::size_t number) {
   if (!started_) columns_.resize(fields_.size());
   started_ = true;
   if (fields_.size() != columns_.size()) {
-    throw Error(fmt::format("{} fields where there are {} spines", fields_.size(), columns_.size()));
+    throw Error(
+        fmt::format("{} for {}", counted(fields_.size(), "field"), counted(columns_.size(), "spine")));
   }
   if (line.starts_with('*')) return read_interpretations();
   const bool bar_line = line.starts_with('=');

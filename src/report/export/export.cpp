@@ -1,7 +1,5 @@
 #include "oddnote/export.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "io/file.hpp"

@@ -68,60 +68,35 @@ void line_up(GroupAlignment& group) {
   group.consensus = align::consensus_row(alignment);
 }
 
-namespace {
-
-// Collects alignments to make, until the budget is spent.
-class AlignmentPlan {
- public:
-  explicit AlignmentPlan(const Catalogue& catalogue)
-      : catalogue_(&catalogue), cells_left_(kBaseCells + kCellsPerItem * catalogue.report().items.size()) {}
-
-  bool full() const { return cells_left_ == 0 || planned_.all.size() >= kMostAlignments; }
-  void divide_budget(std::size_t divisor) { cells_left_ /= divisor; }
-  Alignments take() { return std::move(planned_); }
-
-  void add_finding(std::size_t index) {
-    const Finding& finding = catalogue_->report().findings[index];
-    const ItemResult* suspect = catalogue_->item(finding.id, finding.label);
-    if (!alignable(suspect)) return;
-    for (const Comparison& comparison : comparisons_for(*catalogue_, *suspect, &finding))
-      add(planned_.of_finding[index], comparison, suspect);
-  }
-
-  void add_label(std::size_t index) {
-    const LabelResult& label = catalogue_->report().labels[index];
-    add(planned_.of_label[index],
-        {label.label, catalogue_->examples(label.medium, label.label, kAlignedMembers)}, nullptr);
-  }
-
- private:
-  void add(std::vector<std::size_t>& list, const Comparison& comparison, const ItemResult* suspect) {
+Alignments make_alignments(const Catalogue& catalogue) {
+  const Report& report = catalogue.report();
+  Alignments alignments;
+  std::size_t cells_left = kBaseCells + kCellsPerItem * report.items.size();
+  const auto has_room = [&] { return cells_left > 0 && alignments.all.size() < kMostAlignments; };
+  const auto plan = [&](std::vector<std::size_t>& list, const Comparison& comparison,
+                        const ItemResult* suspect) {
     std::optional<GroupAlignment> group = alignment_of(comparison, suspect);
     if (!group) return;
     for (const AlignedRow& row : group->rows) {
       const std::size_t length = row.item->sequence->symbols.size();
-      cells_left_ -= std::min(cells_left_, length * length);
+      cells_left -= std::min(cells_left, length * length);
     }
-    list.push_back(planned_.all.size());
-    planned_.all.push_back(std::move(*group));
+    list.push_back(alignments.all.size());
+    alignments.all.push_back(std::move(*group));
+  };
+  for (const std::size_t index : catalogue.by_priority()) {
+    const Finding& finding = report.findings[index];
+    const ItemResult* suspect = catalogue.item(finding.id, finding.label);
+    if (!has_room() || !alignable(suspect)) continue;
+    for (const Comparison& comparison : comparisons_for(catalogue, *suspect, &finding))
+      plan(alignments.of_finding[index], comparison, suspect);
   }
-
-  const Catalogue* catalogue_;
-  std::size_t cells_left_;
-  Alignments planned_;
-};
-
-}  // namespace
-
-Alignments make_alignments(const Catalogue& catalogue) {
-  AlignmentPlan plan(catalogue);
-  for (const std::size_t index : catalogue.by_priority())
-    if (!plan.full()) plan.add_finding(index);
-  plan.divide_budget(kLabelBudgetDivisor);
-  for (std::size_t index = 0; index < catalogue.report().labels.size(); ++index)
-    if (!plan.full()) plan.add_label(index);
-
-  Alignments alignments = plan.take();
+  cells_left /= kLabelBudgetDivisor;
+  for (std::size_t index = 0; index < report.labels.size() && has_room(); ++index) {
+    const LabelResult& label = report.labels[index];
+    plan(alignments.of_label[index],
+         {label.label, catalogue.examples(label.medium, label.label, kAlignedMembers)}, nullptr);
+  }
   parallel_for(alignments.all.size(), [&](std::size_t i) { line_up(alignments.all[i]); });
   return alignments;
 }

@@ -1,7 +1,6 @@
 // Reads a report.json of this or any earlier format.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 

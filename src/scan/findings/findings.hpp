@@ -44,6 +44,10 @@ struct Standing {
 std::vector<Finding> collection_findings(const Analysis& analysis, std::span<const Standing> standings,
                                          const Options& options);
 
+/// Each entry that repeats a better one, with what it is to that very entry.
+std::vector<detect::Copy> find_copies(const Analysis& analysis, std::span<const Standing> standings,
+                                      const Options& options);
+
 /// One for each copy. The standings help to choose the copy to keep.
 std::vector<Finding> repeat_findings(const Analysis& analysis, std::span<const Standing> standings,
                                      const Options& options);

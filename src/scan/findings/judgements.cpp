@@ -59,6 +59,17 @@ std::string claim_evidence(const Entry& entry, const Finding& finding) {
   return evidence.substr(0, evidence.size() - 1);
 }
 
+// Of a neighbour with many labels, only one: all of them in a finding on each would grow with their square.
+std::string telling_labels(const Entry& neighbour, const Finding& finding) {
+  constexpr std::size_t kMostLabels = 3;
+  const auto& labels = neighbour.labels();
+  if (labels.size() <= kMostLabels) return neighbour.label();
+  for (const std::string* label : {&finding.other_label, &finding.label}) {
+    if (std::ranges::binary_search(labels, *label)) return *label;
+  }
+  return labels[0];
+}
+
 Finding claim_finding(const Analysis& analysis, const Part& part, const Claim& claim,
                       const Judgement& judgement) {
   const Entry& entry = analysis.entries[part.entries[claim.item]];
@@ -76,7 +87,7 @@ Finding claim_finding(const Analysis& analysis, const Part& part, const Claim& c
     finding.suggestions.push_back({part.labels[label], probability});
   for (const auto& [item, similarity] : judgement.neighbours) {
     const Entry& other = analysis.entries[part.entries[item]];
-    finding.related.push_back({other.item.id, other.label(), similarity});
+    finding.related.push_back({other.item.id, telling_labels(other, finding), similarity});
   }
   finding.reason = claim_reason(part, finding);
   finding.evidence = claim_evidence(entry, finding);

@@ -1,6 +1,4 @@
 // Chooses which of several copies to keep.
-#include "scan/findings/keepers.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -8,6 +6,7 @@
 #include "core/disjoint_sets.hpp"
 #include "detect/repeats/copy_quality.hpp"
 #include "scan/clip_comparer.hpp"
+#include "scan/findings/findings.hpp"
 
 namespace oddnote::scanning {
 namespace {

@@ -26,7 +26,7 @@ bool holds_default(const T& value) {
 }
 
 // With a point, so that no reader takes it for an integer.
-std::string json_number(double value, std::string digits) {
+std::string json_number(double value, const std::string& digits) {
   if (!std::isfinite(value)) return "null";
   return digits.find_first_of(".e") == digits.npos ? digits + ".0" : digits;
 }

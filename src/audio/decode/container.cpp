@@ -117,6 +117,8 @@ const AVInputFormat* Container::probe() {
   const int score = ffmpeg().av_probe_input_buffer2(io_.get(), &format, "", nullptr, 0, 0);
   check_disk();
   if (score < 0) throw Error(describe());
+  // A steady tone can repeat a transport stream's mark, which then outscores the header of its WAV.
+  if (bytes(8, 4) == "WAVE") format = ffmpeg().av_find_input_format("wav");
   name_ = format->name;
   name_ = name_.substr(0, name_.find(','));
   if (std::ranges::find(kFormats, name_) == kFormats.end()) throw Error(describe());

@@ -21,6 +21,7 @@ class Ffmpeg {
  public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define ODDNOTE_FFMPEG(name) decltype(&::name) name = ODDNOTE_FUNCTION_OF(library_, name)
+  ODDNOTE_FFMPEG(av_find_input_format);
   ODDNOTE_FFMPEG(av_probe_input_buffer2);
   ODDNOTE_FFMPEG(av_read_frame);
   ODDNOTE_FFMPEG(av_seek_frame);

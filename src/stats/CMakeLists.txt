@@ -1,2 +1,3 @@
-find_package(Boost REQUIRED)
-oddnote_module(stats USES core LIBRARIES Boost::headers)
+find_path(BOOST_MATH_INCLUDE boost/math/distributions/normal.hpp REQUIRED)  # as headers alone
+oddnote_module(stats USES core)
+target_include_directories(oddnote_stats SYSTEM PRIVATE ${BOOST_MATH_INCLUDE})

@@ -1,5 +1,6 @@
 // Writes a report as JSON, straight into text: a tree of it would take ten times the memory.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

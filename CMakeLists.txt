@@ -14,6 +14,14 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   $<$<NOT:$<PLATFORM_ID:Darwin>>:-fno-semantic-interposition> -fno-math-errno)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # g++ 12 misreads std::string concatenation
 
+# The kernels use operators on vectors, which those of SVE lack, so NEON serves every Arm processor. A lower bit is a
+# better target, so this also covers the kinds of SVE that later releases of Highway add.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)")
+  set(on_arm ON)
+  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|(HWY_SVE-1))")
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)  # notes on compilers before g++ 10
+endif()
+
 find_package(PkgConfig REQUIRED)
 include(cmake/Module.cmake)
 enable_testing()

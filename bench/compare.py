@@ -8,7 +8,7 @@ from pathlib import Path
 
 import inputs
 import peers
-from timing import BUILD, Cost, measure, peer, planted_f1, python_scan, scan
+from timing import BUILD, Cost, measure, peer, planted_f1, python, python_scan, scan
 
 WORK = BUILD.parent / "bench"
 OUT = WORK / "report"
@@ -27,8 +27,8 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def versus(job: str, name: str, theirs: Cost, ours: Cost, python: Cost | None = None) -> None:
-    through_python = f"{python.seconds:.3g} s ({theirs.seconds / python.seconds:.1f})" if python else ""
+def versus(job: str, name: str, theirs: Cost, ours: Cost, wrapped: Cost | None = None) -> None:
+    through_python = f"{wrapped.seconds:.3g} s ({theirs.seconds / wrapped.seconds:.2f})" if wrapped else ""
     row(job, f"{name}: {theirs.seconds:.3g} s", ours, f"{theirs.seconds / ours.seconds:.2f}", through_python)
 
 
@@ -67,9 +67,9 @@ def audio(args: argparse.Namespace) -> None:
 def notes(args: argparse.Namespace) -> None:
     """Many brief MP3 files, beside FFmpeg's program and beside oddnote's own decoder with no analysis."""
     job = f"{len(list(args.notes.glob('*/*.mp3')))} brief MP3 clips"
-    ours, python = scan(args.notes, OUT, "--no-cache"), python_scan(args.notes, OUT)
-    versus(job, "FFmpeg, decoding alone", peer("decoding", args.notes), ours, python)
-    versus(job, "its own decoder alone", measure(BUILD / "bench/bench_decode", args.notes), ours, python)
+    ours, wrapped = scan(args.notes, OUT, "--no-cache"), python_scan(args.notes, OUT)
+    versus(job, "FFmpeg, decoding alone", peer("decoding", args.notes), ours, wrapped)
+    versus(job, "its own decoder alone", measure(BUILD / "bench/bench_decode", args.notes), ours, wrapped)
 
 
 def covers(args: argparse.Namespace) -> None:
@@ -83,6 +83,45 @@ def covers(args: argparse.Namespace) -> None:
         scan(listing, OUT, "--versions", "--no-cache"),
         python_scan(listing, OUT, versions=True),
     )
+
+
+def scores(args: argparse.Namespace) -> None:
+    versus(
+        f"{len(list(args.scores.rglob('*.mid')))} MIDI files",
+        "symusic, parsing alone",
+        peer("symusic_parsing", args.scores),
+        scan(args.scores, OUT, "--no-cache"),
+        python_scan(args.scores, OUT),
+    )
+
+
+def cleaning(_: argparse.Namespace) -> None:
+    """What follows a scan of 10,000 brief clips, and the same scan from a zip, each beside that scan."""
+    table, cache = made("hits10000.csv", inputs.short_clips, 10_000), {"XDG_CACHE_HOME": str(WORK / "cache")}
+    folder, clean = table.with_suffix(""), WORK / "clean.csv"
+    archive = made("hits.zip", inputs.zipped, table)
+    zipped, zipped_python = scan(archive, OUT, "--no-cache"), python_scan(archive, OUT)
+    whole = scan(table, OUT, "--no-cache")
+    versus("The clips from a zip", "the scan", whole, zipped, zipped_python)
+    scan(table, OUT, **cache)
+    versus(
+        "`export --flags`",
+        "the scan",
+        whole,
+        measure(BUILD / "oddnote", "export", OUT, "--flags", "--out", clean),
+        python("oddnote.load(sys.argv[1]).export(sys.argv[2], flags=True)", OUT, clean),
+    )
+    for count in (1, 100):
+        files = sorted(folder.rglob("*.wav"))[:count]
+        command = (BUILD / "oddnote", "check", *files, "--against", OUT, "--fail-on", "unreadable")
+        code = "oddnote.check(sys.argv[2:], against=sys.argv[1])"
+        versus(
+            f"`check` of {count}",
+            "the scan",
+            whole,
+            measure(*command, **cache),
+            python(code, OUT, *files, **cache),
+        )
 
 
 def features(args: argparse.Namespace) -> None:
@@ -173,22 +212,37 @@ def extremes(_: argparse.Namespace) -> None:
 def main() -> None:
     jobs = {
         job.__name__: job
-        for job in (audio, notes, covers, features, sequences, kernel, scale, million, extremes)
+        for job in (
+            audio,
+            notes,
+            covers,
+            scores,
+            cleaning,
+            features,
+            sequences,
+            kernel,
+            scale,
+            million,
+            extremes,
+        )
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(jobs)} (default: all)")
     parser.add_argument("--audio", type=Path, help="a labelled folder of 30 s clips; the audio job needs it")
     parser.add_argument("--notes", type=Path, help="a labelled folder of brief MP3 clips, for the notes job")
     parser.add_argument("--covers", type=Path, help="a folder of MP3 recordings, for the covers job")
+    parser.add_argument("--scores", type=Path, help="a labelled folder of MIDI files, for the scores job")
     parser.add_argument("--features", type=Path, help="a CSV of id, label and numbers (default: generated)")
     parser.add_argument(
         "--sequences", type=Path, action="append", help="a TSV; may repeat (default: generated)"
     )
     args = parser.parse_args()
-    possible = [name for name in jobs if name not in ("audio", "notes", "covers") or getattr(args, name)]
+    possible = [
+        name for name in jobs if name not in ("audio", "notes", "covers", "scores") or getattr(args, name)
+    ]
     chosen = args.jobs or possible
     if set(chosen) - set(possible):
-        parser.error("name known jobs, and give the folder that the audio, notes or covers job needs")
+        parser.error("name known jobs, and give the folder that the audio, notes, covers or scores job needs")
     WORK.mkdir(exist_ok=True)
     for name in chosen:
         jobs[name](args)

@@ -3,6 +3,7 @@
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import soundfile
@@ -93,6 +94,13 @@ def mp3_clips(folder: Path, wavs: Path) -> None:
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(encode, sorted(wavs.glob("*/*"))[::5]))
+
+
+def zipped(path: Path, table: Path) -> None:
+    """A table of clips, and its folder."""
+    with ZipFile(path, "w") as archive:
+        for file in (table, *sorted(table.with_suffix("").rglob("*.wav"))):
+            archive.write(file, file.relative_to(table.parent))
 
 
 def long_recording(path: Path, wavs: Path) -> None:

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import combinations
 from math import comb
 from pathlib import Path
@@ -151,6 +152,19 @@ def audioflux(folder: Path) -> None:
         temporal.temporal(samples, has_zcr=True)
 
 
+def count_notes(file: Path) -> int:
+    import symusic
+
+    with suppress(RuntimeError, ValueError):
+        return int(symusic.Score(file).note_num())
+    return 0
+
+
+def symusic_parsing(folder: Path) -> None:
+    with ProcessPoolExecutor(CORES) as pool:
+        print(sum(pool.map(count_notes, sorted(folder.rglob("*.mid")), chunksize=100)))
+
+
 def lettered(table: Path, letters: str) -> list[tuple[str, str]]:
     """Each row's label, and its sequence with a letter for each token; rare tokens share the last letter."""
     with table.open() as file:
@@ -188,5 +202,5 @@ def mafft_hmmer(table: Path) -> None:
 
 
 if __name__ == "__main__":
-    peers = (cleanlab, librosa_cleanlab, decoding, essentia, audioflux, mafft_hmmer)
+    peers = (cleanlab, librosa_cleanlab, decoding, essentia, audioflux, symusic_parsing, mafft_hmmer)
     {peer.__name__: peer for peer in peers}[sys.argv[1]](Path(sys.argv[2]))

@@ -46,9 +46,13 @@ def scan(source: Path, out: Path, *options: object, **environment: str) -> Cost:
     return measure(BUILD / "oddnote", "scan", source, "--out", out, *options, **environment)
 
 
+def python(code: str, *arguments: object, **environment: str) -> Cost:
+    command = (sys.executable, "-c", f"import oddnote, sys; {code}", *arguments)
+    return measure(*command, PYTHONPATH=str(BUILD / "python"), **environment)
+
+
 def python_scan(source: Path, out: Path, **options: object) -> Cost:
-    code = f"import oddnote, sys; oddnote.scan(sys.argv[1], cache=False, **{options!r}).save(sys.argv[2])"
-    return measure(sys.executable, "-c", code, source, out, PYTHONPATH=str(BUILD / "python"))
+    return python(f"oddnote.scan(sys.argv[1], cache=False, **{options!r}).save(sys.argv[2])", source, out)
 
 
 def planted_f1(out: Path) -> float:

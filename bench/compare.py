@@ -109,7 +109,6 @@ def cleaning(_: argparse.Namespace) -> None:
         "the scan",
         whole,
         measure(BUILD / "oddnote", "export", OUT, "--flags", "--out", clean),
-        python("oddnote.load(sys.argv[1]).export(sys.argv[2], flags=True)", OUT, clean),
     )
     for count in (1, 100):
         files = sorted(folder.rglob("*.wav"))[:count]

@@ -6,14 +6,11 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "core/wording.hpp"
-#include "dataset/walk.hpp"
 #include "io/text.hpp"
 #include "oddnote/oddnote.hpp"
 #include "report/stored.hpp"
 #include "review/rescan.hpp"
 #include "scan/analysis.hpp"
-#include "scan/option_words.hpp"
-#include "verdicts/history.hpp"
 
 namespace oddnote::cli {
 namespace {
@@ -45,25 +42,13 @@ std::string checked_text(const Checked& result) {
   return text;
 }
 
-// A report stands for its collection as it is now, with the scan's options and the verdicts since. A folder
-// that holds the collection as well as its report is read as any other.
-Dataset collection_of(const std::filesystem::path& against, Options& options) {
-  const std::filesystem::path file = against.filename() == "report.json" ? against : against / "report.json";
-  if (!dataset::is_report_file(file)) return read_dataset(against, options);
-  const Report report = read_report(file);
-  if (dataset::is_within(report.source.path, std::filesystem::canonical(against)))
-    return read_dataset(against, options);
-  options = scanning::options_of(report, std::move(options));
-  options.verdicts = verdicts::merge(gather_verdicts(file.parent_path()), options.verdicts).verdicts;
-  return review::read_again(report, options);
-}
-
 int run_check(CheckCall& call) {
   scanning::check_options(call.options);
   call.options.monitor = terminal_monitor();
   if (!call.verdicts.empty()) call.options.verdicts = read_verdicts(call.verdicts);
-  Dataset collection = collection_of(call.against, call.options);
-  const std::vector<Checked> results = check(call.files, call.label, std::move(collection), call.options);
+  std::optional<Dataset> collection = review::collection_of_report(call.against, call.options);
+  if (!collection) collection = read_dataset(call.against, call.options);
+  const std::vector<Checked> results = check(call.files, call.label, std::move(*collection), call.options);
   if (call.json) print(report::checked_json(results));
   for (std::size_t i = 0; i < results.size() && !call.json; ++i) print(checked_text(results[i]));
   const auto fails = [&](const Checked& result) {

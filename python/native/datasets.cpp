@@ -4,6 +4,7 @@
 #include "bindings.hpp"
 #include "dataset/readers.hpp"
 #include "io/archive.hpp"
+#include "review/rescan.hpp"
 
 namespace oddnote::python {
 namespace {
@@ -106,6 +107,7 @@ void bind_datasets(nb::module_& module) {
         return read_dataset(inputs, options);
       },
       WithoutGil());
+  module.def("collection_of_report", &review::collection_of_report, WithoutGil());
   module.def("parse_table",
              [](const nb::bytes& table, const std::filesystem::path& folder, const Options& options) {
                std::string bytes(table.c_str(), table.size());

@@ -84,12 +84,16 @@ def check(
 ) -> list[Checked]:
     """Asks of each new file whether it would be a good member of `label`, or with none, where it would fit.
 
-    `against`, `labels` and `rate` are a collection, as `scan` takes it. Each tune of a file gets an opinion.
+    `against`, `labels` and `rate` are a collection, as `scan` takes it, or `against` is a report's folder.
+    Each tune of a file gets an opinion.
 
     >>> import oddnote
     >>> [opinion] = oddnote.check("demo/ferry-reel/variant-8.abc", "harvest-air", against="demo")
     >>> opinion.verdict, opinion.suggested_label
     ('mislabel', 'millers-march')
+    >>> _ = oddnote.scan("demo").save("checked")
+    >>> oddnote.check("demo/ferry-reel/variant-8.abc", "harvest-air", against="checked")[0].suggested_label
+    'millers-march'
     """
     native = native_options(options)
     if against is None:
@@ -97,8 +101,11 @@ def check(
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
 
     def job() -> list[tuple[str, _core.Report, list[tuple[str, float]]]]:
-        return _core.check(
-            paths, label or "", dataset_of(against, native, options, rate, labels=labels), native
-        )
+        collection = None
+        if isinstance(against, str | os.PathLike) and labels is None:
+            collection = _core.collection_of_report(against, native)
+        if collection is None:
+            collection = dataset_of(against, native, options, rate, labels=labels)
+        return _core.check(paths, label or "", collection, native)
 
     return [checked(*opinion) for opinion in run(job, _core.Watch(native), progress)]

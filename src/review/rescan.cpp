@@ -1,7 +1,9 @@
 #include "review/rescan.hpp"
 
 #include "core/parallel.hpp"
+#include "dataset/walk.hpp"
 #include "scan/option_words.hpp"
+#include "verdicts/history.hpp"
 
 namespace oddnote::review {
 
@@ -16,6 +18,16 @@ Dataset read_again(const Report& report, const Options& options) {
   Dataset dataset = read_dataset(source.inputs.empty() ? std::vector{source.path} : source.inputs, options);
   dataset.name = report.input;
   return dataset;
+}
+
+std::optional<Dataset> collection_of_report(const std::filesystem::path& path, Options& options) {
+  const std::filesystem::path file = path.filename() == "report.json" ? path : path / "report.json";
+  if (!dataset::is_report_file(file)) return std::nullopt;
+  const Report report = read_report(file);
+  if (dataset::is_within(report.source.path, std::filesystem::canonical(path))) return std::nullopt;
+  options = scanning::options_of(report, std::move(options));
+  options.verdicts = verdicts::merge(gather_verdicts(file.parent_path()), options.verdicts).verdicts;
+  return read_again(report, options);
 }
 
 Rescan::~Rescan() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "core/nearest_word.hpp"
@@ -73,9 +74,9 @@ void require_peers(std::span<const Entry> entries, const std::string& label) {
 }
 
 // The upload was tried under the label of its nearest item, so that label has the chance that it is right.
-void name_likeliest(const Part& peers, const Judgement& judgement, Checked& result) {
+void name_likeliest(const Part& peers, const Claim& claim, const Judgement& judgement, Checked& result) {
   constexpr double kWorthNaming = 0.01;
-  if (judgement.score) result.likeliest = {{peers.labels[peers.claims.back().label], 1 - *judgement.score}};
+  if (judgement.score) result.likeliest = {{peers.labels[claim.label], 1 - *judgement.score}};
   for (const auto& [label, probability] : judgement.suggestions)
     result.likeliest.push_back({peers.labels[label], std::min(probability, judgement.score.value_or(1))});
   std::ranges::stable_sort(result.likeliest, std::greater{}, &Suggestion::probability);
@@ -90,25 +91,50 @@ void name_likeliest(const Part& peers, const Judgement& judgement, Checked& resu
   }
 }
 
-Checked judge_upload(const Analysis& analysis, std::size_t entry, const ItemResults& results,
-                     const Options& options) {
-  Checked result{results(entry, analysis.entries[entry].label())};
-  for (const Part& part : analysis.parts) {
-    const auto place = std::ranges::lower_bound(part.entries, entry);
-    if (place == part.entries.end() || *place != entry) continue;
-    const auto members = std::ranges::partition_point(
-        part.entries, [&](std::size_t i) { return !analysis.entries[i].upload; });
-    const Part peers =
-        peers_of(part, members - part.entries.begin(), place - part.entries.begin(), options.seed);
-    if (peers.claims.empty() || peers.claims.back().item + 1 != peers.entries.size()) continue;
-    const Judgements judgements = judge_part(peers, options_for(part, analysis, options));
-    Opinions opinions = word_judgements(analysis, peers, judgements, results);
-    result.item = std::move(opinions.items.back());
+// Judges the last `count` claims of `peers`, which are those of uploads. Several that make a batch have
+// vouched for each other after all, and get no result.
+void judge_uploads(const Analysis& analysis, const Part& peers, std::size_t count,
+                   const JudgeOptions& options, const ItemResults& results,
+                   std::span<std::optional<Checked>> by_entry) {
+  const Judgements judgements = judge_part(peers, options);
+  Opinions opinions = word_judgements(analysis, peers, judgements, results);
+  std::set<std::size_t> in_batches;
+  for (const LabelJudgement& batch : judgements.labels) {
+    if (count > 1 && batch.kind == Kind::mislabel) in_batches.insert(batch.items.begin(), batch.items.end());
+  }
+  for (std::size_t c = peers.claims.size() - count; c < peers.claims.size(); ++c) {
+    const Claim& claim = peers.claims[c];
+    if (in_batches.contains(claim.item)) continue;
+    const std::size_t entry = peers.entries[claim.item];
+    Checked result{std::move(opinions.items[c])};
     std::ranges::copy_if(opinions.findings, std::back_inserter(result.findings),
                          [&](const Finding& finding) { return finding.id == result.item.id; });
-    if (analysis.entries[entry].labels().empty()) name_likeliest(peers, judgements.claims.back(), result);
+    if (analysis.entries[entry].labels().empty()) name_likeliest(peers, claim, judgements.claims[c], result);
+    by_entry[entry] = std::move(result);
   }
-  return result;
+}
+
+// By entry: what the detectors make of the label of each upload that they can judge.
+std::vector<std::optional<Checked>> judge_labels_of_uploads(const Analysis& analysis,
+                                                            const ItemResults& results,
+                                                            const Options& options) {
+  std::vector<std::optional<Checked>> by_entry(analysis.entries.size());
+  for (const Part& part : analysis.parts) {
+    const std::size_t members =
+        std::ranges::count_if(part.entries, [&](std::size_t i) { return !analysis.entries[i].upload; });
+    const JudgeOptions judging = options_for(part, analysis, options);
+    if (judging.method == "auto") {  // the paper's methods know no cohorts
+      for (const std::vector<Claim>& round : upload_rounds(part, members))
+        judge_uploads(analysis, with_round(part, members, round), round.size(), judging, results, by_entry);
+    }
+    parallel_for("Checking", part.entries.size() - members, [&](std::size_t k) {
+      if (by_entry[part.entries[members + k]]) return;
+      const Part peers = peers_of(part, members, members + k, options.seed);
+      if (!peers.claims.empty() && peers.claims.back().item + 1 == peers.entries.size())
+        judge_uploads(analysis, peers, 1, judging, results, by_entry);
+    });
+  }
+  return by_entry;
 }
 
 std::vector<Checked> check_uploads(const Analysis& analysis, const Options& options) {
@@ -120,8 +146,11 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
   const std::size_t members =
       std::ranges::count(analysis.entries, false, &Entry::upload);  // uploads come last
   std::vector<Checked> checked(analysis.entries.size() - members);
-  parallel_for("Checking", checked.size(), [&](std::size_t i) {
-    Checked& result = checked[i] = judge_upload(analysis, members + i, results, options);
+  const std::vector<std::optional<Checked>> judged = judge_labels_of_uploads(analysis, results, options);
+  parallel_for(checked.size(), [&](std::size_t i) {
+    const std::size_t entry = members + i;
+    Checked& result = checked[i] =
+        judged[entry].value_or(Checked{results(entry, analysis.entries[entry].label())});
     std::copy(std::ranges::lower_bound(findings, result.item.id, {}, &Finding::id),
               std::ranges::upper_bound(findings, result.item.id, {}, &Finding::id),
               std::back_inserter(result.findings));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 #include <unordered_set>
 
@@ -16,6 +17,8 @@ namespace {
 
 constexpr std::size_t kMostPeers = 1200;  // about as many as the detectors judge in a fifth of a second
 constexpr std::size_t kFewestOfALabel = 30;
+constexpr std::size_t kMembersPerUpload = 100;  // in one round
+constexpr std::size_t kLabelMembersPerUpload = 4;
 constexpr std::size_t kNearestItems = 10;  // more would crowd the sample with what resembles the upload
 
 // Runs of three moves, which are the same in every key.
@@ -105,6 +108,17 @@ std::set<std::size_t> sample_members(const Part& part, std::size_t members, std:
   return sample;
 }
 
+// The upload's label or, if it has none, that of its nearest member.
+Claim claim_of(const Part& part, std::span<const Claim> members_claims, std::size_t members,
+               std::size_t upload) {
+  const auto own = std::ranges::lower_bound(part.claims, upload, {}, &Claim::item);
+  if (own != part.claims.end() && own->item == upload) return *own;
+  const std::vector<double> distances = rough_distances(part, members, upload);
+  return {upload, std::ranges::min(members_claims, {}, [&](const Claim& claim) {
+                    return distances[claim.item];
+                  }).label};
+}
+
 }  // namespace
 
 Part peers_of(const Part& part, std::size_t members, std::size_t upload, std::uint64_t seed) {
@@ -132,6 +146,48 @@ Part peers_of(const Part& part, std::size_t members, std::size_t upload, std::ui
     claim.label = number->second;
   }
   return peers;
+}
+
+std::vector<std::vector<Claim>> upload_rounds(const Part& part, std::size_t members) {
+  const std::span<const Claim> filed(part.claims.begin(),
+                                     std::ranges::lower_bound(part.claims, members, {}, &Claim::item));
+  if (members <= kMostPeers || part.has_sequences() || filed.empty()) return {};
+  std::vector<std::size_t> sizes(part.labels.size());
+  for (const Claim& claim : filed) ++sizes[claim.label];
+
+  std::vector<std::vector<Claim>> rounds;
+  std::vector<std::size_t> taken(sizes.size());
+  std::vector<std::size_t> round_of_label(sizes.size());
+  for (std::size_t upload = members; upload < part.entries.size(); ++upload) {
+    if (part.groupings.families.first[upload] < members) continue;
+    const Claim claim = claim_of(part, filed, members, upload);
+    const std::size_t room = sizes[claim.label] / kLabelMembersPerUpload;
+    if (room == 0) continue;
+    std::size_t& round = round_of_label[claim.label];
+    while (round < rounds.size() &&
+           (taken[claim.label] == room || rounds[round].size() == members / kMembersPerUpload)) {
+      taken[claim.label] = 0;
+      ++round;
+    }
+    if (round == rounds.size()) rounds.emplace_back();
+    rounds[round].push_back(claim);
+    ++taken[claim.label];
+  }
+  std::erase_if(rounds, [&](const std::vector<Claim>& round) { return round.size() * kMostPeers < members; });
+  return rounds;
+}
+
+Part with_round(const Part& part, std::size_t members, std::span<const Claim> round) {
+  std::vector<std::size_t> items(members);
+  std::iota(items.begin(), items.end(), 0);
+  for (const Claim& claim : round) items.push_back(claim.item);
+  Part joint = part.among(items);
+  std::erase_if(joint.claims, [&](const Claim& claim) { return claim.item >= members; });
+  for (std::size_t k = 0; k < round.size(); ++k) {
+    joint.claims.push_back({members + k, round[k].label});
+    joint.groupings.families.first[members + k] = members;
+  }
+  return joint;
 }
 
 }  // namespace oddnote::scanning

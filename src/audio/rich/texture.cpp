@@ -88,15 +88,16 @@ void Texture::describe(std::span<const float> frame_weights, FeatureList& featur
   const auto moments = [&](PerOctave Measures::*field) {
     return Moments(weights, [&](std::size_t t) { return measures_[t].*field; });
   };
-  const auto tonality = moments(&Measures::tonality);
-  const auto crest = moments(&Measures::crest);
-  features.add("tonality", tonality.mean);
-  features.add("tonality_sd", tonality.deviation);
-  features.add("crest", crest.mean);
-  features.add("crest_sd", crest.deviation);
-  features.add("valley_sd", moments(&Measures::valley).deviation);
+  const auto add_both = [&](std::string_view mean, std::string_view deviation, PerOctave Measures::*field) {
+    const auto both = moments(field);
+    features.add(mean, both.mean);
+    features.add(deviation, both.deviation);
+  };
+  add_both("tonality", "tonality_sd", &Measures::tonality);
+  add_both("crest", "crest_sd", &Measures::crest);
+  add_both("valley", "valley_sd", &Measures::valley);
   features.add("ripple", moments(&Measures::ripple).mean);
-  features.add("steadiness", moments(&Measures::steadiness).mean);
+  add_both("steadiness", "steadiness_sd", &Measures::steadiness);
   features.add("persistence_sd", moments(&Measures::persistence).deviation);
   features.add("glide_sd", moments(&Measures::glide).deviation);
   features.add("glide_size", mean_over(weights, [&](std::size_t t) {

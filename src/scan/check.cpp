@@ -95,7 +95,7 @@ void name_likeliest(const Part& peers, const Claim& claim, const Judgement& judg
 // vouched for each other after all, and get no result.
 void judge_uploads(const Analysis& analysis, const Part& peers, std::size_t count,
                    const JudgeOptions& options, const ItemResults& results,
-                   std::span<std::optional<Checked>> by_entry) {
+                   std::span<std::optional<Checked>> by_upload) {
   const Judgements judgements = judge_part(peers, options);
   Opinions opinions = word_judgements(analysis, peers, judgements, results);
   std::set<std::size_t> in_batches;
@@ -110,31 +110,32 @@ void judge_uploads(const Analysis& analysis, const Part& peers, std::size_t coun
     std::ranges::copy_if(opinions.findings, std::back_inserter(result.findings),
                          [&](const Finding& finding) { return finding.id == result.item.id; });
     if (analysis.entries[entry].labels().empty()) name_likeliest(peers, claim, judgements.claims[c], result);
-    by_entry[entry] = std::move(result);
+    by_upload[entry - (analysis.entries.size() - by_upload.size())] = std::move(result);
   }
 }
 
-// By entry: what the detectors make of the label of each upload that they can judge.
+// For each entry from `first_upload` on: what the detectors make of its label, if they can judge it.
 std::vector<std::optional<Checked>> judge_labels_of_uploads(const Analysis& analysis,
+                                                            std::size_t first_upload,
                                                             const ItemResults& results,
                                                             const Options& options) {
-  std::vector<std::optional<Checked>> by_entry(analysis.entries.size());
+  std::vector<std::optional<Checked>> by_upload(analysis.entries.size() - first_upload);
   for (const Part& part : analysis.parts) {
     const std::size_t members =
         std::ranges::count_if(part.entries, [&](std::size_t i) { return !analysis.entries[i].upload; });
     const JudgeOptions judging = options_for(part, analysis, options);
     if (judging.method == "auto") {  // the paper's methods know no cohorts
       for (const std::vector<Claim>& round : upload_rounds(part, members))
-        judge_uploads(analysis, with_round(part, members, round), round.size(), judging, results, by_entry);
+        judge_uploads(analysis, with_round(part, members, round), round.size(), judging, results, by_upload);
     }
     parallel_for("Checking", part.entries.size() - members, [&](std::size_t k) {
-      if (by_entry[part.entries[members + k]]) return;
+      if (by_upload[part.entries[members + k] - first_upload]) return;
       const Part peers = peers_of(part, members, members + k, options.seed);
       if (!peers.claims.empty() && peers.claims.back().item + 1 == peers.entries.size())
-        judge_uploads(analysis, peers, 1, judging, results, by_entry);
+        judge_uploads(analysis, peers, 1, judging, results, by_upload);
     });
   }
-  return by_entry;
+  return by_upload;
 }
 
 std::vector<Checked> check_uploads(const Analysis& analysis, const Options& options) {
@@ -146,11 +147,12 @@ std::vector<Checked> check_uploads(const Analysis& analysis, const Options& opti
   const std::size_t members =
       std::ranges::count(analysis.entries, false, &Entry::upload);  // uploads come last
   std::vector<Checked> checked(analysis.entries.size() - members);
-  const std::vector<std::optional<Checked>> judged = judge_labels_of_uploads(analysis, results, options);
+  std::vector<std::optional<Checked>> judged = judge_labels_of_uploads(analysis, members, results, options);
   parallel_for(checked.size(), [&](std::size_t i) {
     const std::size_t entry = members + i;
+    std::optional<Checked>& opinion = judged[i];
     Checked& result = checked[i] =
-        judged[entry].value_or(Checked{results(entry, analysis.entries[entry].label())});
+        opinion ? std::move(*opinion) : Checked{results(entry, analysis.entries[entry].label())};
     std::copy(std::ranges::lower_bound(findings, result.item.id, {}, &Finding::id),
               std::ranges::upper_bound(findings, result.item.id, {}, &Finding::id),
               std::back_inserter(result.findings));

@@ -151,7 +151,9 @@ Part peers_of(const Part& part, std::size_t members, std::size_t upload, std::ui
 std::vector<std::vector<Claim>> upload_rounds(const Part& part, std::size_t members) {
   const std::span<const Claim> filed(part.claims.begin(),
                                      std::ranges::lower_bound(part.claims, members, {}, &Claim::item));
-  if (members <= kMostPeers || part.has_sequences() || filed.empty()) return {};
+  const auto pays = [&](std::size_t uploads) { return uploads * kMostPeers >= members; };
+  if (members <= kMostPeers || part.has_sequences() || filed.empty() || !pays(part.entries.size() - members))
+    return {};
   std::vector<std::size_t> sizes(part.labels.size());
   for (const Claim& claim : filed) ++sizes[claim.label];
 
@@ -173,7 +175,7 @@ std::vector<std::vector<Claim>> upload_rounds(const Part& part, std::size_t memb
     rounds[round].push_back(claim);
     ++taken[claim.label];
   }
-  std::erase_if(rounds, [&](const std::vector<Claim>& round) { return round.size() * kMostPeers < members; });
+  std::erase_if(rounds, [&](const std::vector<Claim>& round) { return !pays(round.size()); });
   return rounds;
 }
 

@@ -25,12 +25,11 @@ Subject::View with_columns(const Subject::View& whole, std::string features,
                            bool (*keeps)(const std::string& name)) {
   Subject::View view{std::move(features), whole.part, whole.methods};
   std::erase_if(view.part.feature_names, [&](const std::string& name) { return !keeps(name); });
-  Matrix& kept = view.part.features = Matrix(whole.part.features.rows, view.part.feature_names.size());
-  for (std::size_t from = 0, to = 0; to < kept.columns; ++from) {
-    if (!keeps(whole.part.feature_names[from])) continue;
-    for (std::size_t row = 0; row < kept.rows; ++row) kept(row, to) = whole.part.features(row, from);
-    ++to;
+  std::vector<std::size_t> kept;
+  for (std::size_t column = 0; column < whole.part.features.columns; ++column) {
+    if (keeps(whole.part.feature_names[column])) kept.push_back(column);
   }
+  view.part.features = whole.part.features.with_columns(std::move(kept));
   return view;
 }
 

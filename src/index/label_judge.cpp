@@ -113,8 +113,7 @@ Judgement LabelJudge::judge_anew(Part part, const LabelQuestion& question, std::
   part.votes.clear();
   part.aligned.clear();
   if (part.has_sequences()) part.sequences.push_back(question.content.sequence);
-  part.features.values.insert(part.features.values.end(), row.begin(), row.end());
-  part.features.rows += row.empty() ? 0 : 1;
+  if (!row.empty()) part.features = part.features.followed_by({row.begin(), row.end()});
   scanning::Groupings& groupings = part.groupings;
   for (Grouping* grouping : {&groupings.repeats, &groupings.families, &groupings.cohorts})
     grouping->first.push_back(item);

@@ -132,7 +132,7 @@ Translator::Translator(const Snapshot& index, const scanning::Analysis& items)
 Member Translator::operator()(std::size_t entry) const {
   const Entry& own = items_.entries[entry];
   Member member{scanning::entries_in(items_.entries)(entry)};
-  if (const std::span<const float> row = items_.features.row_of(own.content); !row.empty()) {
+  if (const std::vector<float> row = items_.features.row_of(own.content); !row.empty()) {
     for (const std::size_t column : columns_) member.row.push_back(row[column]);
   }
   if (own.content.medium != Medium::tokens) return member;

@@ -52,15 +52,14 @@ std::shared_ptr<Snapshot> from_memory(const fs::path& file, const Report& head, 
   const auto shard = saved_shard(file.parent_path(), head.source, as_scanned);
   const auto members = shard ? shard->records.all() : nullptr;
   const auto is_file = [](const Entry& entry) { return !entry.item.file.empty(); };
-  if (members && std::ranges::all_of(members->entries, is_file)) {
+  if (members && std::ranges::all_of(*members, is_file)) {
     Dataset dataset{.name = head.input};
-    for (const Entry& entry : members->entries) dataset.items.push_back(entry.item);
+    for (const Entry& entry : *members) dataset.items.push_back(entry.item);
     return built(std::move(dataset), options);
   }
   if (!members || shaping_options(options) != shaping_options(as_scanned))
     throw Error("the collection was handed over in memory, and no index of it fits; scan it again");
-  scanning::Contents contents{
-      {members->entries.begin(), members->entries.end()}, members->features, shard->vocabulary};
+  scanning::Contents contents{{members->begin(), members->end()}, shard->features, shard->vocabulary};
   return make_snapshot(head, options, make_shard(scanning::collect(std::move(contents), options), options));
 }
 

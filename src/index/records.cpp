@@ -102,10 +102,8 @@ class EntryCoder {
 
 }  // namespace
 
-Records::Records(Members members)
-    : held_(std::make_shared<const Members>(std::move(members))),
-      feature_names_(held_->features.names),
-      feature_values_(held_->features.rows.values, held_) {}
+Records::Records(std::vector<Entry> entries)
+    : held_(std::make_shared<const std::vector<Entry>>(std::move(entries))) {}
 
 Entry Records::decoded(std::size_t entry) const {
   FlatReader reader({bytes_->data() + starts_[entry], starts_[entry + 1] - starts_[entry]}, bytes_);
@@ -115,25 +113,15 @@ Entry Records::decoded(std::size_t entry) const {
 }
 
 std::shared_ptr<const Entry> Records::operator[](std::size_t entry) const {
-  return held_ ? std::shared_ptr<const Entry>(held_, &held_->entries[entry])
+  return held_ ? std::shared_ptr<const Entry>(held_, &(*held_)[entry])
                : std::make_shared<const Entry>(decoded(entry));
 }
 
-std::shared_ptr<const Members> Records::all() const {
+std::shared_ptr<const std::vector<Entry>> Records::all() const {
   if (held_) return held_;
-  Members members{std::vector<Entry>(size()), {feature_names_}};
-  parallel_for(size(), [&](std::size_t i) { members.entries[i] = decoded(i); });
-  Matrix& rows = members.features.rows;
-  rows.columns = feature_names_.size();
-  rows.rows = rows.columns == 0 ? 0 : feature_values_.size() / rows.columns;
-  rows.values.assign(feature_values_.begin(), feature_values_.end());
-  return std::make_shared<const Members>(std::move(members));
-}
-
-std::span<const float> Records::row_of(const Entry& entry) const {
-  const std::size_t columns = feature_names_.size(), start = entry.content.feature_row * columns;
-  if (!entry.content.has_features() || start >= feature_values_.size()) return {};
-  return feature_values_.subspan(start, columns);
+  const auto entries = std::make_shared<std::vector<Entry>>(size());
+  parallel_for(size(), [&](std::size_t i) { (*entries)[i] = decoded(i); });
+  return entries;
 }
 
 Records::Written Records::write(const FlatWriter::Sink& sink) const {
@@ -165,8 +153,7 @@ Records::Written Records::write(const FlatWriter::Sink& sink) const {
                         {.wrote = [&](const void* address, std::uint64_t place) {
                           record.arrays.emplace_back(address, place);
                         }});
-      EntryCoder(writer).code(
-          const_cast<Entry&>(held_->entries[first + i]));  // one function serves both ways
+      EntryCoder(writer).code(const_cast<Entry&>((*held_)[first + i]));  // one function serves both ways
       record.bytes.append(-record.bytes.size() % kFlatAlignment, '\0');
     });
     for (const Record& record : records) {
@@ -184,14 +171,10 @@ Records::Written Records::write(const FlatWriter::Sink& sink) const {
   return {Flat(std::move(starts)), {.start = end, .find = find}};
 }
 
-void Records::save(FlatWriter& writer, const Flat<std::uint64_t>& starts) const {
-  writer(starts, feature_names_, feature_values_);
-}
-
 Records Records::load(FlatReader& reader, Flat<char> bytes) {
   Records records;
   records.bytes_ = std::make_shared<const Flat<char>>(std::move(bytes));
-  reader(records.starts_, records.feature_names_, records.feature_values_);
+  reader(records.starts_);
   return records;
 }
 

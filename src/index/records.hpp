@@ -12,26 +12,16 @@
 namespace oddnote::indexing {
 
 using scanning::Entry;
-using scanning::Features;
-
-struct Members {
-  std::vector<Entry> entries;
-  Features features;
-};
 
 class Records {
  public:
   Records() = default;
-  explicit Records(Members members);
+  explicit Records(std::vector<Entry> entries);
 
-  std::size_t size() const { return held_ ? held_->entries.size() : starts_.size() - 1; }
+  std::size_t size() const { return held_ ? held_->size() : starts_.size() - 1; }
   std::shared_ptr<const Entry> operator[](std::size_t entry) const;
   /// Of saved records, this decodes them all.
-  std::shared_ptr<const Members> all() const;
-
-  const std::vector<std::string>& feature_names() const { return feature_names_; }
-  /// Empty if the entry has no features.
-  std::span<const float> row_of(const Entry& entry) const;
+  std::shared_ptr<const std::vector<Entry>> all() const;
 
   struct Written {
     Flat<std::uint64_t> starts;   ///< of each record, and the end of the last
@@ -39,18 +29,15 @@ class Records {
   };
   /// Bytes that were handed over in memory are left out.
   Written write(const FlatWriter::Sink& sink) const;
-  /// What `load` needs beside them.
-  void save(FlatWriter& writer, const Flat<std::uint64_t>& starts) const;
+  /// `reader` has come to the `starts` of those in `bytes`.
   static Records load(FlatReader& reader, Flat<char> bytes);
 
  private:
   Entry decoded(std::size_t entry) const;
 
-  std::shared_ptr<const Members> held_;  // or else the next two
+  std::shared_ptr<const std::vector<Entry>> held_;  // or else the next two
   std::shared_ptr<const Flat<char>> bytes_;
   Flat<std::uint64_t> starts_;
-  std::vector<std::string> feature_names_;
-  Flat<float> feature_values_;
 };
 
 }  // namespace oddnote::indexing

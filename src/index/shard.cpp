@@ -21,10 +21,22 @@ scanning::Matches as_links(const Grouping& grouping) {
   return links;
 }
 
+// Returns the number of bytes.
+std::uint64_t write_rows(const FeatureRows& features, const FlatWriter::Sink& sink) {
+  std::vector<float> row(features.columns);
+  const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size() * sizeof(float));
+  for (std::size_t r = 0; r < features.rows; ++r) {
+    features.read(r, row);
+    sink(bytes);
+  }
+  return features.rows * bytes.size();
+}
+
 }  // namespace
 
 Shard::Shard(scanning::Analysis analysis, std::vector<scanning::Learned> learned, Inventory files)
-    : catalogue(analysis.entries, analysis.groupings.repeats),
+    : features(analysis.features),
+      catalogue(analysis.entries, analysis.groupings.repeats),
       inventory(std::move(files)),
       vocabulary(std::move(analysis.vocabulary)),
       groupings{std::move(analysis.groupings.repeats), std::move(analysis.groupings.families)},
@@ -38,7 +50,7 @@ Shard::Shard(scanning::Analysis analysis, std::vector<scanning::Learned> learned
       judges.emplace_back(analysis.parts[p], std::move(learned[p]), analysis.features.names);
     judges_ = std::make_shared<const std::vector<LabelJudge>>(std::move(judges));
   }
-  records = Records({std::move(analysis.entries), std::move(analysis.features)});
+  records = Records(std::move(analysis.entries));
 }
 
 std::shared_ptr<const Shard> make_shard(scanning::Analysis collected, const Options& options,
@@ -49,19 +61,20 @@ std::shared_ptr<const Shard> make_shard(scanning::Analysis collected, const Opti
                                        std::move(inventory));
 }
 
-// The records come first, then all else, and last where that starts.
+// The records come first, then the features, then all else, and last where that starts.
 void Shard::save(const FlatWriter::Sink& sink) const {
-  const auto [starts, sharing] = records.write(sink);
+  auto [starts, sharing] = records.write(sink);
+  const std::uint64_t first_feature = sharing.start;
+  sharing.start += write_rows(features.rows, sink);
   FlatWriter writer(sink, sharing);
-  records.save(writer, starts);
-  writer(catalogue, inventory, vocabulary, voices);
+  writer(starts, features.names, features.rows.rows, first_feature, catalogue, inventory, vocabulary, voices);
   each_partition(groupings, writer);
   repeats.save(writer);
   versions.save(writer);
   const std::scoped_lock lock(mutex_);
   writer(judges_ != nullptr, judges_ ? judges_->size() : 0);
   for (std::size_t j = 0; judges_ && j < judges_->size(); ++j) (*judges_)[j].save(writer);
-  writer(starts.back());
+  writer(sharing.start);
 }
 
 Shard::Shard(const Flat<char>& bytes) {
@@ -69,6 +82,14 @@ Shard::Shard(const Flat<char>& bytes) {
   std::memcpy(&start, bytes.last(sizeof start).data(), sizeof start);
   FlatReader reader({bytes.data(), bytes.size()}, std::make_shared<const Flat<char>>(bytes), start);
   records = Records::load(reader, bytes);
+  std::size_t rows = 0;
+  std::uint64_t first_feature = 0;
+  reader(features.names, rows, first_feature);
+  features.rows = {rows, features.names.size(),
+                   [bytes, first_feature](std::size_t row, std::span<float> out) {
+                     std::copy_n(bytes.data() + first_feature + row * out.size_bytes(), out.size_bytes(),
+                                 reinterpret_cast<char*>(out.data()));
+                   }};
   reader(catalogue, inventory, vocabulary, voices);
   each_partition(groupings, reader);
   repeats = scanning::RepeatSearch::load(reader);
@@ -105,12 +126,11 @@ std::vector<std::size_t> Shard::with_file_of(const scanning::LoadedItem& item) c
 }
 
 std::vector<scanning::Part> Shard::make_parts(const Options& options) const {
-  const std::shared_ptr<const Members> members = records.all();
-  const std::span<const Entry> entries = members->entries;
+  const auto members = records.all();
+  const std::span<const Entry> entries = *members;
   const scanning::Groupings all =
       scanning::group_entries(entries, as_links(groupings.repeats), as_links(groupings.families));
-  return scanning::make_parts(entries, members->features, scanning::find_damage(entries), all, versions,
-                              options)
+  return scanning::make_parts(entries, features, scanning::find_damage(entries), all, versions, options)
       .parts;
 }
 
@@ -121,7 +141,7 @@ bool Shard::learn(const Options& options) const {
   const std::vector<scanning::Part> parts = make_parts(options);
   std::vector<LabelJudge> judges = judges_ ? *judges_ : std::vector<LabelJudge>();
   for (std::size_t p = 0; p < parts.size(); ++p) {
-    if (p == judges.size()) judges.emplace_back(parts[p], scanning::Learned(), records.feature_names());
+    if (p == judges.size()) judges.emplace_back(parts[p], scanning::Learned(), features.names);
     if (judges[p].lacks_model()) judges[p].learn(parts[p], options.seed);
   }
   judges_ = std::make_shared<const std::vector<LabelJudge>>(std::move(judges));

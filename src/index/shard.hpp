@@ -41,6 +41,7 @@ class Shard {
   const scanning::Part& whole_part(Medium medium, const Options& options) const;
 
   Records records;
+  scanning::Features features;
   Catalogue catalogue;
   Inventory inventory;
   std::vector<std::string> vocabulary;

@@ -82,8 +82,7 @@ std::shared_ptr<const Shard> shard_of(const Snapshot& snapshot, const Entries& f
   scanning::Analysis analysis{scanning::Selection(options)};
   analysis.vocabulary = snapshot.vocabulary;
   analysis.features.names = snapshot.feature_names;
-  Matrix& rows = analysis.features.rows;
-  rows.columns = snapshot.feature_names.size();
+  Matrix rows(0, snapshot.feature_names.size());
   const auto add = [&](const Entry& entry, std::span<const float> row) {
     analysis.entries.emplace_back(entry).content.feature_row = rows.rows;
     rows.values.insert(rows.values.end(), row.begin(), row.end());
@@ -92,9 +91,10 @@ std::shared_ptr<const Shard> shard_of(const Snapshot& snapshot, const Entries& f
   analysis.entries.reserve(from_base.size() + snapshot.added.size());
   for (const std::size_t i : from_base) {
     const std::shared_ptr<const Entry> entry = snapshot.base->records[i];
-    add(*entry, snapshot.base->records.row_of(*entry));
+    add(*entry, snapshot.base->features.row_of(entry->content));
   }
   for (const auto& [entry, row] : snapshot.added) add(*entry, row);
+  analysis.features.rows = std::move(rows);
   scanning::sort_by_content(analysis.entries);
   return make_shard(std::move(analysis), options);
 }
@@ -142,7 +142,7 @@ std::shared_ptr<Snapshot> make_snapshot(Report head, Options options, std::share
                     scanning::options_in_words(options)};
   snapshot->options = std::move(options);
   snapshot->vocabulary = base->vocabulary;
-  snapshot->feature_names = base->records.feature_names();
+  snapshot->feature_names = base->features.names;
   snapshot->base = std::move(base);
   return snapshot;
 }

@@ -14,7 +14,7 @@
 namespace oddnote::linalg {
 namespace {
 
-constexpr std::size_t kBandHeight = 16 * kStripHeight;  // rows that stay in cache while the panels pass
+constexpr std::size_t kBandHeight = 8 * kStripHeight;  // rows that stay in cache while the panels pass
 constexpr std::size_t kTileHeight = 4 * kBandHeight;
 constexpr std::size_t kScatterShares = 16;  // partial sums; fixed, so that rounding ignores the thread count
 constexpr float kSmallestPivot = 1e-6F;     // rounding must not make a pivot negative
@@ -47,7 +47,7 @@ void fill_strip(std::span<const float* const> a, const float* panel, std::size_t
     rows[r] = a[std::min(r, height - 1)];
     sums[r] = r < height && width == kPanelWidth ? &out(top + r, left) : spare[r].data();
   }
-  multiply_strip(rows, panel, depth, sums);
+  multiply_strip(rows, height, panel, depth, sums);
   if (width == kPanelWidth) return;
   for (std::size_t r = 0; r < height; ++r) std::copy_n(sums[r], width, &out(top + r, left));
 }
@@ -88,6 +88,14 @@ Matrix PackedMatrix::multiply(const Matrix& a, bool lower_half) const {
     multiply_band(std::span(rows).first(height), top, lower_half, out);
   });
   return out;
+}
+
+Matrix PackedMatrix::times_in_place(Matrix a) const {
+  assert(squares_.size() == depth_);
+  for_tiles(a.rows, [&](std::size_t begin, std::size_t end) {
+    std::ranges::copy(times(block_of(a, begin, 0, end - begin, a.columns)).values, a.row(begin).begin());
+  });
+  return a;
 }
 
 void PackedMatrix::finish_distances(float square, std::span<float> products) const {

@@ -24,6 +24,8 @@ class PackedMatrix {
 
   /// A B': the dot product of each row of `a` with each row of B.
   Matrix times(const Matrix& a) const { return multiply(a, false); }
+  /// The same for a square B, in the memory of `a`.
+  Matrix times_in_place(Matrix a) const;
   /// The squared distance from each row of `a` to each row of B.
   Matrix distances(const Matrix& a) const;
   /// The same for a few rows that lie anywhere, given their squared lengths. It reuses the memory of `out`.

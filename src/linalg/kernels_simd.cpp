@@ -14,7 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace oddnote::linalg::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void strip_kernel(const float* const* rows, const float* panel, std::size_t depth, float* const* out) {
+// Six rows of 16 sums fill 12 of the 16 registers of AVX2.
+void half_strip(const float* const* rows, const float* panel, std::size_t depth, float* const* out) {
   const hn::CappedTag<float, kPanelWidth / 2> d;
   const std::size_t lanes = hn::Lanes(d);
   for (std::size_t c = 0; c < kPanelWidth; c += 2 * lanes) {
@@ -37,6 +38,38 @@ void strip_kernel(const float* const* rows, const float* panel, std::size_t dept
     };
     store(0, a0, b0), store(1, a1, b1), store(2, a2, b2), store(3, a3, b3), store(4, a4, b4),
         store(5, a5, b5);
+  }
+}
+
+void strip_kernel(const float* const* rows, std::size_t height, const float* panel, std::size_t depth,
+                  float* const* out) {
+  const hn::CappedTag<float, kPanelWidth> d;
+  if (hn::Lanes(d) < kPanelWidth || height <= kStripHeight / 2) {
+    for (std::size_t r = 0; r < height; r += kStripHeight / 2) half_strip(rows + r, panel, depth, out + r);
+    return;
+  }
+  auto a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, a4 = a0, a5 = a0;
+  auto b0 = a0, b1 = a0, b2 = a0, b3 = a0, b4 = a0, b5 = a0;
+  const auto each_row = [&](const auto& visit) HWY_ATTR {
+    visit(0, a0), visit(1, a1), visit(2, a2), visit(3, a3), visit(4, a4), visit(5, a5);
+    visit(6, b0), visit(7, b1), visit(8, b2), visit(9, b3), visit(10, b4), visit(11, b5);
+  };
+  for (std::size_t k = 0; k < depth; ++k) {
+    const auto across = hn::LoadU(d, panel + k * kPanelWidth);
+    each_row([&](std::size_t r, auto& sum)
+                 HWY_ATTR { sum = hn::MulAdd(hn::Set(d, rows[r][k]), across, sum); });
+  }
+  each_row([&](std::size_t r, auto& sum) HWY_ATTR { hn::StoreU(sum, d, out[r]); });
+}
+
+void descend_kernel(const float* level, const float* queries, std::size_t count, std::uint32_t* places) {
+  const hn::CappedTag<float, kNodeWidth> d;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t first = places[i] * kNodeWidth;
+    std::size_t end = first;
+    for (std::size_t k = 0; k < kNodeWidth; k += hn::Lanes(d))
+      end += hn::CountTrue(d, hn::Le(hn::LoadU(d, level + first + k), hn::Set(d, queries[i])));
+    places[i] = static_cast<std::uint32_t>(end - 1);
   }
 }
 
@@ -94,13 +127,18 @@ HWY_AFTER_NAMESPACE();
 namespace oddnote::linalg {
 
 HWY_EXPORT(strip_kernel);
+HWY_EXPORT(descend_kernel);
 HWY_EXPORT(distance_kernel);
 HWY_EXPORT(least_below_kernel);
 HWY_EXPORT(decay_kernel);
 
-void multiply_strip(std::span<const float* const, kStripHeight> rows, const float* panel, std::size_t depth,
-                    std::span<float* const, kStripHeight> out) {
-  HWY_DYNAMIC_DISPATCH(strip_kernel)(rows.data(), panel, depth, out.data());
+void multiply_strip(std::span<const float* const, kStripHeight> rows, std::size_t height, const float* panel,
+                    std::size_t depth, std::span<float* const, kStripHeight> out) {
+  HWY_DYNAMIC_DISPATCH(strip_kernel)(rows.data(), height, panel, depth, out.data());
+}
+
+void descend(std::span<const float> level, std::span<const float> queries, std::span<std::uint32_t> places) {
+  HWY_DYNAMIC_DISPATCH(descend_kernel)(level.data(), queries.data(), queries.size(), places.data());
 }
 
 float squared_distance(std::span<const float> a, std::span<const float> b) {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kSmallestCell = 64;
 constexpr std::size_t kLargestCell = 256;
 constexpr std::size_t kCentresPerCell = 128;  // that a query meets for each cell that it opens
-constexpr std::size_t kVisitorsAtOnce = 8 * kStripHeight;
+constexpr std::size_t kVisitorsAtOnce = 4 * kStripHeight;
 constexpr int kSplitRounds = 3;
 constexpr std::size_t kGraphPartitions = 6;
 constexpr std::size_t kQueriesPerCell = 48;  // in one batch, so that each cell's product is worth its cost

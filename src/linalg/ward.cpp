@@ -17,19 +17,16 @@ constexpr float kWardTie = 1e-6F;  // so that equal points merge in pairs, and n
 // A cluster goes by the number of its first point, and lists the others in a chain.
 class Agglomeration {
  public:
-  Agglomeration(const Matrix& points, std::size_t largest)
-      : largest_(largest),
-        means_(gather(points, all_below(points.rows))),
-        clusters_(points.rows),
-        next_(points.rows) {
-    const std::vector<Near> graph = neighbour_graph(points, kWardLinks);
+  Agglomeration(Matrix points, std::size_t largest)
+      : largest_(largest), means_(std::move(points)), clusters_(means_.rows), next_(means_.rows) {
+    const std::vector<Near> graph = neighbour_graph(means_, kWardLinks);
     for (std::size_t k = 0; k < graph.size(); ++k) {
       if (!graph[k].found()) continue;
       clusters_[k / kWardLinks].links.push_back(graph[k].index);
       clusters_[graph[k].index].links.push_back(k / kWardLinks);
     }
-    for (std::size_t p = 0; p < points.rows; ++p) clusters_[p].owner = clusters_[p].last = p;
-    for (std::size_t p = 0; p < points.rows; ++p) offer(p);
+    for (std::size_t p = 0; p < means_.rows; ++p) clusters_[p].owner = clusters_[p].last = p;
+    for (std::size_t p = 0; p < means_.rows; ++p) offer(p);
   }
 
   Dendrogram run() {
@@ -111,8 +108,8 @@ class Agglomeration {
 
 }  // namespace
 
-Dendrogram ward_clusters(const Matrix& points, std::size_t largest) {
-  return Agglomeration(points, largest).run();
+Dendrogram ward_clusters(Matrix points, std::size_t largest) {
+  return Agglomeration(std::move(points), largest).run();
 }
 
 }  // namespace oddnote::linalg

@@ -25,6 +25,6 @@ struct Dendrogram {
 
 /// Ward's agglomerative clustering, up to clusters of `largest` points. Only clusters that the graph of
 /// nearest neighbours links are merged, which keeps the time near n log n.
-Dendrogram ward_clusters(const Matrix& points, std::size_t largest);
+Dendrogram ward_clusters(Matrix points, std::size_t largest);
 
 }  // namespace oddnote::linalg

@@ -10,6 +10,7 @@
 #include "core/wording.hpp"
 #include "dataset/conventions.hpp"
 #include "dataset/label_kind.hpp"
+#include "linalg/algebra.hpp"
 #include "notation/views/style_names.hpp"
 #include "oddnote/error.hpp"
 #include "scan/pieces.hpp"
@@ -115,34 +116,45 @@ void add_labels(Part& part, std::span<const Entry> entries, const Features& feat
     part.numbers.push_back(dataset::label_number(label).value_or(NAN));
 }
 
-// Why a column of a user's table says nothing about the items, or nothing. A class number beside the label
-// would vouch for every wrong label.
-std::string_view why_idle(const Part& part, std::span<const Entry> entries, const Matrix& rows,
-                          std::size_t column) {
-  const auto value = [&](std::size_t entry) { return rows(entries[entry].content.feature_row, column); };
-  if (std::ranges::all_of(part.entries, [&](std::size_t i) { return value(i) == value(part.entries[0]); }))
-    return "constant column";
-  std::map<std::vector<std::string>, float> value_of;
-  const auto follows_label = [&](std::size_t i) {
-    return value(i) == std::round(value(i)) &&
-           value_of.try_emplace(entries[i].item.labels, value(i)).first->second == value(i);
-  };
-  const bool numbers_labels =
-      std::ranges::all_of(part.entries, follows_label) && 2 * value_of.size() <= part.entries.size();
-  return numbers_labels ? "label-numbering column" : "";
+// For each column of a user's table, why it says nothing about the items, or nothing. A class number beside
+// the label would vouch for every wrong label.
+std::vector<std::string_view> idle_columns(const Part& part, std::span<const Entry> entries) {
+  const FeatureRows& features = part.features;
+  const std::vector<float> first = features.row(0);
+  std::vector<bool> constant(features.columns, true), follows_label = constant;
+  std::map<std::vector<std::string>, std::vector<float>> row_of;
+  std::vector<std::size_t> open = linalg::all_below(features.columns);
+  for (std::size_t item = 0; item < features.rows && !open.empty(); ++item) {
+    const std::vector<float> row = features.row(item);
+    const auto& usual = row_of.try_emplace(entries[part.entries[item]].item.labels, row).first->second;
+    std::erase_if(open, [&](std::size_t c) {
+      constant[c] = constant[c] && row[c] == first[c];
+      follows_label[c] = follows_label[c] && row[c] == std::round(row[c]) && row[c] == usual[c] &&
+                         2 * row_of.size() <= features.rows;
+      return !constant[c] && !follows_label[c];
+    });
+  }
+  std::vector<std::string_view> reasons(features.columns);
+  for (const std::size_t c : open) reasons[c] = constant[c] ? "constant column" : "label-numbering column";
+  return reasons;
 }
 
 void add_features(Part& part, std::span<const Entry> entries, const Features& features,
                   std::vector<std::string>& notes) {
+  std::vector<std::size_t> rows(part.entries.size());
+  std::ranges::transform(part.entries, rows.begin(),
+                         [&](std::size_t i) { return entries[i].content.feature_row; });
+  part.features = features.rows.with_rows(std::move(rows));
   const bool from_table = part.medium == Medium::features && !part.probabilities;
+  const auto why_idle =
+      from_table ? idle_columns(part, entries) : std::vector<std::string_view>(features.names.size());
   std::vector<std::size_t> columns;
   std::map<std::string_view, std::vector<std::string>> aside;
   for (std::size_t column = 0; column < features.names.size(); ++column) {
-    if (const std::string_view why = from_table ? why_idle(part, entries, features.rows, column) : "";
-        why.empty()) {
+    if (why_idle[column].empty()) {
       columns.push_back(column);
     } else {
-      aside[why].push_back(fmt::format("'{}'", features.names[column]));
+      aside[why_idle[column]].push_back(fmt::format("'{}'", features.names[column]));
     }
   }
   for (const auto& [what, names] : aside)
@@ -150,12 +162,7 @@ void add_features(Part& part, std::span<const Entry> entries, const Features& fe
   if (columns.empty()) columns = {0};  // the detector needs a column, and finds nothing in this one
 
   for (const auto column : columns) part.feature_names.push_back(features.names[column]);
-  part.features = Matrix(part.entries.size(), columns.size());
-  for (std::size_t i = 0; i < part.entries.size(); ++i) {
-    const auto row = features.rows.row(entries[part.entries[i]].content.feature_row);
-    std::ranges::transform(columns, part.features.row(i).begin(),
-                           [&](std::size_t column) { return row[column]; });
-  }
+  part.features = part.features.with_columns(std::move(columns));
 }
 
 // Numbers and the votes of raters are judged by features, and free text is not judged at all.
@@ -191,7 +198,7 @@ Part Part::among(std::span<const std::size_t> items) const {
             .groupings = groupings_among(groupings, items),
             .label_kind = label_kind,
             .numbers = numbers,
-            .features = Matrix(features.rows == 0 ? 0 : items.size(), features.columns),
+            .features = features.rows == 0 ? features : features.with_rows({items.begin(), items.end()}),
             .feature_names = feature_names,
             .probabilities = probabilities,
             .pieces = pieces,
@@ -204,7 +211,6 @@ Part Part::among(std::span<const std::size_t> items) const {
     for (; claim != claims.end() && claim->item == item; ++claim) {
       some.claims.emplace_back(*claim).item = place;
     }
-    if (features.rows > 0) std::ranges::copy(features.row(item), some.features.row(place).begin());
     if (!sequences.empty()) some.sequences.push_back(sequences[item]);
     if (!aligned.empty()) some.aligned.push_back(aligned[item]);
   }

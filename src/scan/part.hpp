@@ -35,7 +35,7 @@ struct Part {
   std::vector<std::string> raters;
   std::vector<detect::RaterVote> votes;  ///< if several raters each gave the items one label
 
-  Matrix features;  ///< of audio and features
+  FeatureRows features;  ///< of audio and features
   std::vector<std::string> feature_names;
   bool probabilities = false;  ///< then `features` has a column for each label
 

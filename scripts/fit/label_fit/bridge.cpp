@@ -15,7 +15,7 @@ using namespace oddnote::detect;
 namespace {
 
 struct Trial {
-  Matrix features;
+  FeatureRows features;
   std::vector<Claim> claims;
   std::vector<std::size_t> cohorts;
   std::vector<std::vector<std::size_t>> groupings;
@@ -37,14 +37,15 @@ void default_parameters(LabelParameters* parameters) { *parameters = {}; }
 // freed.
 void* rank_trial(const float* values, std::size_t rows, std::size_t columns, const std::int64_t* items,
                  const LabelParameters* parameters) {
-  auto* trial = new Trial{Matrix(rows, columns)};
-  trial->features.values.assign(values, values + rows * columns);
+  Matrix features(rows, columns);
+  features.values.assign(values, values + rows * columns);
+  auto* trial = new Trial{std::move(features)};
   for (std::size_t i = 0; i < rows; ++i) trial->claims.push_back({i, static_cast<std::size_t>(items[i])});
   trial->cohorts.assign(items + rows, items + 2 * rows);
   if (items[2 * rows] >= 0) trial->groupings.emplace_back(items + 2 * rows, items + 3 * rows);
   const LabelledRows all = trial->rows(*parameters);
-  trial->ranking = labels::rank_claims(all, labels::Normaliser(all.features, 0)(all.features),
-                                       labels::make_examples(all), 0);
+  trial->ranking =
+      labels::rank_claims(all, labels::Normaliser(all.features, 0), labels::make_examples(all), 0);
   trial->ranking.neighbourhood = {};
   return trial;
 }

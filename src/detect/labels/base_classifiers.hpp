@@ -61,9 +61,11 @@ struct Neighbourhood {
   std::vector<float> hub_scales() const;
 };
 
-/// `scales` is per example, or empty. If `asked` lists examples, only those get a result.
-Neighbourhood neighbour_fit(const TrainingSet& training, std::span<const float> scales = {},
-                            std::span<const std::size_t> asked = {});
+/// `scales` is per example, or empty.
+Neighbourhood find_neighbours(const TrainingSet& training, std::span<const float> scales = {});
+/// Only the fit. If `asked` lists examples, only those get a result.
+Matrix neighbour_fit(const TrainingSet& training, std::span<const float> scales,
+                     std::span<const std::size_t> asked = {});
 
 /// The same for a few examples at a time, by a search of a sample of each label.
 class HeldOutNeighbours {

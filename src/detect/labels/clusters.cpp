@@ -126,20 +126,17 @@ std::optional<LabelJudgement> foreign_cluster(const Examples& examples, std::siz
 
 }  // namespace
 
-std::vector<LabelJudgement> find_clusters(const Examples& examples, const Views& views) {
-  std::vector<std::optional<LabelJudgement>> clusters(examples.label_count());
-  const std::vector<float> evenly(examples.size(), 1);
-  for (const Matrix* view : {&views.whitened, &views.plain}) {
-    const Centres centres = label_centres(*view, examples, evenly);
-    parallel_for(clusters.size(), [&](std::size_t label) {
-      if (!clusters[label]) clusters[label] = foreign_cluster(examples, label, *view, centres);
-    });
+void add_clusters_in(const Matrix& points, const Examples& examples, std::vector<LabelJudgement>& clusters) {
+  const Centres centres = label_centres(points, examples, std::vector<float>(examples.size(), 1));
+  std::vector<std::optional<LabelJudgement>> found(examples.label_count());
+  parallel_for(found.size(), [&](std::size_t label) {
+    if (!std::ranges::binary_search(clusters, examples.given_label[label], {}, &LabelJudgement::label))
+      found[label] = foreign_cluster(examples, label, points, centres);
+  });
+  for (auto& cluster : found) {
+    if (cluster) clusters.push_back(std::move(*cluster));
   }
-  std::vector<LabelJudgement> found;
-  for (auto& cluster : clusters) {
-    if (cluster) found.push_back(std::move(*cluster));
-  }
-  return found;
+  std::ranges::sort(clusters, {}, &LabelJudgement::label);
 }
 
 }  // namespace oddnote::detect::labels

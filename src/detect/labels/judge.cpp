@@ -14,8 +14,8 @@ namespace oddnote::detect {
 namespace labels {
 namespace {
 
-void check_probabilities(const LabelledRows& rows) {
-  for (const float value : rows.features.values) {
+void check_probabilities(const LabelledRows& rows, const Matrix& probabilities) {
+  for (const float value : probabilities.values) {
     if (!(value >= 0 && value <= 1)) throw Error(fmt::format("a probability is {}, outside 0 to 1", value));
   }
   for (const Claim& claim : rows.claims) {
@@ -52,29 +52,32 @@ void rank_by_probabilities(const Matrix& probabilities, std::uint64_t seed, Rank
 Judgements judge_labels(const LabelledRows& rows, const JudgeOptions& options) {
   using namespace labels;
   if (options.method != "auto") return judge_by_paper(rows, options);
-  Matrix normal = Normaliser(rows.features, options.seed)(rows.features);
-  Judgements result = unjudged(rows, why_unjudged(normal));
-  if (normal.columns == 0) return result;
+  const Normaliser normalise(rows.features, options.seed);
+  const std::string reason = why_unjudged(rows.features, normalise);
+  if (normalise.width() == 0) return unjudged(rows, reason);
   Examples examples = make_examples(rows);
   if (examples.size() == 0) {
-    result.map = lay_out_in_plane(plain_view(std::move(normal), {}), options.seed);
-  } else {
-    flag_claims(rows, rank_claims(rows, std::move(normal), std::move(examples), options.seed), options,
-                result);
+    Judgements result = unjudged(rows, reason);
+    result.map = lay_out_in_plane(plain_view(normalise(rows.features), {}), options.seed);
+    return result;
   }
+  const Ranking ranking = rank_claims(rows, normalise, std::move(examples), options.seed);
+  Judgements result = unjudged(rows, reason);
+  flag_claims(rows, ranking, options, result);
   return result;
 }
 
 Judgements judge_probabilities(const LabelledRows& rows, const JudgeOptions& options) {
   using namespace labels;
-  check_probabilities(rows);
+  const Matrix probabilities = rows.features.tile(0, rows.features.rows);
+  check_probabilities(rows, probabilities);
   LabelledRows own{rows.features, rows.claims, rows.features.columns, {}, {},
                    rows.rejected, {},          rows.parameters};
   own.parameters.centre_weight = 1;
   Judgements result = unjudged(own, "there is no other label");
   Ranking ranking{make_examples(own, 1)};
   if (ranking.examples.label_count() < 2) return result;
-  rank_by_probabilities(rows.features, options.seed, ranking);
+  rank_by_probabilities(probabilities, options.seed, ranking);
   flag_claims(own, ranking, options, result);
   return result;
 }

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "core/feature_rows.hpp"
 #include "core/judgement.hpp"
 #include "detect/labels/parameters.hpp"
-#include "oddnote/matrix.hpp"
 
 namespace oddnote::detect {
 
@@ -19,7 +19,7 @@ struct RaterVote {
 };
 
 struct LabelledRows {
-  const Matrix& features;         ///< one row of finite numbers per item
+  FeatureRows features;           ///< one row of finite numbers per item
   std::span<const Claim> claims;  ///< an item may have none or several
   std::size_t label_count = 0;
   /// Per row, or empty. Copies of one recording share a number, and never vouch for each other.

@@ -35,6 +35,10 @@ std::vector<Claim> sampled_claims(const LabelledRows& rows, std::uint64_t seed) 
   return claims;
 }
 
+FeatureRows alone(std::span<const float> row) {
+  return {1, row.size(), [row](std::size_t, std::span<float> out) { std::ranges::copy(row, out.begin()); }};
+}
+
 std::uint64_t model_checksum(std::string_view bytes) {
   return Random::mix(std::hash<std::string_view>()(bytes) + kModelFormat);
 }
@@ -59,7 +63,7 @@ struct LabelModel::State {
   std::size_t columns = 0;
   std::vector<Label> labels;
   Normaliser normaliser;
-  Views views;  ///< `whitened` has a row for each reference
+  WhitenedView view;  ///< `points` has a row for each reference
   std::vector<Reference> references;
   Centres centres;
   KernelModel regression;
@@ -67,27 +71,27 @@ struct LabelModel::State {
   Outlyingness outlyingness;
 
   void serialize(auto& archive) {
-    archive(parameters, unjudged, columns, labels, normaliser, views.offset, references, centres.weights,
+    archive(parameters, unjudged, columns, labels, normaliser, view.offset, references, centres.weights,
             calibration.weights, calibration.biases, outlyingness);
-    for (Matrix* matrix : {&views.whitened, &views.projection, &centres.means, &regression.landmarks,
-                           &regression.coefficients})
+    for (Matrix* matrix :
+         {&view.points, &view.projection, &centres.means, &regression.landmarks, &regression.coefficients})
       archive(matrix->rows, matrix->columns, matrix->values);
   }
 
   // `items` names the collection's item for each row.
   void learn(const LabelledRows& rows, const Indices& items, std::uint64_t seed) {
     normaliser = Normaliser(rows.features, seed);
-    const Matrix normal = normaliser(rows.features);
-    unjudged = why_unjudged(normal);
+    unjudged = why_unjudged(rows.features, normaliser);
     Ranking ranking{make_examples(rows)};
     const Examples& examples = ranking.examples;
-    if (normal.columns == 0 || examples.size() == 0) return;
-    const Pass pass(normal, examples, screen(rows, normal, seed, ranking), seed);
+    if (normaliser.width() == 0 || examples.size() == 0) return;
+    std::vector<float> trust = screen(rows, normaliser, seed, ranking);
+    const Pass pass(normaliser(rows.features), examples, std::move(trust), seed);
     ranking.candidates = pass.candidates;
     ranking.strike_uninformative();
     const std::vector<BaseScores> classifiers = {
         {centre_fit(pass.training, pass.centres), &LabelParameters::centre_weight},
-        {neighbour_fit(pass.training, ranking.hub_scales).fit, &LabelParameters::neighbour_weight},
+        {neighbour_fit(pass.training, ranking.hub_scales), &LabelParameters::neighbour_weight},
         {regression_fit(pass.training, seed, &regression), &LabelParameters::regression_weight}};
     calibration = fit_noise_model(examples, ranking.candidates, classifiers, parameters).calibration;
     Indices kept;
@@ -97,18 +101,16 @@ struct LabelModel::State {
       for (const std::size_t e : references_of(pass.training, label))
         references.push_back({items[kept.emplace_back(examples.item[e])], label, ranking.hub_scales[e]});
     }
-    views = {{}, gather(pass.views.whitened, kept), pass.views.projection, pass.views.offset};
+    view = {gather(pass.view.points, kept), pass.view.projection, pass.view.offset};
     centres = pass.centres;
     outlyingness = std::move(ranking.outlyingness);
   }
 
   std::vector<float> point_of(std::span<const float> row) const {
-    Matrix features(1, row.size());
-    std::ranges::copy(row, features.values.begin());
-    const Matrix normal = normaliser(features);
-    std::vector<float> point(views.offset.size());
+    const Matrix normal = normaliser(alone(row));
+    std::vector<float> point(view.offset.size());
     for (std::size_t c = 0; c < point.size(); ++c)
-      point[c] = dsp::dot(views.projection.row(c), normal.values) - views.offset[c];
+      point[c] = dsp::dot(view.projection.row(c), normal.values) - view.offset[c];
     return point;
   }
 
@@ -118,7 +120,7 @@ struct LabelModel::State {
     for (std::uint32_t r = 0; r < references.size(); ++r) {
       if (std::ranges::count(copies, references[r].item) > 0) continue;
       keep_nearest(nearest[references[r].label],
-                   {r, squared_distance(point, views.whitened.row(r)) * references[r].hub_scale});
+                   {r, squared_distance(point, view.points.row(r)) * references[r].hub_scale});
     }
     return nearest;
   }
@@ -145,7 +147,7 @@ struct LabelModel::State {
   }
 
   double outlier_chance(std::span<const float> row, std::size_t label) const {
-    return outlyingness.probability(row, label, outlyingness.distance(row, label), -1, parameters);
+    return outlyingness.probability(alone(row), 0, label, outlyingness.distance(row, label), -1, parameters);
   }
 
   // A newcomer's label is wrong at the usual rate, whatever that of the collection, and then drawn at random.
@@ -184,7 +186,7 @@ LabelModel LabelModel::build(const LabelledRows& rows, std::uint64_t seed) {
   const auto state =
       std::make_shared<State>(State{.parameters = rows.parameters, .columns = rows.features.columns});
   state->learn(
-      {gather(rows.features, items), claims, rows.label_count, cohorts, groupings, {}, {}, rows.parameters},
+      {rows.features.with_rows(items), claims, rows.label_count, cohorts, groupings, {}, {}, rows.parameters},
       items, seed);
   LabelModel model;
   model.state_ = state;

@@ -20,6 +20,39 @@ float mean_distance(std::span<const Near> list) {
   return count == 0 ? 1 : sum / count;
 }
 
+// Also fills in `nearest`, unless it is empty.
+Matrix search_labels(const TrainingSet& training, std::span<const float> scales,
+                     std::span<const std::size_t> asked, std::span<Near> nearest) {
+  const Examples& examples = training.examples;
+  const std::size_t width = training.candidates.width;
+  std::vector<Indices> slots_of_label(examples.label_count());
+  for (const std::size_t e :
+       asked.empty() ? all_below(examples.size()) : Indices(asked.begin(), asked.end())) {
+    for (std::size_t slot = 0; slot < width; ++slot)
+      slots_of_label[training.candidates.label(e, slot)].push_back(e * width + slot);
+  }
+  Matrix fit(examples.size(), width);
+  parallel_for(examples.label_count(), [&](std::size_t label) {
+    const Indices references = references_of(training, label);
+    std::vector<float> reference_scales;
+    for (const std::size_t e : references) reference_scales.push_back(scales.empty() ? 1 : scales[e]);
+    const Indices& slots = slots_of_label[label];
+    Indices queries = slots;
+    for (std::size_t& query : queries) query /= width;
+    const NearestIndex index(gather(training.points, examples.items_of(references)), reference_scales);
+    std::vector<Near> found = index.find(training.points, examples.items_of(queries),
+                                         {kNeighbours, kNeighbourBudget, picked(training.cohort, queries),
+                                          picked(training.cohort, references)});
+    for (Near& near : found) near.index = static_cast<std::uint32_t>(references[near.index]);
+    for (std::size_t q = 0; q < slots.size(); ++q) {
+      const auto list = std::span(found).subspan(q * kNeighbours, kNeighbours);
+      if (!nearest.empty()) std::ranges::copy(list, &nearest[slots[q] * kNeighbours]);
+      fit.values[slots[q]] = closeness_to_neighbours(list);
+    }
+  });
+  return fit;
+}
+
 }  // namespace
 
 float closeness_to_neighbours(std::span<const Near> nearest) {
@@ -51,37 +84,15 @@ std::vector<float> Neighbourhood::hub_scales() const {
   return scales;
 }
 
-Neighbourhood neighbour_fit(const TrainingSet& training, std::span<const float> scales,
-                            std::span<const std::size_t> asked) {
-  const Examples& examples = training.examples;
-  const std::size_t width = training.candidates.width;
-  std::vector<Indices> slots_of_label(examples.label_count());
-  for (const std::size_t e :
-       asked.empty() ? all_below(examples.size()) : Indices(asked.begin(), asked.end())) {
-    for (std::size_t slot = 0; slot < width; ++slot)
-      slots_of_label[training.candidates.label(e, slot)].push_back(e * width + slot);
-  }
-  Neighbourhood result{Matrix(examples.size(), width),
-                       std::vector<Near>(examples.size() * width * kNeighbours)};
-  parallel_for(examples.label_count(), [&](std::size_t label) {
-    const Indices references = references_of(training, label);
-    std::vector<float> reference_scales;
-    for (const std::size_t e : references) reference_scales.push_back(scales.empty() ? 1 : scales[e]);
-    const Indices& slots = slots_of_label[label];
-    Indices queries = slots;
-    for (std::size_t& query : queries) query /= width;
-    const NearestIndex index(gather(training.points, examples.items_of(references)), reference_scales);
-    std::vector<Near> found = index.find(training.points, examples.items_of(queries),
-                                         {kNeighbours, kNeighbourBudget, picked(training.cohort, queries),
-                                          picked(training.cohort, references)});
-    for (Near& near : found) near.index = static_cast<std::uint32_t>(references[near.index]);
-    for (std::size_t q = 0; q < slots.size(); ++q) {
-      const auto list = std::span(found).subspan(q * kNeighbours, kNeighbours);
-      std::ranges::copy(list, &result.nearest[slots[q] * kNeighbours]);
-      result.fit.values[slots[q]] = closeness_to_neighbours(list);
-    }
-  });
-  return result;
+Neighbourhood find_neighbours(const TrainingSet& training, std::span<const float> scales) {
+  std::vector<Near> nearest(training.candidates.labels.size() * kNeighbours);
+  Matrix fit = search_labels(training, scales, {}, nearest);
+  return {std::move(fit), std::move(nearest)};
+}
+
+Matrix neighbour_fit(const TrainingSet& training, std::span<const float> scales,
+                     std::span<const std::size_t> asked) {
+  return search_labels(training, scales, asked, {});
 }
 
 HeldOutNeighbours::HeldOutNeighbours(const TrainingSet& training, std::span<const float> scales)

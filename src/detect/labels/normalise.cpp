@@ -21,12 +21,14 @@ constexpr double kLinearLimit = 6;  // deviations
 
 void Normaliser::Column::fit(std::span<float> sample, std::span<const float> normal_scores) {
   std::ranges::sort(sample);
+  std::vector<float> distinct;
   for (auto run = sample.begin(); run != sample.end();) {
     const auto end = std::upper_bound(run, sample.end(), *run);
-    knots.push_back(*run);
+    distinct.push_back(*run);
     scores.push_back(normal_scores[(run - sample.begin()) + (end - sample.begin()) - 1]);
     run = end;
   }
+  knots = SortedValues(std::move(distinct));
   median = sample[sample.size() / 2];
   double mean_deviation = 0;
   for (const float value : sample) mean_deviation += std::abs(value - median) / sample.size();
@@ -34,22 +36,18 @@ void Normaliser::Column::fit(std::span<float> sample, std::span<const float> nor
 }
 
 void Normaliser::Column::apply(std::span<float> values) const {
-  // A binary search for all values in step: no branch to mispredict, and no load waits for another.
   std::vector<std::uint32_t> places(values.size());
-  for (auto span = static_cast<std::uint32_t>(knots.size()); span > 1; span -= span / 2) {
-    for (std::size_t i = 0; i < values.size(); ++i)
-      places[i] += span / 2 * static_cast<std::uint32_t>(knots[places[i] + span / 2] <= values[i]);
-  }
+  knots.find(values, places);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double linear = std::clamp((values[i] - median) * slope, -kLinearLimit, kLinearLimit);
     values[i] = sign * ((1 - kLinearShare) * scores[places[i]] + kLinearShare * static_cast<float>(linear));
   }
 }
 
-Normaliser::Normaliser(const Matrix& features, std::uint64_t seed)
+Normaliser::Normaliser(const FeatureRows& features, std::uint64_t seed)
     : columns_(features.rows > 0 ? features.columns : 0) {
   Random random(seed);
-  Matrix sample = transposed(gather(features, random.sample(features.rows, 2 * kSample)));
+  Matrix sample = transposed(features.gather(random.sample(features.rows, 2 * kSample)));
   std::vector<float> normal_scores(2 * sample.columns);  // by half ranks, which ties need
   for (std::size_t h = 0; h + 1 < normal_scores.size(); ++h)
     normal_scores[h] = static_cast<float>(stats::normal_quantile((h + 1.0) / normal_scores.size()));
@@ -57,21 +55,24 @@ Normaliser::Normaliser(const Matrix& features, std::uint64_t seed)
     columns_[c].source = c;
     columns_[c].fit(sample.row(c), normal_scores);
   });
-  std::erase_if(columns_, [](const Column& column) { return column.knots.size() == 1; });
+  std::erase_if(columns_, [](const Column& column) { return column.scores.size() == 1; });
   if (columns_.size() <= kMostColumns) return;
   random.shuffle(columns_);
   for (Column& column : columns_) column.sign = random.below(2) == 0 ? 1 : -1;
 }
 
-Matrix Normaliser::operator()(const Matrix& features) const {
-  Matrix normal = linalg::zero_matrix(features.rows, std::min(columns_.size(), kMostColumns));
+std::size_t Normaliser::width() const { return std::min(columns_.size(), kMostColumns); }
+
+Matrix Normaliser::operator()(const FeatureRows& features) const {
+  Matrix normal = linalg::zero_matrix(features.rows, width());
   for_tiles(features.rows, [&](std::size_t begin, std::size_t end) {
-    std::vector<float> values(end - begin);
+    Matrix given = transposed(features.tile(begin, end)), folded(width(), end - begin);
     for (std::size_t k = 0; k < columns_.size(); ++k) {
-      for (std::size_t r = begin; r < end; ++r) values[r - begin] = features(r, columns_[k].source);
+      const std::span<float> values = given.row(columns_[k].source);
       columns_[k].apply(values);
-      for (std::size_t r = begin; r < end; ++r) normal(r, k % kMostColumns) += values[r - begin];
+      add_scaled(folded.row(k % kMostColumns), values, 1);
     }
+    std::ranges::copy(transposed(folded).values, normal.row(begin).begin());
   });
   return normal;
 }

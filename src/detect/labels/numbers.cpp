@@ -78,13 +78,14 @@ std::vector<double> misfit_chances(const Examples& examples, std::span<const dou
 }
 
 // Whitened so that the directions in which the number changes stand out.
-Matrix points_for(const Matrix& normal, const Examples& examples, std::span<const double> values) {
+Matrix points_for(const FeatureRows& features, const Normaliser& normalise, const Examples& examples,
+                  std::span<const double> values) {
   std::vector<Claim> claims;
   const std::vector<double> ranks = stats::ranks(values);
   for (std::size_t e = 0; e < ranks.size(); ++e)
     claims.push_back({examples.item[e], static_cast<std::size_t>((ranks[e] - 1) * kBins / ranks.size())});
-  const Examples bins = make_examples({normal, claims, kBins}, 1);
-  return make_views(normal, bins, std::vector<float>(bins.size(), 1)).whitened;
+  const Examples bins = make_examples({features, claims, kBins}, 1);
+  return whitened_view(normalise(features), bins, std::vector<float>(bins.size(), 1)).points;
 }
 
 // The regression learns first from values clipped at two spreads, and then from each as far as it is trusted.
@@ -134,12 +135,12 @@ Judgements judge_numbers(const LabelledRows& rows, std::span<const double> value
   std::vector<double> scaled;
   for (const std::size_t c : examples.claim) scaled.push_back(given[c]);
   const NumberScale scale(scaled);
-  const Matrix normal = Normaliser(rows.features, options.seed)(rows.features);
-  if (normal.columns == 0) return unjudged(rows, why_unjudged(normal));
+  const Normaliser normalise(rows.features, options.seed);
+  if (normalise.width() == 0) return unjudged(rows, why_unjudged(rows.features, normalise));
   if (!(scale.spread > 0)) return unjudged(rows, "nearly all labels are the same number");
   for (double& value : scaled) value = std::clamp(scale(value), -1 / kLeastChance, 1 / kLeastChance);
 
-  const Matrix points = points_for(normal, examples, scaled);
+  const Matrix points = points_for(rows.features, normalise, examples, scaled);
   const std::vector<double> predicted = robust_predictions(rows, examples, points, scaled, options.seed);
   const std::vector<double> wrong = misfit_chances(examples, scaled, predicted, rows.parameters);
   // The regression must beat the median, by two standard errors.

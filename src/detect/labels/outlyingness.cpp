@@ -50,13 +50,14 @@ double Outlyingness::Label::size(std::span<const float> row) const {
   return std::sqrt(std::sqrt(dsp::dot(sizes, sizes) + kTailShare));
 }
 
-void Outlyingness::measure_columns(const Matrix& features, const Examples& examples, std::uint64_t seed) {
+void Outlyingness::measure_columns(const FeatureRows& features, const Examples& examples,
+                                   std::uint64_t seed) {
   Matrix spreads(features.columns, labels_.size());  // halved, so that no difference overflows
   Matrix tails = spreads;
   parallel_for(labels_.size(), [&](std::size_t label) {
     const Indices& members = examples.members[label];
     const Indices sample = picked(members, Random(seed, label).sample(members.size(), kSample / 4));
-    Matrix columns = transposed(gather(features, examples.items_of(sample)));
+    Matrix columns = transposed(features.gather(examples.items_of(sample)));
     labels_[label].slopes.resize(columns.rows);
     for (std::size_t c = 0; c < columns.rows; ++c) {
       const std::span<float> values = columns.row(c);
@@ -77,7 +78,8 @@ void Outlyingness::measure_columns(const Matrix& features, const Examples& examp
   });
 }
 
-void Outlyingness::measure_sizes(const Matrix& features, const Examples& examples, std::vector<float>& own) {
+void Outlyingness::measure_sizes(const FeatureRows& features, const Examples& examples,
+                                 std::vector<float>& own) {
   std::vector<double> sizes(examples.size());
   parallel_for(sizes.size(), [&](std::size_t e) {
     sizes[e] = labels_[examples.label[e]].size(features.row(examples.item[e]));
@@ -105,7 +107,7 @@ void Outlyingness::measure_sizes(const Matrix& features, const Examples& example
   }
 }
 
-Outlyingness::Outlyingness(const Matrix& features, const Examples& examples,
+Outlyingness::Outlyingness(const FeatureRows& features, const Examples& examples,
                            const LabelParameters& parameters, std::uint64_t seed, std::vector<float>& own)
     : labels_(examples.label_count()) {
   measure_columns(features, examples, seed);
@@ -131,11 +133,12 @@ float Outlyingness::distance(std::span<const float> row, std::size_t label) cons
 // A far row whose neighbours within the label are far too is of a second variety, such as a phrase among
 // single notes. So it is measured from its neighbours: from the second least far, as one may be there by
 // chance.
-double Outlyingness::probability(std::span<const float> row, std::size_t label, float distance,
-                                 std::size_t cohort, const LabelParameters& parameters) const {
+double Outlyingness::probability(const FeatureRows& features, std::size_t item, std::size_t label,
+                                 float distance, std::size_t cohort,
+                                 const LabelParameters& parameters) const {
   const std::vector<Member>& members = labels_[label].members;
   if (!members.empty() && 2 * distance > parameters.outlier_distance) {
-    const std::vector<float> deviations = labels_[label].deviations(row);
+    const std::vector<float> deviations = labels_[label].deviations(features.row(item));
     std::array<Near, kSmallestCluster> nearest;
     for (std::uint32_t m = 0; m < members.size(); ++m) {
       if (members[m].cohort != cohort)

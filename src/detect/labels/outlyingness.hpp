@@ -15,14 +15,14 @@ class Outlyingness {
  public:
   Outlyingness() = default;
   /// `own` gets each example's distance from its label.
-  Outlyingness(const Matrix& features, const Examples& examples, const LabelParameters& parameters,
+  Outlyingness(const FeatureRows& features, const Examples& examples, const LabelParameters& parameters,
                std::uint64_t seed, std::vector<float>& own);
 
   float distance(std::span<const float> row, std::size_t label) const;
-  /// That a row at this `distance` belongs neither to the label nor to a second variety of it. Members of
+  /// That an item at this `distance` belongs neither to the label nor to a second variety of it. Members of
   /// `cohort` do not vouch for it.
-  double probability(std::span<const float> row, std::size_t label, float distance, std::size_t cohort,
-                     const LabelParameters& parameters) const;
+  double probability(const FeatureRows& features, std::size_t item, std::size_t label, float distance,
+                     std::size_t cohort, const LabelParameters& parameters) const;
 
   void serialize(auto& archive) { archive(labels_); }
 
@@ -46,8 +46,8 @@ class Outlyingness {
     void serialize(auto& archive) { archive(medians, slopes, usual, spread, members); }
   };
 
-  void measure_columns(const Matrix& features, const Examples& examples, std::uint64_t seed);
-  void measure_sizes(const Matrix& features, const Examples& examples, std::vector<float>& own);
+  void measure_columns(const FeatureRows& features, const Examples& examples, std::uint64_t seed);
+  void measure_sizes(const FeatureRows& features, const Examples& examples, std::vector<float>& own);
 
   std::vector<Label> labels_;
 };

@@ -27,7 +27,7 @@ std::vector<BaseScores> leaving_out(const Pass& pass, std::span<const std::size_
                                     const Indices& asked = {}) {
   TrainingSet training = pass.training;
   training.cohort = cohort;
-  return centres_and(pass, cohort, neighbour_fit(training, {}, asked).fit);
+  return centres_and(pass, cohort, neighbour_fit(training, {}, asked));
 }
 
 // `without_groups` are the quick classifiers with each example's repeats and groups left out. The leaky ones
@@ -67,16 +67,21 @@ Accuracy measure_accuracy(const LabelledRows& rows, const Pass& pass,
 
 }  // namespace
 
-Pass::Pass(const Matrix& normal, const Examples& examples, std::vector<float> weights, std::uint64_t seed)
+Pass::Pass(Matrix normal, const Examples& examples, std::vector<float> weights, std::uint64_t seed)
     : trust(weights.empty() ? std::vector<float>(examples.size(), 1) : std::move(weights)),
-      views(make_views(normal, examples, trust)),
-      centres(label_centres(views.whitened, examples, trust)),
-      candidates(make_candidates(examples, views.whitened, centres, seed)),
-      training{examples, views.whitened, trust, candidates} {}
+      view(whitened_view(std::move(normal), examples, trust)),
+      centres(label_centres(view.points, examples, trust)),
+      candidates(make_candidates(examples, view.points, centres, seed)),
+      training{examples, view.points, trust, candidates} {}
+
+void Pass::turn_plain(const Normaliser& normalise, const FeatureRows& features) {
+  view.points = {};
+  view.points = plain_view(normalise(features), view.relevance);
+}
 
 double Ranking::outlier_probability(const LabelledRows& rows, std::size_t example) const {
   if (distances.empty() || !informative[examples.label[example]]) return 0;
-  return outlyingness.probability(rows.features.row(examples.item[example]), examples.label[example],
+  return outlyingness.probability(rows.features, examples.item[example], examples.label[example],
                                   distances[example], examples.cohort[example], rows.parameters);
 }
 
@@ -89,12 +94,13 @@ void Ranking::strike_uninformative() {
   }
 }
 
-std::vector<float> screen(const LabelledRows& rows, const Matrix& normal, std::uint64_t seed,
+std::vector<float> screen(const LabelledRows& rows, const Normaliser& normalise, std::uint64_t seed,
                           Ranking& ranking) {
   const Examples& examples = ranking.examples;
-  const Pass pass(normal, examples, {}, seed);
-  Neighbourhood neighbourhood = neighbour_fit(pass.training);
+  const Pass pass(normalise(rows.features), examples, {}, seed);
+  Neighbourhood neighbourhood = find_neighbours(pass.training);
   ranking.hub_scales = neighbourhood.hub_scales();
+  neighbourhood.nearest = std::vector<Near>();
   const std::vector<BaseScores> quick = centres_and(pass, examples.cohort, std::move(neighbourhood.fit));
   const Indices group = with_groups(examples, rows.groupings);
   const std::vector<BaseScores> without_groups = rows.groupings.empty() ? quick : leaving_out(pass, group);
@@ -118,31 +124,39 @@ std::vector<float> screen(const LabelledRows& rows, const Matrix& normal, std::u
 void classify(const Pass& pass, std::uint64_t seed, Ranking& ranking) {
   const Examples& examples = ranking.examples;
   ranking.candidates = pass.candidates;
-  ranking.neighbourhood = neighbour_fit(pass.training, ranking.hub_scales);
+  ranking.neighbourhood = find_neighbours(pass.training, ranking.hub_scales);
   ranking.classifiers = centres_and(pass, examples.cohort, ranking.neighbourhood.fit);
   if (examples.label_count() == 1) return;
-  const TrainingSet plain{examples, pass.views.plain, pass.trust, pass.candidates};
   ranking.classifiers.push_back({regression_fit(pass.training, seed), &LabelParameters::regression_weight});
-  ranking.classifiers.push_back(
-      {neighbour_fit(plain, ranking.hub_scales).fit, &LabelParameters::neighbour_weight});
 }
 
-Ranking rank_claims(const LabelledRows& rows, Matrix normal, Examples examples, std::uint64_t seed) {
+void classify_plainly(const Pass& pass, Ranking& ranking) {
+  if (ranking.examples.label_count() == 1) return;
+  ranking.classifiers.push_back(
+      {neighbour_fit(pass.training, ranking.hub_scales), &LabelParameters::neighbour_weight});
+}
+
+Ranking rank_claims(const LabelledRows& rows, const Normaliser& normalise, Examples examples,
+                    std::uint64_t seed) {
   Ranking ranking{std::move(examples)};
-  Pass pass(normal, ranking.examples, screen(rows, normal, seed, ranking), seed);
-  pass.views.plain = plain_view(std::move(normal), pass.views.relevance);
+  std::vector<float> trust = screen(rows, normalise, seed, ranking);
+  Pass pass(normalise(rows.features), ranking.examples, std::move(trust), seed);
   // Neither keeps two cores busy on a small table, so they run side by side.
   parallel_for(2, [&](std::size_t job) {
     if (job == 0) classify(pass, seed, ranking);
-    if (job == 1) ranking.map = lay_out_in_plane(pass.views.whitened, seed);
+    if (job == 1) ranking.map = lay_out_in_plane(pass.view.points, seed);
   });
-  if (!rows.groupings.empty())
-    ranking.classifiers.push_back({group_fit(pass.training, rows.groupings), &LabelParameters::group_weight});
   ranking.strike_uninformative();
   ranking.batches =
-      measure_batches({ranking.examples, pass.views.whitened, pass.trust, ranking.candidates}, pass.centres,
+      measure_batches({ranking.examples, pass.view.points, pass.trust, ranking.candidates}, pass.centres,
                       ranking.classifiers[0].fit, ranking.hub_scales, rows.groupings);
-  ranking.clusters = find_clusters(ranking.examples, pass.views);
+  add_clusters_in(pass.view.points, ranking.examples, ranking.clusters);
+
+  pass.turn_plain(normalise, rows.features);
+  classify_plainly(pass, ranking);
+  add_clusters_in(pass.view.points, ranking.examples, ranking.clusters);
+  if (!rows.groupings.empty())
+    ranking.classifiers.push_back({group_fit(pass.training, rows.groupings), &LabelParameters::group_weight});
   return ranking;
 }
 
@@ -153,8 +167,8 @@ Judgements unjudged(const LabelledRows& rows, const std::string& reason) {
   return result;
 }
 
-std::string why_unjudged(const Matrix& normal) {
-  if (normal.columns == 0 && normal.rows >= kSmallestLabel) return "all items have the same features";
+std::string why_unjudged(const FeatureRows& features, const Normaliser& normalise) {
+  if (normalise.width() == 0 && features.rows >= kSmallestLabel) return "all items have the same features";
   return fmt::format("its label has fewer than {} items", kSmallestLabel);
 }
 

@@ -14,12 +14,15 @@ namespace oddnote::detect::labels {
 /// The examples as one pass of training sees them. It points into itself and to `examples`.
 struct Pass {
   /// Without `weights`, it trusts every claim.
-  Pass(const Matrix& normal, const Examples& examples, std::vector<float> weights, std::uint64_t seed);
+  Pass(Matrix normal, const Examples& examples, std::vector<float> weights, std::uint64_t seed);
   Pass(const Pass&) = delete;
   Pass& operator=(const Pass&) = delete;
 
+  /// Puts the plain view in the place of the whitened one. The centres then no longer fit the points.
+  void turn_plain(const Normaliser& normalise, const FeatureRows& features);
+
   std::vector<float> trust;
-  Views views;
+  WhitenedView view;
   Centres centres;
   Candidates candidates;
   TrainingSet training;
@@ -49,19 +52,21 @@ struct Ranking {
 
 /// The first pass trusts every claim. It measures the labels, and returns how far to trust each example.
 /// `ranking` has its examples.
-std::vector<float> screen(const LabelledRows& rows, const Matrix& normal, std::uint64_t seed,
+std::vector<float> screen(const LabelledRows& rows, const Normaliser& normalise, std::uint64_t seed,
                           Ranking& ranking);
 
-/// Centres and neighbours, and with several labels the regression and neighbours in the plain view,
-/// which `pass` must have.
+/// Centres and neighbours, and with several labels the regression.
 void classify(const Pass& pass, std::uint64_t seed, Ranking& ranking);
+/// With several labels, adds the neighbours in a `pass` that has turned plain.
+void classify_plainly(const Pass& pass, Ranking& ranking);
 
-/// `normal` is the normalised features, and has columns. There are `examples`.
-Ranking rank_claims(const LabelledRows& rows, Matrix normal, Examples examples, std::uint64_t seed);
+/// `normalise` leaves some columns, and there are `examples`.
+Ranking rank_claims(const LabelledRows& rows, const Normaliser& normalise, Examples examples,
+                    std::uint64_t seed);
 
 /// A result in which no claim has a score yet, for that `reason`.
 Judgements unjudged(const LabelledRows& rows, const std::string& reason);
-/// Why claims on these normalised features get no score, if any do not.
-std::string why_unjudged(const Matrix& normal);
+/// Why claims on these features get no score, if any do not.
+std::string why_unjudged(const FeatureRows& features, const Normaliser& normalise);
 
 }  // namespace oddnote::detect::labels

@@ -195,9 +195,9 @@ std::vector<Claim> majority_claims(const LabelledRows& rows, std::span<const Rat
 Judgements judge_votes(const LabelledRows& rows, std::span<const RaterVote> votes,
                        const JudgeOptions& options) {
   using namespace labels;
-  const Matrix normal = Normaliser(rows.features, options.seed)(rows.features);
-  Judgements result = unjudged(rows, why_unjudged(normal));
-  if (normal.columns == 0 || votes.empty()) return result;
+  const Normaliser normalise(rows.features, options.seed);
+  Judgements result = unjudged(rows, why_unjudged(rows.features, normalise));
+  if (normalise.width() == 0 || votes.empty()) return result;
   const std::size_t raters = std::ranges::max(votes, {}, &RaterVote::rater).rater + 1;
   const auto votes_of_item = votes_by_item(rows, votes, raters);
   std::vector<Claim> consensus = majority_claims(rows, votes);
@@ -215,20 +215,23 @@ Judgements judge_votes(const LabelledRows& rows, std::span<const RaterVote> vote
     for (const RaterVote& vote : votes) {
       if (const auto label = judged_label(examples, vote.label)) examples.voted[vote.item].push_back(*label);
     }
-    if (training == kTrainings) screen(agreed, normal, options.seed, ranking);  // it measures the accuracy
+    if (training == kTrainings) screen(agreed, normalise, options.seed, ranking);  // it measures the accuracy
     std::vector<float> trust;  // only a clear consensus teaches much
     for (const std::size_t c : examples.claim)
       trust.push_back(std::max<float>(kLeastTrust, confidence[c] * confidence[c]));
-    Pass pass(normal, examples, std::move(trust), options.seed);
-    pass.views.plain = plain_view(normal, pass.views.relevance);
+    Pass pass(normalise(rows.features), examples, std::move(trust), options.seed);
     ranking.candidates = pass.candidates;
-    if (training > 0) classify(pass, options.seed, ranking);
+    if (training == kTrainings) result.map = lay_out_in_plane(pass.view.points, options.seed);
+    if (training > 0) {
+      classify(pass, options.seed, ranking);
+      pass.turn_plain(normalise, rows.features);
+      classify_plainly(pass, ranking);
+    }
     const VoteModel model(ranking, votes_of_item, rows.parameters);
     const NoiseFit fit =
         fit_by_em(examples, ranking.candidates, ranking.classifiers, unbiased, std::cref(model));
     if (training == kTrainings) {
       result.raters.resize(raters);
-      result.map = lay_out_in_plane(pass.views.whitened, options.seed);
       deliver_votes(rows, votes, ranking, fit, options, result);
       return result;
     }

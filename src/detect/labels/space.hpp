@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "detect/labels/examples.hpp"
+#include "linalg/sorted_values.hpp"
 
 namespace oddnote::detect::labels {
 
@@ -14,9 +15,11 @@ namespace oddnote::detect::labels {
 class Normaliser {
  public:
   Normaliser() = default;
-  Normaliser(const Matrix& features, std::uint64_t seed);
+  Normaliser(const FeatureRows& features, std::uint64_t seed);
 
-  Matrix operator()(const Matrix& features) const;
+  std::size_t width() const;
+  /// It costs so little that each view makes the rows anew, and only one such matrix exists at a time.
+  Matrix operator()(const FeatureRows& features) const;
   void serialize(auto& archive) { archive(columns_); }
 
  private:
@@ -25,7 +28,7 @@ class Normaliser {
     float sign = 1;
     double median = 0;
     double slope = 0;
-    std::vector<float> knots;   ///< the distinct values of a sample
+    SortedValues knots;         ///< the distinct values of a sample
     std::vector<float> scores;  ///< their normal scores
 
     void fit(std::span<float> sample, std::span<const float> normal_scores);
@@ -44,18 +47,18 @@ struct Centres {
 /// `points` is per item; `trust` is per example, above 0 and at most 1.
 Centres label_centres(const Matrix& points, const Examples& examples, std::span<const float> trust);
 
-/// A point per item, twice over. In both, the mean squared distance between two points is 1.
-struct Views {
-  Matrix plain;     ///< favours the columns that tell labels apart; empty until `plain_view` fills it
-  Matrix whitened;  ///< also shrinks the directions in which items of one label differ most
+/// Favours the columns that tell labels apart, and shrinks the directions in which items of one label differ
+/// most.
+struct WhitenedView {
+  Matrix points;  ///< per item; the mean squared distance between two is 1
   /// A whitened point is `projection` times its normalised row, less `offset`.
   Matrix projection;
   std::vector<float> offset;
   std::vector<float> relevance;  ///< a factor for each column
 };
 
-Views make_views(const Matrix& normal, const Examples& examples, std::span<const float> trust);
-/// Without a `relevance`, all columns count alike.
+WhitenedView whitened_view(Matrix normal, const Examples& examples, std::span<const float> trust);
+/// The same points without the shrinking. Without a `relevance`, all columns count alike.
 Matrix plain_view(Matrix normal, std::span<const float> relevance);
 
 }  // namespace oddnote::detect::labels

@@ -103,22 +103,23 @@ Centres label_centres(const Matrix& points, const Examples& examples, std::span<
   return centres;
 }
 
-Views make_views(const Matrix& normal, const Examples& examples, std::span<const float> trust) {
+WhitenedView whitened_view(Matrix normal, const Examples& examples, std::span<const float> trust) {
   std::vector<float> weights(trust.size());
   dsp::multiply(trust, examples.weight, weights);
   const Centres centres = label_centres(normal, examples, weights);
   Matrix within = covariance_within(normal, examples, weights, centres);
-  Views views{.relevance = relevance_of_columns(centres, within)};
-  scale_columns(within, views.relevance);
+  WhitenedView view{.relevance = relevance_of_columns(centres, within)};
+  scale_columns(within, view.relevance);
   within = transposed(within);
-  scale_columns(within, views.relevance);
-  views.projection = shrunk_root(within, std::max(2.0F, kDirectionsPerExample * examples.size()));
-  scale_columns(views.projection, views.relevance);
-  views.whitened = PackedMatrix(views.projection, PackedMatrix::Shape::lower_triangle).times(normal);
-  const float scale = standardise_points(views.whitened, views.offset);
-  for (float& value : views.projection.values) value *= scale;
-  for (float& value : views.offset) value *= scale;
-  return views;
+  scale_columns(within, view.relevance);
+  view.projection = shrunk_root(within, std::max(2.0F, kDirectionsPerExample * examples.size()));
+  scale_columns(view.projection, view.relevance);
+  view.points =
+      PackedMatrix(view.projection, PackedMatrix::Shape::lower_triangle).times_in_place(std::move(normal));
+  const float scale = standardise_points(view.points, view.offset);
+  for (float& value : view.projection.values) value *= scale;
+  for (float& value : view.offset) value *= scale;
+  return view;
 }
 
 Matrix plain_view(Matrix normal, std::span<const float> relevance) {

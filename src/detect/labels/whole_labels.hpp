@@ -41,7 +41,8 @@ std::vector<Overlap> find_overlaps(const Examples& examples, const Candidates& c
                                    const Matrix& predicted, const std::vector<bool>& informative);
 LabelJudgement describe(const Examples& examples, const Overlap& overlap);
 
-/// At most one tight cluster per label that sits apart from its other items. Either view may show it.
-std::vector<LabelJudgement> find_clusters(const Examples& examples, const Views& views);
+/// Gives each label that has no cluster yet a tight one that sits apart from its other items, if `points`
+/// show one. The clusters are in order of label.
+void add_clusters_in(const Matrix& points, const Examples& examples, std::vector<LabelJudgement>& clusters);
 
 }  // namespace oddnote::detect::labels

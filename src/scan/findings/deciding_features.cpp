@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/random.hpp"
+#include "linalg/algebra.hpp"
 #include "notation/views/style_names.hpp"
 #include "stats/summary.hpp"
 
@@ -29,9 +30,10 @@ const DecidingFeatures::Profile& DecidingFeatures::profile_of(std::size_t label)
   if (!is_new) return place->second;
   const std::vector<std::size_t>& items = items_of_label_[label];
   const std::vector<std::size_t> sample = Random(label).sample(items.size(), kMostProfiled);
+  const Matrix rows = part_.features.gather(linalg::picked(items, sample));
   std::vector<double> values(sample.size());
   for (std::size_t column = 0; column < part_.features.columns; ++column) {
-    for (std::size_t k = 0; k < sample.size(); ++k) values[k] = part_.features(items[sample[k]], column);
+    for (std::size_t k = 0; k < sample.size(); ++k) values[k] = rows(k, column);
     const double median = place->second.medians.emplace_back(stats::median(values));
     for (double& value : values) value = std::abs(value - median);
     place->second.spreads.push_back(stats::mean(values));
@@ -45,9 +47,10 @@ std::vector<FeatureContrast> DecidingFeatures::operator()(const Claim& claim,
   if (rival && items_of_label_[*rival].empty()) rival.reset();
   const Profile& own = profile_of(claim.label);
   const Profile& other = profile_of(rival.value_or(claim.label));
+  const std::vector<float> row = part_.features.row(claim.item);
   std::multimap<double, std::size_t, std::greater<>> by_strength;
   for (std::size_t column = 0; column < part_.features.columns; ++column) {
-    const double value = part_.features(claim.item, column);
+    const double value = row[column];
     const double away = std::abs(value - own.medians[column]);
     const double nearer = rival ? away - std::abs(value - other.medians[column]) : away;
     // A feature that never varies within either label, such as a metre, decides most.
@@ -61,7 +64,7 @@ std::vector<FeatureContrast> DecidingFeatures::operator()(const Claim& claim,
     const auto shown = [&](double value) {
       return part_.by_style ? notation::style_value(name, value) : value;
     };
-    features.push_back({name, shown(part_.features(claim.item, column)), shown(own.medians[column]),
+    features.push_back({name, shown(row[column]), shown(own.medians[column]),
                         rival ? std::optional(shown(other.medians[column])) : std::nullopt});
   }
   return features;

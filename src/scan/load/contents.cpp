@@ -37,7 +37,7 @@ std::vector<LoadedItem> numbered(std::vector<Item> items) {
 
 Features features_of(Dataset& dataset) {
   Features features{std::move(dataset.feature_names), std::move(dataset.features)};
-  const Matrix& rows = features.rows;
+  const FeatureRows& rows = features.rows;
   if (dataset.form == Dataset::Form::features && rows.columns == 0)
     throw Error("there are no columns of features");
   if (rows.columns > 0 && rows.rows != dataset.items.size())

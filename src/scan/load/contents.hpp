@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "audio/clip_summary.hpp"
+#include "core/feature_rows.hpp"
 #include "core/holdings.hpp"
 #include "notation/notation.hpp"
 #include "oddnote/dataset.hpp"
@@ -49,12 +50,12 @@ struct LoadedItem {
 
 struct Features {
   std::vector<std::string> names;
-  Matrix rows;
+  FeatureRows rows;
 
   /// Empty if the content has no features.
-  std::span<const float> row_of(const Content& content) const {
+  std::vector<float> row_of(const Content& content) const {
     return content.has_features() && content.feature_row < rows.rows ? rows.row(content.feature_row)
-                                                                     : std::span<const float>();
+                                                                     : std::vector<float>();
   }
 };
 

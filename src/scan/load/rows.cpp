@@ -44,9 +44,9 @@ notation::TokenColumn given_sequences(Dataset& dataset) {
 
 std::string holes_in(const Features& features, std::size_t row) {
   std::vector<std::string> holes;
-  for (std::size_t column = 0; column < features.rows.columns; ++column) {
-    if (!std::isfinite(features.rows(row, column)))
-      holes.push_back(fmt::format("'{}'", features.names[column]));
+  const std::vector<float> values = features.rows.row(row);
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    if (!std::isfinite(values[column])) holes.push_back(fmt::format("'{}'", features.names[column]));
   }
   return holes.empty() ? "" : fmt::format("the row has no number in {}", listed(holes, 3));
 }

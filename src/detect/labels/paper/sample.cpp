@@ -48,10 +48,8 @@ Sample make_sample(const LabelledRows& rows) {
     sample.source_claims.push_back(i);
   }
   sample.features = Matrix(sample.size(), rows.features.columns);
-  for (std::size_t r = 0; r < sample.size(); ++r) {
-    const std::span<const float> row = rows.features.row(rows.claims[sample.source_claims[r]].item);
-    std::copy(row.begin(), row.end(), sample.features.row(r).begin());
-  }
+  for (std::size_t r = 0; r < sample.size(); ++r)
+    rows.features.read(rows.claims[sample.source_claims[r]].item, sample.features.row(r));
   standardise_columns(sample.features);
   return sample;
 }

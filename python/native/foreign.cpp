@@ -128,7 +128,10 @@ void bind_sources(nb::module_& module) {
            dataset::is_one_of(io::extension_of(file), {".scp", ".cue"});
   });
   module.def(
-      "by_recording", [](const std::vector<Location>& files) { return io::by_recording(files); },
+      "by_recording",
+      [](const std::vector<Location>& files) {
+        return io::by_recording(files.size(), [&](std::size_t i) { return files[i]; });
+      },
       WithoutGil());
 }
 

@@ -18,10 +18,10 @@ std::uint64_t key_of(Field field, std::initializer_list<std::string_view> texts)
   return key;
 }
 
-std::uint64_t file_key(const scanning::LoadedItem& loaded) {
-  const std::string_view path = loaded.item.file.native();
+std::uint64_t file_key(const scanning::Entry& entry) {
+  const std::string_view path = entry.item.file.native();
   return key_of(Field::file,
-                {loaded.content.hash, path.substr(path.rfind('/') + 1), loaded.item.within.member});
+                {entry.content.hash, path.substr(path.rfind('/') + 1), entry.item.within.member});
 }
 
 std::uint64_t repeat_key(std::size_t first) { return key_of(Field::repeat, {std::to_string(first)}); }
@@ -71,7 +71,7 @@ Catalogue::Postings Catalogue::with_id(std::string_view id) const {
   return keys_.find(key_of(Field::id, {id}));
 }
 
-Catalogue::Postings Catalogue::with_file(const scanning::LoadedItem& item) const {
+Catalogue::Postings Catalogue::with_file(const scanning::Entry& item) const {
   return keys_.find(file_key(item));
 }
 

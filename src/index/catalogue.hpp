@@ -21,7 +21,7 @@ class Catalogue {
 
   Postings with_id(std::string_view id) const;
   /// Those with the item's content under the item's file name.
-  Postings with_file(const scanning::LoadedItem& item) const;
+  Postings with_file(const scanning::Entry& item) const;
   Postings with_label(std::string_view label) const;
   Postings in_group(const Item& item, const Membership& membership, std::string_view split) const;
   /// The set of repeats whose first entry is `first`; empty if that entry has no repeats.

@@ -22,10 +22,6 @@ constexpr std::size_t kMostNamed = 3;  // of each of repeats, versions and passa
 constexpr std::size_t kClipsOfALabel = 50;
 constexpr std::size_t kFewItems = 8;  // they are decoded faster than the cache is opened and written
 
-bool shares_a_label(const Entry& a, const Entry& b) {
-  return std::ranges::find_first_of(a.labels(), b.labels()) != a.labels().end();
-}
-
 bool is_across_splits(const Item& a, const Item& b) {
   return !a.split.empty() && !b.split.empty() && !dataset::same_split(a.split, b.split);
 }
@@ -124,8 +120,9 @@ class Checker {
     for (Finding& finding : items_.remarks.findings) read_faults_.emplace(finding.id, finding);
     if (items_.entries.size() < 2) return;
     scanning::find_damage_and_repeats(items_, options_);
+    const scanning::KeeperChoice keepers(items_, options_);
     const std::vector<scanning::Standing> standings(items_.entries.size());
-    for (const detect::Match& match : scanning::find_copies(items_, standings, options_))
+    for (const detect::Match& match : keepers.copies(scanning::entries_in(items_.entries), standings))
       copies_.emplace(match.a,
                       scanning::repeat_finding(items_.entries[match.a], items_.entries[match.b], match));
   }
@@ -143,7 +140,7 @@ class Checker {
         const bool contaminates =
             !leaks && as_leaks_ && (item.item.split.empty() || found.other->item.split.empty());
         const bool is_news =
-            named < kMostNamed && (repeats || !labels_name_pieces || !shares_a_label(item, *found.other));
+            named < kMostNamed && (repeats || !labels_name_pieces || !item.shares_a_label(*found.other));
         if (!crosses && !contaminates && !is_news) continue;
         const Hit hit = named_in(reference, found);
         const Finding finding = hit_finding(item, hit, *items_.compare);

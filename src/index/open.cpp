@@ -36,15 +36,6 @@ std::shared_ptr<const Shard> saved_shard(const fs::path& folder, const Source& s
   return bytes ? std::make_shared<const Shard>(*bytes) : nullptr;
 }
 
-std::shared_ptr<Snapshot> built(Dataset dataset, const Options& options) {
-  Report head{dataset.name, dataset.source};
-  Inventory inventory(dataset, options);
-  scanning::Analysis collected =
-      scanning::collect(scanning::read_for_analysis(std::move(dataset), options), options);
-  return make_snapshot(std::move(head), options,
-                       make_shard(std::move(collected), options, std::move(inventory)));
-}
-
 // What was handed over in memory has only its index. Files that it listed are read again from there.
 std::shared_ptr<Snapshot> from_memory(const fs::path& file, const Report& head, const Options& options) {
   Options as_scanned = scanning::options_of(head);
@@ -55,7 +46,7 @@ std::shared_ptr<Snapshot> from_memory(const fs::path& file, const Report& head, 
   if (members && std::ranges::all_of(*members, is_file)) {
     Dataset dataset{.name = head.input};
     for (const Entry& entry : *members) dataset.items.push_back(entry.item);
-    return built(std::move(dataset), options);
+    return build_index(std::move(dataset), options);
   }
   if (!members || shaping_options(options) != shaping_options(as_scanned))
     throw Error("the collection was handed over in memory, and no index of it fits; scan it again");
@@ -76,7 +67,7 @@ std::shared_ptr<const Snapshot> open_report(const fs::path& file, const Report& 
   }
   shard.reset();
   if (!can_read_again(head)) return from_memory(file, head, options);
-  const auto snapshot = built(read_again(head, options), options);
+  const auto snapshot = build_index(read_again(head, options), options);
   snapshot->head.source = head.source;
   // An index for other options or verdicts than the report's own must not push that one out.
   if (given.verdicts.empty() && shaping_options(options) == shaping_options(scanning::options_of(head))) {
@@ -124,8 +115,13 @@ std::shared_ptr<const Snapshot> open_index(const fs::path& path, const Options& 
   return build_index(read_dataset(path, options), options);
 }
 
-std::shared_ptr<const Snapshot> build_index(Dataset dataset, const Options& options) {
-  return built(std::move(dataset), options);
+std::shared_ptr<Snapshot> build_index(Dataset dataset, const Options& options) {
+  Report head{dataset.name, dataset.source};
+  Inventory inventory(dataset, options);
+  scanning::Analysis collected =
+      scanning::collect(scanning::read_for_analysis(std::move(dataset), options), options);
+  return make_snapshot(std::move(head), options,
+                       make_shard(std::move(collected), options, std::move(inventory)));
 }
 
 void save_index(const Snapshot& snapshot, const fs::path& folder) {

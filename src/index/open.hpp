@@ -21,7 +21,7 @@ std::optional<std::filesystem::path> report_named(const std::filesystem::path& p
 
 /// As `Index(path, options)`. A folder that holds a collection as well as its report is the collection.
 std::shared_ptr<const Snapshot> open_index(const std::filesystem::path& path, const Options& options);
-std::shared_ptr<const Snapshot> build_index(Dataset dataset, const Options& options);
+std::shared_ptr<Snapshot> build_index(Dataset dataset, const Options& options);
 
 /// Saves the base of the snapshot. As it is a cache, a folder that cannot take it is no error.
 void save_index(const Snapshot& snapshot, const std::filesystem::path& folder);

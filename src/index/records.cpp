@@ -24,8 +24,8 @@ class EntryCoder {
   explicit EntryCoder(Archive& archive) : archive_(archive) {}
 
   void code(Entry& entry) {
-    auto& [item, rows, content] = static_cast<scanning::LoadedItem&>(entry);
-    all(item, rows, content, entry.identity, entry.review);
+    auto& [item, rows, content, identity, review] = entry;
+    all(item, rows, content, identity, review);
   }
 
  private:
@@ -105,8 +105,16 @@ class EntryCoder {
 Records::Records(std::vector<Entry> entries)
     : held_(std::make_shared<const std::vector<Entry>>(std::move(entries))) {}
 
+Flat<char> Records::bytes_between(std::uint64_t start, std::uint64_t end) const {
+  if (!file_) return {bytes_->subspan(start, end - start), bytes_};
+  std::vector<char> bytes(end - start);
+  bytes.resize(file_->read(start, bytes));
+  return Flat(std::move(bytes));
+}
+
 Entry Records::decoded(std::size_t entry) const {
-  FlatReader reader({bytes_->data() + starts_[entry], starts_[entry + 1] - starts_[entry]}, bytes_);
+  const auto bytes = std::make_shared<const Flat<char>>(bytes_between(starts_[entry], starts_[entry + 1]));
+  FlatReader reader({bytes->data(), bytes->size()}, bytes);
   Entry result;
   EntryCoder(reader).code(result);
   return result;
@@ -127,7 +135,11 @@ std::shared_ptr<const std::vector<Entry>> Records::all() const {
 Records::Written Records::write(const FlatWriter::Sink& sink) const {
   if (!held_) {
     const std::string_view all(bytes_->data(), starts_.back());
-    sink(all);
+    constexpr std::uint64_t kPiece = 1 << 18;
+    for (std::uint64_t start = 0; start < all.size(); start += kPiece) {
+      const Flat<char> piece = bytes_between(start, std::min<std::uint64_t>(start + kPiece, all.size()));
+      sink({piece.data(), piece.size()});
+    }
     const auto find = [all](const void* address) {
       const std::uint64_t place = std::uintptr_t(address) - std::uintptr_t(all.data());
       return place < all.size() ? std::optional(place) : std::nullopt;

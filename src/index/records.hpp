@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/flat_archive.hpp"
+#include "io/byte_source.hpp"
 #include "scan/collection.hpp"
 
 namespace oddnote::indexing {
@@ -31,13 +32,17 @@ class Records {
   Written write(const FlatWriter::Sink& sink) const;
   /// `reader` has come to the `starts` of those in `bytes`.
   static Records load(FlatReader& reader, Flat<char> bytes);
+  /// Reads loaded records from the file that is mapped, since mapped pages would stay in memory once touched.
+  void read_from(std::shared_ptr<const io::ByteSource> file) { file_ = std::move(file); }
 
  private:
+  Flat<char> bytes_between(std::uint64_t start, std::uint64_t end) const;
   Entry decoded(std::size_t entry) const;
 
   std::shared_ptr<const std::vector<Entry>> held_;  // or else the next two
   std::shared_ptr<const Flat<char>> bytes_;
   Flat<std::uint64_t> starts_;
+  std::shared_ptr<const io::ByteSource> file_;
 };
 
 }  // namespace oddnote::indexing

@@ -163,11 +163,9 @@ Finding as_leak(Finding finding) {
 
 void leave_out_references(std::span<const Reference> references, scanning::Contents& contents) {
   std::unordered_set<std::string> ids;
-  std::erase_if(contents.items, [&](const scanning::LoadedItem& loaded) {
-    const auto has_it = [&](const Reference& each) {
-      return !each.index->base->with_file_of(loaded).empty();
-    };
-    return std::ranges::any_of(references, has_it) && ids.insert(loaded.item.id).second;
+  std::erase_if(contents.items, [&](const scanning::Entry& entry) {
+    const auto has_it = [&](const Reference& each) { return !each.index->base->with_file_of(entry).empty(); };
+    return std::ranges::any_of(references, has_it) && ids.insert(entry.item.id).second;
   });
   if (ids.empty()) return;
   if (contents.items.empty())

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/free_memory.hpp"
 #include "core/parallel.hpp"
 #include "dataset/account.hpp"
 #include "dataset/walk.hpp"
@@ -43,6 +44,20 @@ void add_files_read(const Options& options, std::span<const Reference> reference
   }
 }
 
+// Whether the entries should wait on the disk while their labels are judged. That pays for many rows or brief
+// clips. The judges of pieces need their notes, and long recordings dwarf what the judging of features takes.
+bool makes_room_on_disk(const scanning::Analysis& analysis) {
+  constexpr std::size_t kFewestEntries = 20'000;
+  constexpr double kLongestMeanSeconds = 10;
+  double seconds = 0;
+  for (const Entry& entry : analysis.entries) {
+    if (entry.item.within.bytes || entry.content.is_notation() || entry.content.chromagram) return false;
+    if (entry.content.clip) seconds += entry.content.clip->info.seconds;
+  }
+  return analysis.entries.size() >= kFewestEntries &&
+         seconds <= kLongestMeanSeconds * analysis.entries.size();
+}
+
 Report scan_collection(Dataset dataset, const Options& options) {
   scanning::check_options(options);
   const auto baseline =
@@ -68,14 +83,23 @@ Report scan_collection(Dataset dataset, const Options& options) {
   Contamination contamination = find_contamination(references, analysis);
   analysis.remarks.add({std::move(contamination.findings)});
   scanning::prepare_judging(analysis, options);
+  const bool to_disk = makes_room_on_disk(analysis);
+  scanning::Survey survey(analysis, options);
+  auto shard = std::make_shared<Shard>(std::move(analysis), std::move(inventory));
+  if (std::shared_ptr<Shard> moved = to_disk ? shard->on_disk() : nullptr) {
+    shard = std::move(moved);
+    return_free_memory();
+  }
+  survey.entry_at = shard->entry_at();
+  survey.with_id = [&](std::string_view id) { return shard->with_id(id); };
   std::vector<scanning::Learned> learned;
-  Report report = scanning::audit(analysis, options, learned);
+  Report report = scanning::audit(survey, options, learned);
 
   const std::set<std::string> shared(contamination.shared_files.begin(), contamination.shared_files.end());
   for (ItemResult& item : report.items) item.in_reference = shared.contains(item.id);
   report.references = std::move(contamination.results);
   if (baseline) baseline->mark_new(report);
-  report.failed = analysis.selection.fails_on(report.findings);
+  report.failed = survey.selection.fails_on(report.findings);
   report.input = head.input;
   report.source = head.source;
   add_files_read(options, references, report.source);
@@ -84,9 +108,8 @@ Report scan_collection(Dataset dataset, const Options& options) {
   report.seed = options.seed;
   report.options = scanning::options_in_words(options);
   if (whole) {
-    report.index = make_snapshot(
-        std::move(head), options,
-        std::make_shared<const Shard>(std::move(analysis), std::move(learned), std::move(inventory)));
+    shard->keep(survey.parts, std::move(learned));
+    report.index = make_snapshot(std::move(head), options, std::move(shard));
   }
   return report;
 }

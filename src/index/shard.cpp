@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "core/parallel.hpp"
+#include "io/mapped_file.hpp"
+#include "io/scratch_file.hpp"
 
 namespace oddnote::indexing {
 namespace {
@@ -34,7 +36,7 @@ std::uint64_t write_rows(const FeatureRows& features, const FlatWriter::Sink& si
 
 }  // namespace
 
-Shard::Shard(scanning::Analysis analysis, std::vector<scanning::Learned> learned, Inventory files)
+Shard::Shard(scanning::Analysis analysis, Inventory files)
     : features(analysis.features),
       catalogue(analysis.entries, analysis.groupings.repeats),
       inventory(std::move(files)),
@@ -43,31 +45,32 @@ Shard::Shard(scanning::Analysis analysis, std::vector<scanning::Learned> learned
       repeats(std::move(analysis.repeat_search)),
       versions(std::move(analysis.version_search)),
       voices(std::move(analysis.voices)) {
-  if (!analysis.parts.empty()) {
-    std::vector<LabelJudge> judges;
-    judges.reserve(analysis.parts.size());
-    for (std::size_t p = 0; p < analysis.parts.size(); ++p)
-      judges.emplace_back(analysis.parts[p], std::move(learned[p]), analysis.features.names);
-    judges_ = std::make_shared<const std::vector<LabelJudge>>(std::move(judges));
-  }
   records = Records(std::move(analysis.entries));
+}
+
+void Shard::keep(std::span<const scanning::Part> parts, std::vector<scanning::Learned> learned) {
+  if (parts.empty()) return;
+  std::vector<LabelJudge> judges;
+  judges.reserve(parts.size());
+  for (std::size_t p = 0; p < parts.size(); ++p)
+    judges.emplace_back(parts[p], std::move(learned[p]), features.names);
+  judges_ = std::make_shared<const std::vector<LabelJudge>>(std::move(judges));
 }
 
 std::shared_ptr<const Shard> make_shard(scanning::Analysis collected, const Options& options,
                                         Inventory inventory) {
   scanning::find_damage_and_repeats(collected, options);
   scanning::find_families(collected, options);
-  return std::make_shared<const Shard>(std::move(collected), std::vector<scanning::Learned>(),
-                                       std::move(inventory));
+  return std::make_shared<const Shard>(std::move(collected), std::move(inventory));
 }
 
 // The records come first, then the features, then all else, and last where that starts.
-void Shard::save(const FlatWriter::Sink& sink) const {
+void Shard::save(const FlatWriter::Sink& sink, const FeatureRows& rows) const {
   auto [starts, sharing] = records.write(sink);
   const std::uint64_t first_feature = sharing.start;
-  sharing.start += write_rows(features.rows, sink);
+  sharing.start += write_rows(rows, sink);
   FlatWriter writer(sink, sharing);
-  writer(starts, features.names, features.rows.rows, first_feature, catalogue, inventory, vocabulary, voices);
+  writer(starts, features.names, rows.rows, first_feature, catalogue, inventory, vocabulary, voices);
   each_partition(groupings, writer);
   repeats.save(writer);
   versions.save(writer);
@@ -103,6 +106,29 @@ Shard::Shard(const Flat<char>& bytes) {
   judges_ = std::make_shared<const std::vector<LabelJudge>>(std::move(judges));
 }
 
+std::shared_ptr<Shard> Shard::on_disk() const {
+  constexpr std::size_t kBytesAtOnce = 1 << 18;
+  try {
+    const auto file = std::make_shared<io::ScratchFile>();
+    std::string waiting;
+    const auto append = [&](std::string_view bytes) {
+      if (waiting.size() + bytes.size() < kBytesAtOnce) return void(waiting += bytes);
+      file->append(waiting);
+      file->append(bytes);
+      waiting.clear();
+    };
+    save(append, {});
+    file->append(waiting);
+    const auto mapped = std::make_shared<const io::MappedFile>(*file);
+    auto shard = std::make_shared<Shard>(Flat<char>(mapped->bytes(), mapped));
+    shard->features = features;
+    shard->records.read_from(file);
+    return shard;
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
 std::optional<std::size_t> Shard::with_id(std::string_view id) const {
   for (const auto& posting : catalogue.with_id(id)) {
     if (records[posting.item]->item.id == id) return posting.item;
@@ -110,7 +136,7 @@ std::optional<std::size_t> Shard::with_id(std::string_view id) const {
   return std::nullopt;
 }
 
-std::vector<std::size_t> Shard::with_file_of(const scanning::LoadedItem& item) const {
+std::vector<std::size_t> Shard::with_file_of(const scanning::Entry& item) const {
   constexpr std::size_t kMostTried = 1000;
   std::vector<std::size_t> found;
   const Catalogue::Postings postings =

@@ -16,15 +16,18 @@ namespace oddnote::indexing {
 /// Its entries never change, and any number of threads may ask it.
 class Shard {
  public:
-  /// `analysis` has come as far as `find_families`. If it has parts, `learned` has an element for each.
-  Shard(scanning::Analysis analysis, std::vector<scanning::Learned> learned, Inventory inventory);
+  /// `analysis` has come as far as `find_families`.
+  Shard(scanning::Analysis analysis, Inventory inventory);
   /// From what `save` wrote.
   explicit Shard(const Flat<char>& bytes);
-  void save(const FlatWriter::Sink& sink) const;
+  void save(const FlatWriter::Sink& sink) const { save(sink, features.rows); }
+  /// The same in a scratch file, from where only what is asked for comes into memory. Null if the temporary
+  /// folder does not take it. Bytes that were handed over in memory are left out.
+  std::shared_ptr<Shard> on_disk() const;
 
   std::optional<std::size_t> with_id(std::string_view id) const;
   /// The entries that are the item's very file, or the same part of it.
-  std::vector<std::size_t> with_file_of(const scanning::LoadedItem& item) const;
+  std::vector<std::size_t> with_file_of(const scanning::Entry& item) const;
   /// The entry's set of repeats, itself included; empty if it has none.
   Catalogue::Postings repeating(std::size_t entry) const {
     return catalogue.repeating(groupings.repeats.first[entry]);
@@ -33,6 +36,8 @@ class Shard {
     return [this](std::size_t i) { return records[i]; };
   }
 
+  /// Keeps what a scan has learned of each of its parts.
+  void keep(std::span<const scanning::Part> parts, std::vector<scanning::Learned> learned);
   /// Builds the models of the labels that the scan has not left behind. Returns whether there were any.
   bool learn(const Options& options) const;
   /// After `learn`. Null if no entry is of this medium.
@@ -51,6 +56,7 @@ class Shard {
   detect::VoiceIndex voices;
 
  private:
+  void save(const FlatWriter::Sink& sink, const FeatureRows& rows) const;
   std::vector<scanning::Part> make_parts(const Options& options) const;
 
   mutable std::mutex mutex_;                                       // guards what follows

@@ -45,7 +45,7 @@ std::size_t read_at(int descriptor, std::uint64_t offset, std::span<char> buffer
 }
 
 Error scratch_error(const std::string& cause) {
-  return Error(fmt::format("cannot unpack it in the temporary folder, which TMPDIR names: {}", cause));
+  return Error(fmt::format("cannot use the temporary folder, which TMPDIR names: {}", cause));
 }
 
 // Staged files are named for the process that writes them. Those of a killed process would stay for ever.
@@ -91,8 +91,17 @@ ScratchFile::ScratchFile() {
 ScratchFile::~ScratchFile() { ::close(descriptor_); }
 
 void ScratchFile::append(std::span<const char> bytes) {
-  if (!write_all(descriptor_, {bytes.data(), bytes.size()})) throw scratch_error(last_system_error());
+  write(size_, bytes);
   size_ += bytes.size();
+}
+
+void ScratchFile::write(std::uint64_t offset, std::span<const char> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto written =
+        ::pwrite(descriptor_, bytes.data() + done, bytes.size() - done, off_t(offset + done));
+    if (written < 0 && errno != EINTR) throw scratch_error(last_system_error());
+    if (written > 0) done += written;
+  }
 }
 
 std::size_t ScratchFile::read(std::uint64_t offset, std::span<char> buffer) const {

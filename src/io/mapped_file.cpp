@@ -12,9 +12,15 @@ namespace oddnote::io {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
   const InputFile file(path);
-  const void* address = ::mmap(nullptr, file.size(), PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+  map(file.descriptor(), file.size());
+}
+
+MappedFile::MappedFile(const ScratchFile& file) { map(file.descriptor(), file.size()); }
+
+void MappedFile::map(int descriptor, std::size_t size) {
+  const void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (address == MAP_FAILED) throw Error(std::generic_category().message(errno));
-  bytes_ = {static_cast<const char*>(address), file.size()};
+  bytes_ = {static_cast<const char*>(address), size};
 }
 
 MappedFile::~MappedFile() { ::munmap(const_cast<char*>(bytes_.data()), bytes_.size()); }

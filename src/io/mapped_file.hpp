@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "io/scratch_file.hpp"
+
 namespace oddnote::io {
 
 /// A regular file, mapped into memory for reading. It may be replaced meanwhile, but not written in place.
@@ -10,6 +12,7 @@ class MappedFile {
  public:
   /// Throws `Error`, also for an empty file.
   explicit MappedFile(const std::filesystem::path& path);
+  explicit MappedFile(const ScratchFile& file);
   ~MappedFile();
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
@@ -17,6 +20,8 @@ class MappedFile {
   std::string_view bytes() const { return bytes_; }
 
  private:
+  void map(int descriptor, std::size_t size);
+
   std::string_view bytes_;
 };
 

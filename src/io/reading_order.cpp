@@ -10,8 +10,7 @@
 
 namespace oddnote::io {
 
-std::vector<std::size_t> reading_order(std::size_t count,
-                                       const std::function<Location(std::size_t)>& location) {
+std::vector<std::size_t> reading_order(std::size_t count, const LocationAt& location) {
   std::vector<std::size_t> order;
   std::map<std::string, std::size_t> numbers;
   std::vector<std::vector<std::pair<std::size_t, std::size_t>>> archives;  // positions, with their items
@@ -41,13 +40,11 @@ std::vector<std::size_t> reading_order(std::size_t count,
   return order;
 }
 
-std::vector<std::vector<std::size_t>> by_recording(std::span<const Location> locations) {
+std::vector<std::vector<std::size_t>> by_recording(std::size_t count, const LocationAt& location) {
   std::vector<std::vector<std::size_t>> recordings;
-  std::map<std::tuple<std::string_view, std::string_view, const std::string*, std::optional<int>>,
-           std::size_t>
-      numbers;
-  for (const std::size_t i : reading_order(locations.size(), [&](std::size_t k) { return locations[k]; })) {
-    const auto& [file, within] = locations[i];
+  std::map<std::tuple<std::string, std::string, const std::string*, std::optional<int>>, std::size_t> numbers;
+  for (const std::size_t i : reading_order(count, location)) {
+    const auto [file, within] = location(i);
     std::size_t number = recordings.size();
     if (within.span)
       number = numbers.try_emplace({file.native(), within.member, within.bytes.get(), within.channel}, number)

@@ -2,20 +2,20 @@
 
 #include <cstddef>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "oddnote/location.hpp"
 
 namespace oddnote::io {
 
+using LocationAt = std::function<Location(std::size_t)>;
+
 /// The numbers below `count` in the order that reads their locations fastest: files as they come, and then
 /// each archive from its start to its end. It indexes the archives, several at a time.
-std::vector<std::size_t> reading_order(std::size_t count,
-                                       const std::function<Location(std::size_t)>& location);
+std::vector<std::size_t> reading_order(std::size_t count, const LocationAt& location);
 
-/// The places in `locations`, in that order, with all spans of one recording and channel in one list. Any
-/// other location has a list of its own.
-std::vector<std::vector<std::size_t>> by_recording(std::span<const Location> locations);
+/// The same with all spans of one recording and channel in one list. Any other location has a list of its
+/// own.
+std::vector<std::vector<std::size_t>> by_recording(std::size_t count, const LocationAt& location);
 
 }  // namespace oddnote::io

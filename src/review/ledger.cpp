@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
+#include "core/free_memory.hpp"
 #include "report/page/page_data.hpp"
 #include "review/file_stamp.hpp"
 #include "verdicts/file.hpp"
@@ -29,9 +27,7 @@ void Ledger::refresh(const Snapshot& snapshot) {
   if (revision == state_.revision) return;
   verdicts_ = verdicts::merge(snapshot.report.verdicts, verdicts::kept_in(folder_)).verdicts;
   state_ = {revision, report::outcomes_json(report::outcomes_of(snapshot.report, snapshot.items, verdicts_))};
-#ifdef __GLIBC__
-  ::malloc_trim(0);  // or each of the server's threads would keep the memory of that for itself
-#endif
+  return_free_memory();  // or each of the server's threads would keep the memory of that for itself
 }
 
 Ledger::State Ledger::state(const Snapshot& snapshot) {

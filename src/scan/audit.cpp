@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <tuple>
-#include <unordered_map>
+#include <utility>
 
+#include "core/parallel.hpp"
+#include "core/sort_large.hpp"
 #include "core/wording.hpp"
 #include "scan/findings/findings.hpp"
 #include "scan/findings/storage.hpp"
@@ -14,23 +16,40 @@
 namespace oddnote::scanning {
 namespace {
 
-void note_remarks(const Analysis& analysis, Report& report) {
-  const auto count = std::ranges::count_if(analysis.entries,
-                                           [](const Entry& entry) { return !entry.content.remarks.empty(); });
-  if (count == 0) return;
-  report.notes.push_back(fmt::format(
-      "What was skipped or assumed in reading {} is under 'remarks' in items.csv.", counted(count, "item")));
+// Each entry has an item for each of its labels, or one if it has none.
+std::size_t count_items(const Survey& survey) {
+  std::size_t count = 0;
+  for (const Survey::Outline& entry : survey.outlines) count += std::max<std::size_t>(entry.labels, 1);
+  return count;
+}
+
+// The items that the judging of labels has not given.
+void add_unjudged_items(const Survey& survey, std::vector<ItemResult>& items) {
+  std::vector<std::pair<std::size_t, std::size_t>> places;  // entries, with the place of their first item
+  std::size_t count = items.size();
+  for (std::size_t i = 0; i < survey.size(); ++i) {
+    const std::size_t labels = survey.outlines[i].labels;
+    if (labels > 0 && survey.selection.judges_labels() && survey.damage.unjudged[i].empty()) continue;
+    places.emplace_back(i, std::exchange(count, count + std::max<std::size_t>(labels, 1)));
+  }
+  items.resize(count);
+  parallel_for(places.size(), [&](std::size_t k) {
+    auto [number, place] = places[k];
+    const std::shared_ptr<const Entry> entry = survey.entry_at(number);
+    if (entry->labels().empty()) items[place] = survey.item(number, *entry, "");
+    for (const auto& label : entry->labels()) {
+      ItemResult& item = items[place++] = survey.item(number, *entry, label);
+      if (item.note.empty()) item.note = "no rule on labels was selected";
+    }
+  });
 }
 
 // Those that are selected and that no verdict settles, in order.
-std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis& analysis) {
-  std::unordered_map<std::string_view, const verdicts::Review*> reviews;
-  for (const Entry& entry : analysis.entries) {
-    if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = &entry.review;
-  }
+std::vector<Finding> open_findings(std::vector<Finding> findings, const Survey& survey) {
   std::erase_if(findings, [&](const Finding& finding) {
-    return !analysis.selection.covers(finding) ||
-           (reviews.contains(finding.id) && reviews[finding.id]->settles(finding));
+    const auto review = survey.reviews.find(finding.id);
+    return !survey.selection.covers(finding) ||
+           (review != survey.reviews.end() && review->second.settles(finding));
   });
   std::ranges::sort(findings, [](const Finding& a, const Finding& b) {
     return std::tie(a.kind, b.score, a.id, a.label, a.cause, a.other_id, a.reason) <
@@ -41,39 +60,34 @@ std::vector<Finding> open_findings(std::vector<Finding> findings, const Analysis
 
 }  // namespace
 
-Report audit(const Analysis& analysis, const Options& options, std::vector<Learned>& learned) {
-  learned.resize(analysis.parts.size());
-  Report report{.findings = analysis.remarks.findings,
-                .verdicts = analysis.verdicts,
-                .notes = analysis.remarks.notes,
-                .vocabulary = analysis.vocabulary};
-  report.items.reserve(analysis.entries.size());
-  const Selection& selection = analysis.selection;
-  const ItemResults results(analysis);
-  std::vector<Standing> standings(analysis.entries.size());
-  if (selection.judges_labels()) {
-    standings = audit_labels(analysis, options, results, report, learned);
-  } else if (has_label_conflicts(analysis)) {  // which copy stays must not depend on the rules
+Report audit(const Survey& survey, const Options& options, std::vector<Learned>& learned) {
+  learned.resize(survey.parts.size());
+  Report report{.findings = survey.remarks.findings,
+                .verdicts = survey.verdicts,
+                .notes = survey.remarks.notes,
+                .vocabulary = survey.vocabulary};
+  report.items.reserve(count_items(survey));
+  std::vector<Standing> standings(survey.size());
+  if (survey.selection.judges_labels()) {
+    standings = audit_labels(survey, options, report, learned);
+  } else if (survey.keepers.has_label_conflicts()) {  // which copy stays must not depend on the rules
     Report unused;
-    standings = audit_labels(analysis, options, results, unused, learned);
+    standings = audit_labels(survey, options, unused, learned);
   }
-  note_remarks(analysis, report);
-  for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
-    const auto& labels = analysis.entries[i].labels();
-    if (labels.empty()) report.items.push_back(results(i, ""));
-    if (selection.judges_labels() && analysis.damage.unjudged[i].empty()) continue;
-    for (const auto& label : labels) {
-      std::string& note = report.items.emplace_back(results(i, label)).note;
-      if (note.empty()) note = "no rule on labels was selected";
-    }
+  if (survey.remarked > 0) {
+    report.notes.push_back(
+        fmt::format("What was skipped or assumed in reading {} is under 'remarks' in items.csv.",
+                    counted(survey.remarked, "item")));
   }
-  const Matches copies = find_copies(analysis, standings, options);
-  std::ranges::move(collection_findings(analysis, copies), std::back_inserter(report.findings));
+  add_unjudged_items(survey, report.items);
+  const Matches copies = survey.keepers.copies(survey.entry_at, standings);
+  std::ranges::move(repeat_findings(survey.entry_at, copies), std::back_inserter(report.findings));
+  std::ranges::copy(survey.rule_findings, std::back_inserter(report.findings));
 
-  report.findings = open_findings(std::move(report.findings), analysis);
-  report.proofs = unlisted_proofs(analysis, copies, report.findings);
-  add_storage(analysis, options, report);
-  std::ranges::sort(report.items, {}, [](const ItemResult& item) { return std::tie(item.id, item.label); });
+  report.findings = open_findings(std::move(report.findings), survey);
+  report.proofs = unlisted_proofs(survey, copies, report.findings);
+  add_storage(survey, options, report);
+  sort_large(report.items, [](const ItemResult& item) { return std::tie(item.id, item.label); });
   std::ranges::sort(report.labels, {},
                     [](const LabelResult& label) { return std::tie(label.label, label.medium); });
   return report;

@@ -37,7 +37,7 @@ class OpenClip {
         reader_(*file_, entry.item.within.span, entry.item.within.channel) {}
 
   detect::Recording recording() {
-    const audio::ClipSummary& clip = *entry_.content.clip;
+    const Clip& clip = *entry_.content.clip;
     return {{clip.info, clip.health}, clip.fingerprint, [this](auto first, auto count) {
               return reader_.read(first, count);
             }};

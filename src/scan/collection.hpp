@@ -8,22 +8,8 @@
 #include <vector>
 
 #include "scan/load/contents.hpp"
-#include "verdicts/review.hpp"
 
 namespace oddnote::scanning {
-
-struct Entry : LoadedItem {
-  std::string identity;  ///< as `ItemResult::content`
-  verdicts::Review review;
-
-  /// After the verdicts. `item.labels` are those of the input.
-  const std::vector<std::string>& labels() const { return review.labels; }
-  /// As one text.
-  std::string label() const { return verdicts::joined_labels(labels()); }
-  Finding finding(RuleId rule, std::string reason) const {
-    return finding_on(item, labels(), rule, std::move(reason));
-  }
-};
 
 struct Collection {
   std::vector<Entry> entries;     ///< in an order that depends on their content alone
@@ -40,6 +26,6 @@ using EntryAt = std::function<std::shared_ptr<const Entry>(std::size_t)>;
 /// `entries` must outlive the result.
 EntryAt entries_in(std::span<const Entry> entries);
 
-Collection apply_verdicts(std::vector<LoadedItem> items, std::vector<Verdict> verdicts);
+Collection apply_verdicts(std::vector<Entry> entries, std::vector<Verdict> verdicts);
 
 }  // namespace oddnote::scanning

@@ -43,7 +43,7 @@ bool has_partners_of(const Item& other, const Item& item) {
 
 std::optional<Match> prove_clip(const Entry& item, const Entry& other, const Match& proposed, bool preferred,
                                 ClipComparer& compare) {
-  const audio::ClipSummary &own = *item.content.clip, &others = *other.content.clip;
+  const Clip &own = *item.content.clip, &others = *other.content.clip;
   if (const char* streams = uncompared_streams(own.info)) return as_variant(proposed, streams);
   if (detect::is_copy(proposed) && is_part_of_a_file(other.item) && !is_part_of_a_file(item.item))
     return as_variant(proposed, "the other is only a part of its file");

@@ -23,7 +23,9 @@ Extracted extract(Dataset dataset, const Options& options, bool sequences) {
                    .findings = std::move(contents.remarks.findings),
                    .notes = std::move(contents.remarks.notes)};
   std::size_t others = 0;
-  for (auto& [item, rows, content] : contents.items) {
+  for (scanning::Entry& entry : contents.items) {
+    Item& item = entry.item;
+    scanning::Content& content = entry.content;
     if (!content.remarks.empty()) result.notes.push_back(fmt::format("{}: {}.", item.id, content.remarks));
     if (!(sequences ? content.has_sequence() : content.has_features())) {
       others += content.refusal == nullptr ? 1 : 0;

@@ -54,8 +54,6 @@ std::string group_key(const Item& item, const Membership& membership) {
   return key;
 }
 
-std::string_view group_of(const Item& item, std::string_view grouping) { return item.group(grouping); }
-
 Groupings group_entries(std::span<const Entry> entries, const Matches& repeats, const Matches& versions) {
   std::set<std::string> names;
   for (const Entry& entry : entries) {

@@ -19,12 +19,12 @@ void append_to(std::vector<T>& all, std::vector<T> more) {
   std::ranges::move(more, std::back_inserter(all));
 }
 
-void note_unjudged(const Analysis& analysis, Report& report) {
-  if (std::ranges::all_of(analysis.entries, [](const Entry& entry) { return entry.labels().empty(); })) {
+void note_unjudged(const Survey& survey, Report& report) {
+  if (std::ranges::all_of(survey.outlines, [](const Survey::Outline& entry) { return entry.labels == 0; })) {
     report.notes.emplace_back("The items have no labels, so none was judged; every other rule was applied.");
     return;
   }
-  if (analysis.entries[0].item.label_kind == LabelKind::text) {
+  if (survey.entry_at(0)->item.label_kind == LabelKind::text) {
     report.notes.emplace_back("The labels are free text, which is not judged; every other rule was applied.");
     return;
   }
@@ -56,24 +56,31 @@ std::vector<RaterResult> rater_results(std::span<const JudgedPart> parts) {
   return raters;
 }
 
+// In a mixed collection, a method for one medium leaves the others to `auto`.
+JudgeOptions options_for(const Part& part, const Survey& survey, const Options& options) {
+  const auto suits = [&](const Part& other) { return method_suits(options.method, other); };
+  if (suits(part) || std::ranges::none_of(survey.parts, suits))
+    return {options.method, options.seed, options.threshold};
+  return {"auto", options.seed};
+}
+
 // Adds the part's items, findings and labels.
-void add_part(const Analysis& analysis, const JudgedPart& judged, const ItemResults& results,
-              Report& report) {
+void add_part(const Survey& survey, const JudgedPart& judged, Report& report) {
   const Part& part = *judged.part;
-  Opinions opinions = word_judgements(analysis, part, judged.judgements, results);
-  for (std::size_t c = 0; c < part.claims.size(); ++c)
-    opinions.items[c].review_order = judged.review_order[c];
+  report.items.resize(report.items.size() + part.claims.size());
+  const std::span<ItemResult> items = std::span(report.items).last(part.claims.size());
+  Opinions opinions = word_judgements(survey, part, judged.judgements, items);
+  for (std::size_t c = 0; c < items.size(); ++c) items[c].review_order = judged.review_order[c];
   for (std::size_t f = 0; f < opinions.item_of.size(); ++f) {
-    if (analysis.selection.covers(opinions.findings[f])) continue;
-    ItemResult& item = opinions.items[opinions.item_of[f]];
+    if (survey.selection.covers(opinions.findings[f])) continue;
+    ItemResult& item = items[opinions.item_of[f]];
     item.flagged = false;
     item.suggested_label.clear();
   }
-  append_to(report.items, std::move(opinions.items));
   append_to(report.findings, std::move(opinions.findings));
-  append_to(report.notes, judgement_notes(part, judged.judgements, analysis.parts.size() > 1));
+  append_to(report.notes, judgement_notes(part, judged.judgements, survey.parts.size() > 1));
   if (part.label_kind == LabelKind::classes)
-    append_to(report.labels, describe_labels(analysis, part, judged.judgements));
+    append_to(report.labels, describe_labels(survey, part, judged.judgements));
   if (const auto& accuracy = judged.judgements.accuracy) {
     report.accuracy.push_back(
         {part.medium, accuracy->chance, accuracy->with_leaks, accuracy->without_leaks, accuracy->on_split});
@@ -82,35 +89,28 @@ void add_part(const Analysis& analysis, const JudgedPart& judged, const ItemResu
 
 }  // namespace
 
-JudgeOptions options_for(const Part& part, const Analysis& analysis, const Options& options) {
-  const auto suits = [&](const Part& other) { return method_suits(options.method, other); };
-  if (suits(part) || std::ranges::none_of(analysis.parts, suits))
-    return {options.method, options.seed, options.threshold};
-  return {"auto", options.seed};
-}
-
-std::vector<Standing> audit_labels(const Analysis& analysis, const Options& options,
-                                   const ItemResults& results, Report& report, std::span<Learned> learned) {
+std::vector<Standing> audit_labels(const Survey& survey, const Options& options, Report& report,
+                                   std::span<Learned> learned) {
   std::vector<JudgedPart> parts;
-  for (const Part& part : analysis.parts) {
+  for (const Part& part : survey.parts) {
     begin_stage("Judging labels");
-    const JudgeOptions judging = options_for(part, analysis, options);
+    const JudgeOptions judging = options_for(part, survey, options);
     if (judging.method != options.method) {
       report.notes.push_back(fmt::format("The method {} does not apply to {} items, so auto judged them.",
                                          options.method, medium_name(part.medium)));
     }
     parts.push_back({&part, judging, judge_part(part, judging, &learned[parts.size()])});
   }
-  LabelReview review = review_labels(analysis.entries, parts);
+  LabelReview review = review_labels(survey, parts);
   report.review = std::move(review.state);
   report.wrong_share = review.wrong_share;
   report.raters = rater_results(parts);
 
-  std::vector<Standing> standings(analysis.entries.size());
+  std::vector<Standing> standings(survey.size());
   bool telling = false;  // whether the content tells any labels apart
   for (const JudgedPart& judged : parts) {
     const Part& part = *judged.part;
-    add_part(analysis, judged, results, report);
+    add_part(survey, judged, report);
     telling = telling || (part.labels.size() > 1 && !says_nothing(part, judged.judgements));
     for (std::size_t c = 0; c < part.claims.size(); ++c) {
       Standing& standing = standings[part.entries[part.claims[c].item]];
@@ -127,7 +127,7 @@ std::vector<Standing> audit_labels(const Analysis& analysis, const Options& opti
            judged.judgements.uninformative.size() == judged.part->labels.size() &&
            !judged.part->claims.empty() && !judged.part->by_style;
   };
-  if (parts.empty() || !std::ranges::all_of(parts, is_loose)) note_unjudged(analysis, report);
+  if (parts.empty() || !std::ranges::all_of(parts, is_loose)) note_unjudged(survey, report);
   return standings;
 }
 

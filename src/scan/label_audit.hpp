@@ -8,10 +8,7 @@ namespace oddnote::scanning {
 
 /// Adds to the report an item for each label of the parts' entries, and all else that concerns labels.
 /// Returns a standing for each entry.
-std::vector<Standing> audit_labels(const Analysis& analysis, const Options& options,
-                                   const ItemResults& results, Report& report, std::span<Learned> learned);
-
-/// In a mixed collection, a method for one medium leaves the others to `auto`.
-JudgeOptions options_for(const Part& part, const Analysis& analysis, const Options& options);
+std::vector<Standing> audit_labels(const Survey& survey, const Options& options, Report& report,
+                                   std::span<Learned> learned);
 
 }  // namespace oddnote::scanning

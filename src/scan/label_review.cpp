@@ -17,13 +17,13 @@ bool holds(std::span<const std::string> labels, const std::string& label) {
 }
 
 // Whether the label comes from the input, and not from a verdict.
-bool was_filed(std::span<const Entry> entries, const Part& part, const Claim& claim) {
-  return holds(entries[part.entries[claim.item]].item.labels, part.labels[claim.label]);
+bool was_filed(const Survey& survey, const Part& part, const Claim& claim) {
+  return holds(survey.entry_at(part.entries[claim.item])->item.labels, part.labels[claim.label]);
 }
 
 // The detectors of pieces trust a verdict in full, so the scores that verdicts test come from a second run on
 // the labels as first given.
-void score_as_filed(std::span<const Entry> entries, JudgedPart& judged) {
+void score_as_filed(const Survey& survey, JudgedPart& judged) {
   const Part& part = *judged.part;
   Judgements& judgements = judged.judgements;
   judgements.rejected.resize(part.rejected.size());
@@ -32,7 +32,7 @@ void score_as_filed(std::span<const Entry> entries, JudgedPart& judged) {
   std::map<std::pair<std::size_t, std::size_t>, std::optional<double>> scores;
   for (const Claim& claim : part.rejected) scores[{claim.item, claim.label}];
   for (const Claim& claim : part.claims) {
-    if (!claim.confirmed || was_filed(entries, part, claim)) scores[{claim.item, claim.label}];
+    if (!claim.confirmed || was_filed(survey, part, claim)) scores[{claim.item, claim.label}];
   }
   Part filed = part;
   filed.rejected.clear();
@@ -49,14 +49,6 @@ void score_as_filed(std::span<const Entry> entries, JudgedPart& judged) {
   }
 }
 
-void count_verdicts(std::span<const Entry> entries, ReviewState& state) {
-  for (const Entry& entry : entries) {
-    for (const std::string& label : entry.item.labels) {
-      if (const auto wrong = entry.review.overturns(label)) ++(*wrong ? state.wrong : state.right);
-    }
-  }
-}
-
 // The labels as first given that have a score, and where each that is yet to be judged came from.
 struct Listing {
   struct Place {
@@ -64,7 +56,7 @@ struct Listing {
     std::size_t claim = 0;
   };
 
-  void add(std::span<const Entry> entries, JudgedPart& judged) {
+  void add(const Survey& survey, JudgedPart& judged) {
     const Part& part = *judged.part;
     const Judgements& judgements = judged.judgements;
     const std::set<std::size_t> uninformative(judgements.uninformative.begin(),
@@ -74,7 +66,7 @@ struct Listing {
                           std::optional<bool> wrong, std::size_t c) {
       if (!score) return;
       const std::uint64_t lot =
-          io::hash_bytes(entries[part.entries[claim.item]].identity + part.labels[claim.label]).low;
+          io::hash_bytes(survey.outlines[part.entries[claim.item]].identity + part.labels[claim.label]).low;
       labels.push_back({*score, wrong, lot + judged.options.seed, batch > 0 ? earlier_batches + batch : 0,
                         !uninformative.contains(claim.label)});
       places.push_back({&judged, c});
@@ -84,7 +76,7 @@ struct Listing {
       const Judgement& judgement = judgements.claims[c];
       if (!part.claims[c].confirmed) {
         list(part.claims[c], judgement.score, judgement.batch, std::nullopt, c);
-      } else if (was_filed(entries, part, part.claims[c])) {
+      } else if (was_filed(survey, part, part.claims[c])) {
         list(part.claims[c], judgement.unreviewed_score, judgement.batch, false, c);
       }
     }
@@ -115,15 +107,15 @@ void recalibrate(Judgement& judgement, double score, const JudgedPart& judged) {
 
 }  // namespace
 
-LabelReview review_labels(std::span<const Entry> entries, std::span<JudgedPart> parts) {
+LabelReview review_labels(const Survey& survey, std::span<JudgedPart> parts) {
   // The scores of the papers' methods are no probabilities: they give an order, and no estimate.
   const bool probabilities =
       std::ranges::all_of(parts, [](const JudgedPart& judged) { return judged.options.method == "auto"; });
   Listing listing;
   for (JudgedPart& judged : parts) {
     judged.review_order.resize(judged.part->claims.size());
-    if (probabilities) score_as_filed(entries, judged);
-    listing.add(entries, judged);
+    if (probabilities) score_as_filed(survey, judged);
+    listing.add(survey, judged);
   }
   detect::ReviewPlan plan = detect::plan_review(listing.labels, probabilities);
   std::vector<double> open;
@@ -133,8 +125,8 @@ LabelReview review_labels(std::span<const Entry> entries, std::span<JudgedPart> 
   }
   if (!probabilities || listing.labels.empty()) return {};
 
-  LabelReview review{{.checks = std::move(plan.checks)}};
-  count_verdicts(entries, review.state);
+  LabelReview review{survey.verdict_counts};
+  review.state.checks = std::move(plan.checks);
   const detect::ErrorEstimate estimate = detect::estimate_errors(open, review.state);
   review.wrong_share = estimate.share;
   for (const std::size_t k : plan.order) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "scan/analysis.hpp"
+#include "scan/survey.hpp"
 
 namespace oddnote::scanning {
 
@@ -22,6 +22,6 @@ struct LabelReview {
 };
 
 /// Sets the parts' review orders, and corrects their scores and flags by the verdicts.
-LabelReview review_labels(std::span<const Entry> entries, std::span<JudgedPart> parts);
+LabelReview review_labels(const Survey& survey, std::span<JudgedPart> parts);
 
 }  // namespace oddnote::scanning

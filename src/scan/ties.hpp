@@ -27,7 +27,4 @@ Groupings group_entries(std::span<const Entry> entries, const Matches& repeats, 
 /// The same for all spellings of one of the item's groups; empty if it names nobody.
 std::string group_key(const Item& item, const Membership& membership);
 
-/// As the input spells it; empty if the item has none.
-std::string_view group_of(const Item& item, std::string_view grouping);
-
 }  // namespace oddnote::scanning

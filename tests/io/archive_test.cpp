@@ -154,7 +154,7 @@ TEST_F(Archives, SpansOfARecordingAreReadTogetherAndMembersInOrder) {
   const std::vector<Location> locations = {
       {file, {"a", {}, Span{0, 1}}}, {file, {"z"}}, {"x", {"", {}, Span{0, 1}}},
       {file, {"a", {}, Span{1, 2}}}, {"x"},         {"x", {"", {}, Span{1, 2}}}};
-  EXPECT_THAT(by_recording(locations),
+  EXPECT_THAT(by_recording(locations.size(), [&](std::size_t i) { return locations[i]; }),
               ElementsAre(ElementsAre(2, 5), ElementsAre(4), ElementsAre(1), ElementsAre(0, 3)));
 }
 

@@ -37,11 +37,10 @@ void FileStates::check(std::span<const ItemResult* const> items) {
       unread.push_back(item);
   }
   if (unread.empty()) return;
-  std::vector<Location> locations(unread.size());
-  std::ranges::transform(unread, locations.begin(), &ItemResult::location);
-  const auto recordings = io::by_recording(locations);
+  const auto recordings =
+      io::by_recording(unread.size(), [&](std::size_t i) { return unread[i]->location(); });
   parallel_for("Checking files", recordings.size(), [&](std::size_t r) {
-    const auto now = hash_if_there(locations[recordings[r][0]]);
+    const auto now = hash_if_there(unread[recordings[r][0]]->location());
     for (const std::size_t i : recordings[r]) states_.at(unread[i]) = file_state(*unread[i], now);
   });
 }

@@ -2,32 +2,15 @@
 
 #include <algorithm>
 
-#include "scan/rules/rules.hpp"
-
 namespace oddnote::scanning {
 
-std::vector<Finding> collection_findings(const Analysis& analysis, const Matches& copies) {
+std::vector<Finding> repeat_findings(const EntryAt& entry_at, const Matches& copies) {
   std::vector<Finding> findings;
   for (const detect::Match& match : copies) {
-    const Entry &item = analysis.entries[match.a], &other = analysis.entries[match.b];
-    if (!is_expected(item, other, match)) findings.push_back(repeat_finding(item, other, match));
+    const std::shared_ptr<const Entry> item = entry_at(match.a), other = entry_at(match.b);
+    if (!is_expected(*item, *other, match)) findings.push_back(repeat_finding(*item, *other, match));
   }
-  for (const auto rule : kCollectionRules) std::ranges::move(rule(analysis), std::back_inserter(findings));
   return findings;
-}
-
-ItemResults::ItemResults(const Analysis& analysis)
-    : analysis_(analysis),
-      cohorts_(analysis.groupings.cohorts.numbers()),
-      families_(analysis.groupings.families.numbers()) {}
-
-ItemResult ItemResults::operator()(std::size_t entry, const std::string& label) const {
-  const Entry& own = analysis_.entries[entry];
-  ItemResult result = item_result(own, label, analysis_.damage.unjudged[entry]);
-  result.cohort = cohorts_[entry];
-  result.family = families_[entry];
-  if (own.content.score && !own.review.dropped) result.found_elsewhere = analysis_.passages[entry].share;
-  return result;
 }
 
 ItemResult item_result(const Entry& own, const std::string& label, const std::string& unjudged) {

@@ -4,28 +4,16 @@
 #include <span>
 #include <vector>
 
-#include "scan/analysis.hpp"
+#include "scan/survey.hpp"
 
 namespace oddnote::scanning {
 
 /// What a report says of an entry by itself, under one label. `unjudged` is as in `Damage`.
 ItemResult item_result(const Entry& entry, const std::string& label, const std::string& unjudged);
 
-/// Makes an entry's row of `Report::items` under one label, as yet without an opinion.
-class ItemResults {
- public:
-  explicit ItemResults(const Analysis& analysis);
-  ItemResult operator()(std::size_t entry, const std::string& label) const;
-
- private:
-  const Analysis& analysis_;
-  std::vector<std::size_t> cohorts_, families_;
-};
-
 struct Opinions {
-  std::vector<ItemResult> items;     ///< one for each claim
   std::vector<Finding> findings;     ///< mislabels and outliers, then those about whole labels
-  std::vector<std::size_t> item_of;  ///< for each of the first, its place in `items`
+  std::vector<std::size_t> item_of;  ///< for each of the first, its claim
 };
 
 /// The mislabel or outlier that a judgement on one label of `entry` raises. The entry need not be in the
@@ -36,29 +24,18 @@ Finding claim_finding(const EntryAt& entry_at, const Part& part, const Entry& en
 /// `ItemResult::suggested_label`, from such a finding.
 std::string suggested_label(const Part& part, const Finding& finding);
 
-Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
-                         const ItemResults& results);
+/// Also fills in `items`, one for each claim.
+Opinions word_judgements(const Survey& survey, const Part& part, const Judgements& judgements,
+                         std::span<ItemResult> items);
 
-std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& part,
+std::vector<LabelResult> describe_labels(const Survey& survey, const Part& part,
                                          const Judgements& judgements);
 
-/// What is known of an entry once its labels have been judged.
-struct Standing {
-  bool flagged = false;
-  double score = 0;  ///< the worst over its labels
-};
-
-/// The repeats, and the findings of each file in scan/rules. `copies` are from `find_copies`.
-std::vector<Finding> collection_findings(const Analysis& analysis, const Matches& copies);
-
-/// Whether copies have different labels, so that the choice among them needs the entries' standings.
-bool has_label_conflicts(const Analysis& analysis);
-
-/// The result of `detect::choose_keepers` for the entries. `standings` has one for each.
-Matches find_copies(const Analysis& analysis, std::span<const Standing> standings, const Options& options);
+/// The findings on the `copies` that `KeeperChoice` gave.
+std::vector<Finding> repeat_findings(const EntryAt& entry_at, const Matches& copies);
 
 /// `Report::proofs`, given the findings that the report lists.
-std::vector<Proof> unlisted_proofs(const Analysis& analysis, const Matches& copies,
+std::vector<Proof> unlisted_proofs(const Survey& survey, const Matches& copies,
                                    std::span<const Finding> listed);
 
 /// What `item` is to `other`, in words. The match has the item as a, and has been proved.

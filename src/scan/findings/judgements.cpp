@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "scan/findings/deciding_features.hpp"
 #include "scan/findings/findings.hpp"
@@ -113,19 +114,19 @@ std::string feature_evidence(const Finding& finding) {
   return fmt::format("It differs most in {}.", fmt::join(parts, "; "));
 }
 
-std::string batch_reason(const Analysis& analysis, const Part& part, const LabelJudgement& batch) {
+std::string batch_reason(const EntryAt& entry_at, const Part& part, const LabelJudgement& batch) {
   std::string items = fmt::format("{} items that are much alike", batch.items.size());
   if (batch.grouping) {
     const std::string& grouping = part.groupings.named[*batch.grouping].name;
     items = fmt::format("{} items of the {} '{}'", batch.items.size(), grouping,
-                        group_of(analysis.entries[part.entries[batch.items[0]]].item, grouping));
+                        entry_at(part.entries[batch.items[0]])->item.group(grouping));
   }
   return fmt::format("{} are filed under '{}'{} together they {} like '{}'.", items, part.labels[batch.label],
                      batch.tentative ? ". That may well be right, but" : ", but",
                      part.medium == Medium::audio ? "sound" : "look", part.labels[batch.other_label]);
 }
 
-Finding label_finding(const Analysis& analysis, const Part& part, const LabelJudgement& judgement) {
+Finding label_finding(const EntryAt& entry_at, const Part& part, const LabelJudgement& judgement) {
   // A batch has the kind `label-cluster`, since users' scripts expect every `mislabel` to name an item.
   const RuleId rule = judgement.kind == Kind::label_overlap ? RuleId::label_overlap_overlap
                       : judgement.kind != Kind::mislabel    ? RuleId::label_cluster_cluster
@@ -142,13 +143,13 @@ Finding label_finding(const Analysis& analysis, const Part& part, const LabelJud
     return finding;
   }
   std::vector<std::string> ids;
-  for (const std::size_t item : judgement.items) ids.push_back(analysis.entries[part.entries[item]].item.id);
+  for (const std::size_t item : judgement.items) ids.push_back(entry_at(part.entries[item])->item.id);
   std::sort(ids.begin(), ids.end());
   for (const auto& id : ids) finding.related.push_back({id, finding.label, 1});
   if (judgement.kind == Kind::mislabel) {
     finding.other_label = part.labels[judgement.other_label];
     finding.suggestions = {{finding.other_label, judgement.strength}};
-    finding.reason = batch_reason(analysis, part, judgement);
+    finding.reason = batch_reason(entry_at, part, judgement);
   } else {
     finding.reason =
         fmt::format("{} items of '{}' are much alike, and unlike the rest of it.", ids.size(), finding.label);
@@ -211,16 +212,19 @@ Finding claim_finding(const EntryAt& entry_at, const Part& part, const Entry& en
   return finding;
 }
 
-Opinions word_judgements(const Analysis& analysis, const Part& part, const Judgements& judgements,
-                         const ItemResults& results) {
+Opinions word_judgements(const Survey& survey, const Part& part, const Judgements& judgements,
+                         std::span<ItemResult> items) {
+  parallel_for(items.size(), [&](std::size_t c) {
+    const std::size_t entry = part.entries[part.claims[c].item];
+    items[c] = survey.item(entry, *survey.entry_at(entry), part.labels[part.claims[c].label]);
+  });
   Opinions opinions;
   const std::vector<int> ranks = typicality_ranks(part, judgements);
   DecidingFeatures deciding_features(part);
   for (std::size_t c = 0; c < part.claims.size(); ++c) {
     const Claim& claim = part.claims[c];
     const Judgement& judgement = judgements.claims[c];
-    ItemResult& item =
-        opinions.items.emplace_back(results(part.entries[claim.item], part.labels[claim.label]));
+    ItemResult& item = items[c];
     item.score = judgement.score;
     item.unreviewed_score = judgement.unreviewed_score;
     item.note = judgement.unjudged;
@@ -231,9 +235,8 @@ Opinions word_judgements(const Analysis& analysis, const Part& part, const Judge
     item.consensus = consensus_of_raters(part, claim, judgement);
     if (claim.confirmed || !(judgement.flagged || judgement.tentative)) continue;
     opinions.item_of.push_back(c);
-    Finding& finding = opinions.findings.emplace_back(
-        claim_finding(entries_in(analysis.entries), part, analysis.entries[part.entries[claim.item]],
-                      item.label, judgement));
+    Finding& finding = opinions.findings.emplace_back(claim_finding(
+        survey.entry_at, part, *survey.entry_at(part.entries[claim.item]), item.label, judgement));
     item.suggested_label = suggested_label(part, finding);
     const bool has_rival = !finding.other_label.empty() && !judgement.suggestions.empty();
     finding.features =
@@ -242,7 +245,7 @@ Opinions word_judgements(const Analysis& analysis, const Part& part, const Judge
       finding.evidence += (finding.evidence.empty() ? "" : " ") + feature_evidence(finding);
   }
   for (const LabelJudgement& judgement : judgements.labels)
-    opinions.findings.push_back(label_finding(analysis, part, judgement));
+    opinions.findings.push_back(label_finding(survey.entry_at, part, judgement));
   return opinions;
 }
 

@@ -32,7 +32,7 @@ Sequence consensus_of(const Part& part, const Judgements& judgements, std::span<
 
 }  // namespace
 
-std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& part,
+std::vector<LabelResult> describe_labels(const Survey& survey, const Part& part,
                                          const Judgements& judgements) {
   std::vector<std::vector<std::size_t>> claims_of(part.labels.size());
   for (std::size_t c = 0; c < part.claims.size(); ++c) claims_of[part.claims[c].label].push_back(c);
@@ -58,8 +58,8 @@ std::vector<LabelResult> describe_labels(const Analysis& analysis, const Part& p
                              [&](std::size_t c) { return judgements.claims[c].typicality; });
     for (const std::size_t c : claims) {
       const std::size_t entry = part.entries[part.claims[c].item];
-      if (!analysis.damage.damaged[entry] && result.typical.size() < kTypicalItems)
-        result.typical.push_back(analysis.entries[entry].item.id);
+      if (!survey.damage.damaged[entry] && result.typical.size() < kTypicalItems)
+        result.typical.push_back(survey.entry_at(entry)->item.id);
     }
     if (part.has_sequences() && !part.by_style && !claims.empty())
       result.consensus = consensus_of(part, judgements, claims);

@@ -134,9 +134,8 @@ class FolderRanks {
 
 }  // namespace
 
-std::unordered_map<std::size_t, Merit> merits_of(const Analysis& analysis,
-                                                 std::span<const Standing> standings,
-                                                 const Options& options) {
+Merits merits_of(const Analysis& analysis, const Options& options) {
+  if (analysis.repeats.empty()) return {};
   const std::vector<fs::path> preferred = resolved(options.prefer);
   const std::vector<Tagging> taggings = read_taggings(analysis, options);
   const FolderRanks folders(analysis, taggings);
@@ -153,12 +152,10 @@ std::unordered_map<std::size_t, Merit> merits_of(const Analysis& analysis,
         .album_tracks = tracks,
         .folder = folder,
         .tags = taggings[i].tags,
-        .label_stands = !standings[i].flagged,
         .has_label = !entry.labels().empty(),
-        .label_fit = -std::lround(10 * standings[i].score),
         .brevity = -std::ssize(entry.item.id)};
   };
-  std::unordered_map<std::size_t, Merit> merits;
+  Merits merits;
   for (const detect::Match& match : analysis.repeats) {
     for (const std::size_t i : {match.a, match.b}) {
       if (!merits.contains(i)) merits.emplace(i, merit_of(i));

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <compare>
-#include <span>
 #include <string>
 #include <tuple>
 #include <unordered_map>
 
-#include "scan/findings/findings.hpp"
+#include "scan/analysis.hpp"
 
 namespace oddnote::scanning {
 
@@ -32,9 +31,10 @@ struct Merit {
   auto operator<=>(const Merit&) const = default;  // NOLINT(modernize-use-nullptr): there is no pointer
 };
 
-/// For each entry that a repeat names. `standings` has one for every entry.
-std::unordered_map<std::size_t, Merit> merits_of(const Analysis& analysis,
-                                                 std::span<const Standing> standings, const Options& options);
+using Merits = std::unordered_map<std::size_t, Merit>;
+
+/// For each entry that a repeat names, but for `label_stands` and `label_fit`.
+Merits merits_of(const Analysis& analysis, const Options& options);
 
 /// A clause on why a keeper wins over its equal, or nothing if that would tell a person little.
 std::string why_it_stays(const Merit& keeper, const Merit& copy);

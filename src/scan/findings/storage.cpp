@@ -37,7 +37,7 @@ Storage storage_of(const Entry& entry, HeaderReader& headers) {
 
 }  // namespace
 
-void add_storage(const Analysis& analysis, const Options& options, Report& report) {
+void add_storage(const Survey& survey, const Options& options, Report& report) {
   std::unordered_map<std::string_view, std::optional<Storage>> copies;
   for (const Finding& finding : report.findings) {
     if (rule_of(finding.rule).remedy == Remedy::drop_copy)
@@ -48,10 +48,13 @@ void add_storage(const Analysis& analysis, const Options& options, Report& repor
   }
   if (copies.empty()) return;
   HeaderReader headers(options.cache);
-  parallel_for(analysis.entries.size(), [&](std::size_t i) {
-    const Entry& entry = analysis.entries[i];
-    const auto copy = copies.find(entry.item.id);
-    if (copy != copies.end() && entry.content.clip) copy->second = storage_of(entry, headers);
+  std::vector<std::string_view> ids;
+  ids.reserve(copies.size());
+  for (const auto& [id, storage] : copies) ids.push_back(id);
+  parallel_for(ids.size(), [&](std::size_t i) {
+    const std::optional<std::size_t> number = survey.with_id(ids[i]);
+    const std::shared_ptr<const Entry> entry = number ? survey.entry_at(*number) : nullptr;
+    if (entry && entry->content.clip) copies.at(ids[i]) = storage_of(*entry, headers);
   });
   for (ItemResult& item : report.items) {
     if (const auto copy = copies.find(item.id); copy != copies.end()) item.storage = copy->second;

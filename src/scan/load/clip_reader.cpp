@@ -11,7 +11,7 @@
 #include "io/corrupt_data.hpp"
 #include "io/hash.hpp"
 #include "io/location.hpp"
-#include "io/reading_order.hpp"
+#include "io/row_store.hpp"
 #include "oddnote/oddnote.hpp"
 #include "scan/load/file_type.hpp"
 
@@ -35,15 +35,16 @@ class LocalReader {
     if (cache) store_.emplace(cache::Store::default_folder());
   }
 
-  /// Calls `deliver` once for each of `files`, from several threads.
-  void read(std::span<const Location> files,
-            const std::function<void(std::size_t, audio::ClipSummary)>& deliver) {
-    const auto recordings = io::by_recording(files);
+  /// Calls `deliver` once for each file, from several threads.
+  void read(std::size_t count, const io::LocationAt& file_at, const DeliverClip& deliver) {
+    const auto recordings = io::by_recording(count, file_at);
     parallel_for("Listening", recordings.size(), [&](std::size_t r) {
       const std::vector<std::size_t>& clips = recordings[r];
+      std::vector<Location> locations(clips.size());
+      std::ranges::transform(clips, locations.begin(), file_at);
       std::vector<audio::ClipSummary> summaries(clips.size());
       try {
-        read_recording(files, clips, summaries);
+        read_recording(locations, summaries);
       } catch (const Error& error) {
         for (auto& summary : summaries)
           summary = {.error = error.what(), .failure = failure_of(error), .content = summary.content};
@@ -55,16 +56,15 @@ class LocalReader {
  private:
   using Parts = std::vector<audio::SummaryPart>;
 
-  void read_recording(std::span<const Location> files, std::span<const std::size_t> clips,
-                      std::span<audio::ClipSummary> summaries) {
-    const Location& recording = files[clips[0]];
+  void read_recording(std::span<const Location> clips, std::span<audio::ClipSummary> summaries) {
+    const Location& recording = clips[0];
     const auto bytes = io::open(recording);
     const io::Hash hash = hash_of(recording, *bytes);
     std::vector<audio::ClipSummary*> unknown;
     std::vector<Span> spans;
     Parts wanted;
     for (std::size_t i = 0; i < clips.size(); ++i) {
-      const Within& within = files[clips[i]].within;
+      const Within& within = clips[i].within;
       summaries[i].content = io::hash_within(hash, within).hex();
       if (read_cached(summaries[i], wanted)) continue;
       unknown.push_back(&summaries[i]);
@@ -119,26 +119,18 @@ std::string summary_stamp(const audio::Summarizer& summarizer) {
   return io::hash_bytes(keys).hex();
 }
 
-// Each summary gets its final place at once, so that a large collection is never held twice.
-void keep_clip(Clips& clips, std::size_t i, audio::ClipSummary summary) {
-  if (summary.error.empty() && clips.features.columns > 0) {
-    if (summary.features.size() + summary.embedding.size() != clips.features.columns)
-      throw Error("the summary of a clip is incomplete");
-    const auto rest =
-        std::ranges::copy(std::exchange(summary.features, {}), clips.features.row(i).begin()).out;
-    std::ranges::copy(std::exchange(summary.embedding, {}), rest);
-  }
-  clips.summaries.at(i) = std::make_shared<audio::ClipSummary>(std::move(summary));
-}
-
-void read_remotely(const std::vector<Location>& files, const Options& options, std::string_view stamp,
-                   Clips& clips) {
+void read_remotely(std::size_t count, const io::LocationAt& file_at, const Options& options,
+                   std::string_view stamp, const DeliverClip& deliver) {
+  std::vector<Location> files(count);
+  for (std::size_t i = 0; i < count; ++i) files[i] = file_at(i);
+  std::vector<char> delivered(count);
   options.remote(files, [&](std::size_t i, std::string_view bytes) {
-    if (!bytes.starts_with(stamp) || i >= files.size())
+    if (!bytes.starts_with(stamp) || i >= count)
       throw Error("a worker runs another build of oddnote, or has other options");
-    keep_clip(clips, i, audio::ClipSummary::from_bytes(bytes.substr(stamp.size())));
+    deliver(i, audio::ClipSummary::from_bytes(bytes.substr(stamp.size())));
+    delivered[i] = 1;
   });
-  if (std::ranges::count(clips.summaries, nullptr) > 0) throw Error("the workers left files out");
+  if (std::ranges::count(delivered, 0) > 0) throw Error("the workers left files out");
 }
 
 }  // namespace
@@ -165,20 +157,28 @@ RuleId rule_of_failure(audio::Failure failure, const Location& file) {
   return shown ? RuleId::unreadable_audio : RuleId::unreadable_unsupported;
 }
 
-Clips read_clips(const std::vector<Location>& files, const Options& options) {
-  if (files.empty()) return {};
+Features read_clips(std::size_t count, const io::LocationAt& file_at, const Options& options,
+                    const DeliverClip& deliver) {
+  if (count == 0) return {};
   const audio::Summarizer summarizer(feature_set(options), options.model);
-  Clips clips{.feature_names = summarizer.feature_names()};
-  clips.summaries.resize(files.size());
-  clips.features = Matrix(files.size(), clips.feature_names.size());
+  std::vector<std::string> names = summarizer.feature_names();
+  const std::size_t columns = names.size();
+  const auto rows = std::make_shared<io::RowStore>(count, columns);
+  const auto keep_features = [&](std::size_t i, audio::ClipSummary summary) {
+    if (summary.error.empty() && columns > 0) {
+      std::ranges::copy(summary.embedding, std::back_inserter(summary.features));
+      if (summary.features.size() != columns) throw Error("the summary of a clip is incomplete");
+      rows->write(i, std::exchange(summary.features, {}));
+    }
+    deliver(i, std::move(summary));
+  };
   if (options.remote) {
-    read_remotely(files, options, summary_stamp(summarizer), clips);
-    return clips;
+    read_remotely(count, file_at, options, summary_stamp(summarizer), keep_features);
+  } else {
+    LocalReader(summarizer, options.cache).read(count, file_at, keep_features);
   }
-  LocalReader(summarizer, options.cache).read(files, [&](std::size_t i, audio::ClipSummary summary) {
-    keep_clip(clips, i, std::move(summary));
-  });
-  return clips;
+  return {std::move(names),
+          {count, columns, [rows](std::size_t row, std::span<float> out) { rows->read(row, out); }}};
 }
 
 }  // namespace scanning
@@ -189,7 +189,8 @@ std::vector<std::string> summarize_files(std::span<const Location> files, const 
   std::vector<std::string> summaries(files.size(), scanning::summary_stamp(summarizer));
   run_with(options.threads, options.monitor, [&] {
     reader.read(
-        files, [&](std::size_t i, const audio::ClipSummary& summary) { summaries[i] += summary.to_bytes(); });
+        files.size(), [&](std::size_t i) { return files[i]; },
+        [&](std::size_t i, const audio::ClipSummary& summary) { summaries[i] += summary.to_bytes(); });
   });
   return summaries;
 }

@@ -1,27 +1,20 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <memory>
-#include <string>
-#include <vector>
 
 #include "audio/summarize.hpp"
-#include "oddnote/matrix.hpp"
-#include "oddnote/options.hpp"
-#include "oddnote/rule.hpp"
+#include "io/reading_order.hpp"
+#include "scan/load/contents.hpp"
 
 namespace oddnote::scanning {
 
-struct Clips {
-  /// One for each file, without its features. An unreadable one has an `error`.
-  std::vector<std::shared_ptr<audio::ClipSummary>> summaries;
-  std::vector<std::string> feature_names;
-  Matrix features;  ///< a row for each file
-};
+using DeliverClip = std::function<void(std::size_t, audio::ClipSummary)>;
 
-/// Summarises audio files in parallel: from the cache, by decoding, or through `options.remote`.
-Clips read_clips(const std::vector<Location>& files, const Options& options);
+/// Summarises `count` audio files in parallel: from the cache, by decoding, or through `options.remote`. Each
+/// summary is delivered without its features, which make a row of the result. An unreadable one has an
+/// `error`.
+Features read_clips(std::size_t count, const io::LocationAt& file_at, const Options& options,
+                    const DeliverClip& deliver);
 
 /// The rule under which a file that gave no sound is reported.
 RuleId rule_of_failure(audio::Failure failure, const Location& file);

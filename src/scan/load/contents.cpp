@@ -19,20 +19,21 @@
 namespace oddnote::scanning {
 namespace {
 
-std::vector<LoadedItem> numbered(std::vector<Item> items) {
-  std::vector<LoadedItem> loaded(items.size());
+std::vector<Entry> numbered(std::vector<Item> items) {
+  std::vector<Entry> entries(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
     Item& item = items[i];
     if (io::trim(item.id).empty()) {
       item.id = std::to_string(i + 1);
       item.signature |= 1;
     }
-    if (!item.file.empty()) item.file = std::filesystem::absolute(item.file);
+    if (!item.file.empty() && item.file.is_relative()) item.file = std::filesystem::absolute(item.file);
     std::sort(item.labels.begin(), item.labels.end());
     item.labels.erase(std::unique(item.labels.begin(), item.labels.end()), item.labels.end());
-    loaded[i] = {std::move(item), {i + 1}};
+    entries[i].item = std::move(item);
+    entries[i].rows = {i + 1};
   }
-  return loaded;
+  return entries;
 }
 
 Features features_of(Dataset& dataset) {
@@ -78,7 +79,7 @@ Contents read_items(Dataset& dataset, const Options& options, notation::Keep kee
   const bool classes = options.versions || !options.labels_name.empty() || options.table.probabilities;
   const LabelKind kind = classes ? LabelKind::classes : dataset::label_kind_of(dataset);
   for (Item& item : dataset.items) item.label_kind = kind;
-  std::vector<LoadedItem> items = numbered(std::move(dataset.items));
+  std::vector<Entry> items = numbered(std::move(dataset.items));
   if (dataset.form == Dataset::Form::files || dataset.form == Dataset::Form::folder) {
     return read_files(std::move(items), dataset.form == Dataset::Form::folder, std::move(features), options,
                       keep);
@@ -138,9 +139,9 @@ Contents read_contents(Dataset dataset, const Options& options, notation::Keep k
     throw Error(fmt::format("{}: the folder holds no audio or notation files", dataset.name));
   Remarks remarks{unlisted_findings(dataset), std::move(dataset.notes)};
   for (const Unread& unread : dataset.unread) remarks.notes.push_back(dataset::unread_as_note(unread));
-  for (const auto& [item, rows, content] : contents.items) {
-    if (const Rule* rule = content.refusal)
-      remarks.findings.push_back(finding_on(item, item.labels, rule->id, content.flaw));
+  for (const Entry& entry : contents.items) {
+    if (const Rule* rule = entry.content.refusal)
+      remarks.findings.push_back(finding_on(entry.item, entry.item.labels, rule->id, entry.content.flaw));
   }
   remarks.add(std::move(contents.remarks));
   remarks.add(check_declared_lengths(contents.items));

@@ -1,19 +1,36 @@
 // The first step of a scan: what each item holds.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "audio/clip_summary.hpp"
+#include "core/chromagram.hpp"
 #include "core/feature_rows.hpp"
+#include "core/fingerprint.hpp"
+#include "core/health.hpp"
 #include "core/holdings.hpp"
+#include "core/stream_info.hpp"
 #include "notation/notation.hpp"
 #include "oddnote/dataset.hpp"
 #include "oddnote/options.hpp"
 #include "oddnote/rule.hpp"
+#include "verdicts/review.hpp"
 
 namespace oddnote::scanning {
+
+/// What the searches for damage and repeats need of a recording.
+struct Clip {
+  StreamInfo info;
+  Health health;
+  Fingerprint fingerprint;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(info, health, fingerprint);
+  }
+};
 
 struct Content {
   Medium medium = Medium::none;
@@ -27,7 +44,7 @@ struct Content {
   std::size_t feature_row = 0;  ///< in `Features::rows`, if it has features
   Sequence sequence;
   std::vector<Symbol> aligned;  ///< the sequence with its gaps, if it came aligned
-  std::shared_ptr<const audio::ClipSummary> clip;
+  std::shared_ptr<const Clip> clip;
   std::shared_ptr<const Chromagram> chromagram;  ///< of a recording or a chroma table, among versions
   std::shared_ptr<const ScoreSketch> score;
   Holdings holdings;  ///< of a piece that was read from notation
@@ -41,11 +58,29 @@ struct Content {
   bool is_notation() const { return !clip && (score || has_sequence()); }
 };
 
+/// A finding about an item that is filed under `labels`.
+Finding finding_on(const Item& item, std::span<const std::string> labels, RuleId rule, std::string reason);
+
 /// An item with its content. A file of several tunes makes several.
-struct LoadedItem {
+struct Entry {
   Item item;
   std::vector<std::size_t> rows;  ///< those of the input that list it, from 1
   Content content;
+
+  /// `apply_verdicts` fills in these two.
+  std::string identity;  ///< as `ItemResult::content`
+  verdicts::Review review;
+
+  /// After the verdicts. `item.labels` are those of the input.
+  const std::vector<std::string>& labels() const { return review.labels; }
+  /// As one text.
+  std::string label() const { return verdicts::joined_labels(labels()); }
+  bool shares_a_label(const Entry& other) const {
+    return std::ranges::find_first_of(labels(), other.labels()) != labels().end();
+  }
+  Finding finding(RuleId rule, std::string reason) const {
+    return finding_on(item, labels(), rule, std::move(reason));
+  }
 };
 
 struct Features {
@@ -68,7 +103,7 @@ struct Remarks {
 };
 
 struct Contents {
-  std::vector<LoadedItem> items;
+  std::vector<Entry> items;
   Features features;
   std::vector<std::string> vocabulary;
   Remarks remarks;
@@ -76,8 +111,5 @@ struct Contents {
 
 /// Reads every item of a dataset. Ids come out unique.
 Contents read_contents(Dataset dataset, const Options& options, notation::Keep keep = notation::Keep::melody);
-
-/// A finding about an item that is filed under `labels`.
-Finding finding_on(const Item& item, std::span<const std::string> labels, RuleId rule, std::string reason);
 
 }  // namespace oddnote::scanning

@@ -27,12 +27,16 @@ namespace {
 // What the first look at a file gave. Audio is decoded afterwards, all of it together.
 struct Opened {
   FileType type = FileType::other;
-  std::optional<Content> refusal;
+  std::shared_ptr<const Content> refusal;
   std::string hash;
   std::vector<notation::Piece> pieces;
   std::shared_ptr<const Chromagram> chromagram;
   bool other_annotation = false;  ///< of keys, sections or beats, and found in a folder
 };
+
+std::shared_ptr<const Content> refusal(RuleId rule, std::string reason, std::string hash = {}) {
+  return std::make_shared<const Content>(refused(rule, std::move(reason), std::move(hash)));
+}
 
 Opened read_pieces(const Location& location, FileType type, bool found, const Options& options,
                    notation::Keep keep) {
@@ -55,14 +59,14 @@ Opened read_pieces(const Location& location, FileType type, bool found, const Op
                                              .path = found ? location.name().string() : ""});
   } catch (const notation::OtherAnnotation& error) {
     opened.other_annotation = found;
-    opened.refusal = refused(RuleId::unreadable_notation, error.what(), opened.hash);
+    opened.refusal = refusal(RuleId::unreadable_notation, error.what(), opened.hash);
   } catch (const io::CorruptData& error) {
-    opened.refusal = refused(RuleId::damage_checksum, error.what());
+    opened.refusal = refusal(RuleId::damage_checksum, error.what());
   } catch (const Error& error) {
     if (starts_as_audio(location)) return {FileType::audio};
     const bool empty = opened.hash == io::hash_bytes("").hex();
     opened.refusal =
-        refused(empty ? RuleId::unreadable_empty : RuleId::unreadable_notation, error.what(), opened.hash);
+        refusal(empty ? RuleId::unreadable_empty : RuleId::unreadable_notation, error.what(), opened.hash);
   }
   return opened;
 }
@@ -70,14 +74,14 @@ Opened read_pieces(const Location& location, FileType type, bool found, const Op
 Opened open_item(const Item& item, bool found, const Options& options, notation::Keep keep) {
   if (!item.fault.empty()) {
     const RuleId rule = item.fault_rule == RuleId::unknown ? RuleId::unreadable_bad_row : item.fault_rule;
-    return {.refusal = refused(rule, item.fault)};
+    return {.refusal = refusal(rule, item.fault)};
   }
   if (std::error_code error; !io::exists(item.location())) {
     const char* why = std::filesystem::exists(item.file, error) ? "the archive has no such member"
                       : std::filesystem::is_symlink(item.file, error)
                           ? "it is a link to a file that is not there"
                           : "there is no such file";
-    return {.refusal = refused(RuleId::missing_no_file, why)};
+    return {.refusal = refusal(RuleId::missing_no_file, why)};
   }
   const FileType type = type_of(item.location(), options.versions);
   // Text in memory has no name to say that it is a sheet.
@@ -89,11 +93,9 @@ Opened open_item(const Item& item, bool found, const Options& options, notation:
   return read_pieces(item.location(), type, found, options, keep);
 }
 
-Content clip_content(const std::shared_ptr<audio::ClipSummary>& clip, const Location& file, std::size_t row,
-                     const Options& options) {
-  audio::ClipSummary& summary = *clip;
+Content clip_content(audio::ClipSummary summary, const Item& item, std::size_t row, const Options& options) {
   if (!summary.error.empty()) {
-    return refused(rule_of_failure(summary.failure, file), std::move(summary.error),
+    return refused(rule_of_failure(summary.failure, item.location()), std::move(summary.error),
                    std::move(summary.content));
   }
   auto chromagram =
@@ -103,7 +105,8 @@ Content clip_content(const std::shared_ptr<audio::ClipSummary>& clip, const Loca
           .flaw = options.versions && summary.chords.symbols.empty() ? "no chords were heard in it" : "",
           .feature_row = row,
           .sequence = std::move(summary.chords),
-          .clip = clip,
+          .clip = std::make_shared<const Clip>(
+              Clip{std::move(summary.info), summary.health, std::move(summary.fingerprint)}),
           .chromagram = std::move(chromagram)};
 }
 
@@ -116,16 +119,14 @@ void follow_tags(const notation::Piece& piece, const TableOptions& options, Item
   }
 }
 
-// An item for each piece in the file, or for the one that its row names.
-void add_pieces(const LoadedItem& file, Opened& opened, const TableOptions& options,
-                std::vector<LoadedItem>& items) {
+// An entry for each piece in the file, or for the one that its row names.
+std::vector<Entry> pieces_of(const Entry& file, Opened& opened, const TableOptions& options) {
   const std::size_t named = file.item.within.piece, count = opened.pieces.size();
   if (named > count) {
-    items.push_back(file);
-    items.back().content =
-        refused(RuleId::missing_no_file, fmt::format("its file has only {}", counted(count, "tune")));
-    return;
+    return {{file.item, file.rows,
+             refused(RuleId::missing_no_file, fmt::format("its file has only {}", counted(count, "tune")))}};
   }
+  std::vector<Entry> entries;
   for (std::size_t i = named == 0 ? 0 : named - 1; i < (named == 0 ? count : named); ++i) {
     notation::Piece piece = named == 0 ? std::move(opened.pieces[i]) : opened.pieces[i];
     // A tune in a book is known by its own notes, so that editing one leaves the verdicts on the others.
@@ -135,15 +136,33 @@ void add_pieces(const LoadedItem& file, Opened& opened, const TableOptions& opti
     if (count > 1)
       item.signature = io::hash_bytes(item.location().name().filename().string() + piece.title).low | 1;
     if (count > 1 && named == 0) item.id += fmt::format("#{}", i + 1);
-    items.push_back(
+    entries.push_back(
         {std::move(item), file.rows, piece_content(std::move(piece), count > 1 ? "" : opened.hash, {})});
-    items.back().content.chromagram = opened.chromagram;
-    if (count > 1) items.back().content.book = opened.hash;
+    entries.back().content.chromagram = opened.chromagram;
+    if (count > 1) entries.back().content.book = opened.hash;
   }
+  return entries;
+}
+
+// Replaces each file that `pieces` has a list for by that list, which may be empty.
+void replace_by_pieces(std::vector<Entry>& files, std::map<std::size_t, std::vector<Entry>> pieces) {
+  if (pieces.empty()) return;
+  std::size_t count = files.size() - pieces.size();
+  for (const auto& [file, some] : pieces) count += some.size();
+  std::vector<Entry> all;
+  all.reserve(count);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (auto some = pieces.extract(i)) {
+      std::ranges::move(some.mapped(), std::back_inserter(all));
+    } else {
+      all.push_back(std::move(files[i]));
+    }
+  }
+  files = std::move(all);
 }
 
 // For each item, the one whose reading it uses: rows that name the tunes of one book share the first one's.
-std::vector<std::size_t> first_readers(const std::vector<LoadedItem>& files) {
+std::vector<std::size_t> first_readers(const std::vector<Entry>& files) {
   std::map<std::string, std::size_t> books;
   std::vector<std::size_t> first(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -155,8 +174,7 @@ std::vector<std::size_t> first_readers(const std::vector<LoadedItem>& files) {
 }
 
 // In a folder, a `.txt` that holds no chords is a broken sheet only if most of the `.txt` files are sheets.
-std::set<std::string> stray_extensions(const std::vector<LoadedItem>& files,
-                                       const std::vector<Opened>& opened) {
+std::set<std::string> stray_extensions(const std::vector<Entry>& files, const std::vector<Opened>& opened) {
   std::map<std::string, int> balance;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const auto name = files[i].item.location().name();
@@ -170,8 +188,7 @@ std::set<std::string> stray_extensions(const std::vector<LoadedItem>& files,
   return strays;
 }
 
-void note_encodings(const std::vector<LoadedItem>& files, const std::vector<Opened>& opened,
-                    Remarks& remarks) {
+void note_encodings(const std::vector<Entry>& files, const std::vector<Opened>& opened, Remarks& remarks) {
   std::map<std::string, std::vector<std::string>> ids;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!opened[i].pieces.empty() && !opened[i].pieces[0].encoding.empty())
@@ -186,18 +203,18 @@ void note_encodings(const std::vector<LoadedItem>& files, const std::vector<Open
 // The user's own numbers judge the labels. All else still comes from the files.
 void use_embeddings(Features embeddings, Contents& contents) {
   contents.features = std::move(embeddings);
-  for (LoadedItem& loaded : contents.items) {
-    Content& content = loaded.content;
+  for (Entry& entry : contents.items) {
+    Content& content = entry.content;
     if (content.refusal != nullptr) continue;
     content.medium = content.clip ? Medium::audio : Medium::features;
-    content.feature_row = loaded.rows[0] - 1;
+    content.feature_row = entry.rows[0] - 1;
     content.flaw = holes_in(contents.features, content.feature_row);
   }
 }
 
 }  // namespace
 
-Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddings, const Options& options,
+Contents read_files(std::vector<Entry> files, bool found, Features embeddings, const Options& options,
                     notation::Keep keep) {
   std::vector<Opened> opened(files.size());
   const auto order = io::reading_order(files.size(), [&](std::size_t i) { return files[i].item.location(); });
@@ -210,36 +227,42 @@ Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddin
     if (reader[i] != i) opened[i] = {opened[reader[i]].type, opened[reader[i]].refusal};
   }
 
-  std::vector<Location> recordings;
+  std::vector<Entry*> recordings;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (opened[i].type == FileType::audio) recordings.push_back(files[i].item.location());
+    if (opened[i].type == FileType::audio) recordings.push_back(&files[i]);
   }
-  Clips clips = read_clips(recordings, options);
-  const bool embedded = embeddings.rows.columns > 0;
-  Contents contents{.features = {clips.feature_names, std::move(clips.features)}};
+  Contents contents{.features = read_clips(
+                        recordings.size(),
+                        [&](std::size_t clip) { return recordings[clip]->item.location(); }, options,
+                        [&](std::size_t clip, audio::ClipSummary summary) {
+                          Entry& entry = *recordings[clip];
+                          entry.content = clip_content(std::move(summary), entry.item, clip, options);
+                        })};
   note_encodings(files, opened, contents.remarks);
 
-  const auto strays = found ? stray_extensions(files, opened) : std::set<std::string>();
+  const bool any_refused = std::ranges::any_of(opened, [](const Opened& file) { return bool(file.refusal); });
+  const auto strays = found && any_refused ? stray_extensions(files, opened) : std::set<std::string>();
   std::vector<std::string> skipped, annotations;
-  std::size_t clip = 0;
-  contents.items.reserve(files.size());
+  std::map<std::size_t, std::vector<Entry>> replaced;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    LoadedItem& file = files[i];
-    if (opened[i].type == FileType::audio) {
-      file.content = clip_content(clips.summaries[clip], recordings[clip], clip, options);
-      contents.items.push_back(std::move(file));
-      ++clip;
-    } else if (!opened[i].refusal) {
-      add_pieces(file, opened[reader[i]], options.table, contents.items);
-    } else if (opened[i].other_annotation) {
-      annotations.push_back(file.item.id);
-    } else if (strays.contains(io::extension_of(file.item.location().name()))) {
-      skipped.push_back(file.item.id);
+    Entry& file = files[i];
+    if (opened[i].type == FileType::audio) continue;
+    if (!opened[i].refusal) {
+      std::vector<Entry> pieces = pieces_of(file, opened[reader[i]], options.table);
+      if (pieces.size() == 1) {
+        file = std::move(pieces[0]);
+      } else {
+        replaced[i] = std::move(pieces);
+      }
+    } else if (opened[i].other_annotation || strays.contains(io::extension_of(file.item.location().name()))) {
+      (opened[i].other_annotation ? annotations : skipped).push_back(file.item.id);
+      replaced[i] = {};
     } else {
-      file.content = std::move(*opened[i].refusal);
-      contents.items.push_back(std::move(file));
+      file.content = *opened[i].refusal;
     }
   }
+  replace_by_pieces(files, std::move(replaced));
+  contents.items = std::move(files);
   if (!skipped.empty()) {
     contents.remarks.notes.push_back(fmt::format("Skipped {} with no music: {}.",
                                                  counted(skipped.size(), "text file"), listed(skipped, 3)));
@@ -249,7 +272,7 @@ Contents read_files(std::vector<LoadedItem> files, bool found, Features embeddin
         fmt::format("Skipped {} of keys, sections or other things than chords: {}.",
                     counted(annotations.size(), "annotation"), listed(annotations, 3)));
   }
-  if (embedded) use_embeddings(std::move(embeddings), contents);
+  if (embeddings.rows.columns > 0) use_embeddings(std::move(embeddings), contents);
   return contents;
 }
 

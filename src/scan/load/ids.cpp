@@ -23,15 +23,14 @@ using Places = std::vector<std::size_t>;
 auto fields_of(const Vote& vote) { return std::tie(vote.rater, vote.label); }
 
 // Whether each of the rows says something that the others do not: a label, a caption, a rater's name.
-bool all_differ(const std::vector<LoadedItem>& items, const Places& rows) {
+bool all_differ(const std::vector<Entry>& items, const Places& rows) {
   std::set<std::pair<std::uint64_t, std::vector<std::string>>> said;
   return std::ranges::all_of(rows, [&](std::size_t i) {
     return said.emplace(items[i].item.row_digest, items[i].item.labels).second;
   });
 }
 
-std::uint64_t joint_digest(const std::vector<LoadedItem>& items, const Places& rows,
-                           std::uint64_t Item::*digest) {
+std::uint64_t joint_digest(const std::vector<Entry>& items, const Places& rows, std::uint64_t Item::*digest) {
   std::set<std::uint64_t> distinct;
   for (const std::size_t i : rows) distinct.insert(items[i].item.*digest);
   return std::accumulate(distinct.begin(), distinct.end(), std::uint64_t{0});
@@ -39,8 +38,8 @@ std::uint64_t joint_digest(const std::vector<LoadedItem>& items, const Places& r
 
 // Merges the labels, votes, partners, splits and groups into the first item. The others are left without
 // rows.
-void merge_rows(std::vector<LoadedItem>& items, const Places& rows) {
-  LoadedItem& first = items[rows[0]];
+void merge_rows(std::vector<Entry>& items, const Places& rows) {
+  Entry& first = items[rows[0]];
   Item& item = first.item;
   item.row_digest = joint_digest(items, rows, &Item::row_digest);
   item.text_digest = joint_digest(items, rows, &Item::text_digest);
@@ -84,13 +83,13 @@ void settle_split(Item& item, std::vector<Finding>& findings) {
 }
 
 // Where rows have no ids, the answers of several raters belong together by their content.
-void give_answers_one_id(std::vector<LoadedItem>& items) {
+void give_answers_one_id(std::vector<Entry>& items) {
   std::unordered_map<std::string_view, const Item*> first;
-  for (auto& loaded : items) {
-    Item& item = loaded.item;
+  for (auto& entry : items) {
+    Item& item = entry.item;
     const bool is_answer = item.votes.size() == 1 && item.signature != 0 && item.location().empty();
-    if (is_answer && !loaded.content.hash.empty())
-      item.id = first.try_emplace(loaded.content.hash, &item).first->second->id;
+    if (is_answer && !entry.content.hash.empty())
+      item.id = first.try_emplace(entry.content.hash, &item).first->second->id;
   }
 }
 
@@ -152,7 +151,7 @@ class IdSettler {
     }
   }
 
-  std::vector<LoadedItem>& items_;
+  std::vector<Entry>& items_;
   Remarks& remarks_;
   std::unordered_map<std::string, Places> holders_;
   std::vector<Finding> telling_;  // on items whose rows all differ
@@ -163,8 +162,8 @@ class IdSettler {
 Contents with_unique_ids(Contents contents) {
   give_answers_one_id(contents.items);
   IdSettler(contents).settle();
-  std::erase_if(contents.items, [](const LoadedItem& loaded) { return loaded.rows.empty(); });
-  for (LoadedItem& loaded : contents.items) settle_split(loaded.item, contents.remarks.findings);
+  std::erase_if(contents.items, [](const Entry& entry) { return entry.rows.empty(); });
+  for (Entry& entry : contents.items) settle_split(entry.item, contents.remarks.findings);
   return contents;
 }
 

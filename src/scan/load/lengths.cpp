@@ -17,8 +17,8 @@ constexpr double kPaddingSeconds = 0.2, kPaddingShare = 0.02;
 constexpr double kRoundingSeconds = 1;
 constexpr double kPerformanceSeconds = 3, kPerformanceShare = 0.1;
 
-std::optional<double> heard_seconds(const LoadedItem& loaded) {
-  const auto length = loaded.item.declared_seconds > 0 ? length_of(loaded.content) : std::nullopt;
+std::optional<double> heard_seconds(const Entry& entry) {
+  const auto length = entry.item.declared_seconds > 0 ? length_of(entry.content) : std::nullopt;
   return length && length->of == Length::Of::sound ? std::optional(length->seconds) : std::nullopt;
 }
 
@@ -27,36 +27,36 @@ struct DurationScale {
   std::optional<double> unit = 1;  // in seconds; none for a sample
   double rounding = 0;
 
-  double declared(const LoadedItem& loaded) const {
-    return loaded.item.declared_seconds *
-           unit.value_or(1.0 / std::max(loaded.content.clip->info.sample_rate, 1));
+  double declared(const Entry& entry) const {
+    return entry.item.declared_seconds *
+           unit.value_or(1.0 / std::max(entry.content.clip->info.sample_rate, 1));
   }
-  bool agrees(const LoadedItem& loaded, double seconds) const {
-    return std::abs(declared(loaded) - seconds) <= rounding + kPaddingSeconds + kPaddingShare * seconds;
+  bool agrees(const Entry& entry, double seconds) const {
+    return std::abs(declared(entry) - seconds) <= rounding + kPaddingSeconds + kPaddingShare * seconds;
   }
 };
 
-DurationScale scale_of(std::span<const LoadedItem> items) {
-  const auto is_whole = [](const LoadedItem& loaded) {
-    return loaded.item.declared_seconds == std::round(loaded.item.declared_seconds);
+DurationScale scale_of(std::span<const Entry> items) {
+  const auto is_whole = [](const Entry& entry) {
+    return entry.item.declared_seconds == std::round(entry.item.declared_seconds);
   };
   const DurationScale seconds{1, std::ranges::all_of(items, is_whole) ? kRoundingSeconds : 0},
       milliseconds{0.001}, samples{std::nullopt};
   const auto agreeing = [&](const DurationScale& scale) {
-    return std::ranges::count_if(items, [&](const LoadedItem& loaded) {
-      const auto heard = heard_seconds(loaded);
-      return heard && scale.agrees(loaded, *heard);
+    return std::ranges::count_if(items, [&](const Entry& entry) {
+      const auto heard = heard_seconds(entry);
+      return heard && scale.agrees(entry, *heard);
     });
   };
   const DurationScale& finer = agreeing(samples) > agreeing(milliseconds) ? samples : milliseconds;
   return 2 * agreeing(seconds) < agreeing(finer) ? finer : seconds;
 }
 
-std::optional<Finding> impossible_times(const LoadedItem& loaded) {
-  const auto& timeline = loaded.content.timeline;
-  if (!timeline || loaded.content.sequence.alphabet != Alphabet::chords) return std::nullopt;
+std::optional<Finding> impossible_times(const Entry& entry) {
+  const auto& timeline = entry.content.timeline;
+  if (!timeline || entry.content.sequence.alphabet != Alphabet::chords) return std::nullopt;
   const auto finding = [&](std::string reason) {
-    return finding_on(loaded.item, loaded.item.labels, RuleId::damage_bad_times, std::move(reason));
+    return finding_on(entry.item, entry.item.labels, RuleId::damage_bad_times, std::move(reason));
   };
   if (timeline->backwards_at)
     return finding(fmt::format("its times run backwards at {}", clock_time(*timeline->backwards_at)));
@@ -67,22 +67,21 @@ std::optional<Finding> impossible_times(const LoadedItem& loaded) {
 }
 
 // The files of a WebDataset sample are its row. Each is compared with the longest recording among them.
-void compare_samples(std::span<const LoadedItem> items, LengthChecks& checks) {
-  std::unordered_map<std::string_view, const LoadedItem*> longest;
-  for (const LoadedItem& loaded : items) {
-    const std::string_view key = loaded.item.group(dataset::kSampleGrouping);
-    if (key.empty() || !loaded.content.clip || !length_of(loaded.content)) continue;
-    const LoadedItem*& held = longest[key];
-    if (held == nullptr || held->content.clip->info.seconds < loaded.content.clip->info.seconds)
-      held = &loaded;
+void compare_samples(std::span<const Entry> items, LengthChecks& checks) {
+  std::unordered_map<std::string_view, const Entry*> longest;
+  for (const Entry& entry : items) {
+    const std::string_view key = entry.item.group(dataset::kSampleGrouping);
+    if (key.empty() || !entry.content.clip || !length_of(entry.content)) continue;
+    const Entry*& held = longest[key];
+    if (held == nullptr || held->content.clip->info.seconds < entry.content.clip->info.seconds) held = &entry;
   }
-  for (const LoadedItem& loaded : items) {
-    const auto found = longest.find(loaded.item.group(dataset::kSampleGrouping));
-    const auto length = found == longest.end() ? std::nullopt : length_of(loaded.content);
-    if (!length || found->second == &loaded) continue;
+  for (const Entry& entry : items) {
+    const auto found = longest.find(entry.item.group(dataset::kSampleGrouping));
+    const auto length = found == longest.end() ? std::nullopt : length_of(entry.content);
+    if (!length || found->second == &entry) continue;
     const double seconds = found->second->content.clip->info.seconds;
     checks.add("the files of samples", fits_recording(*length, seconds), [&] {
-      return length_finding(loaded.item, loaded.item.id, *length, found->second->item.id, seconds);
+      return length_finding(entry.item, entry.item.id, *length, found->second->item.id, seconds);
     });
   }
 }
@@ -143,17 +142,17 @@ Remarks LengthChecks::remarks() && {
   return remarks;
 }
 
-Remarks check_declared_lengths(std::span<const LoadedItem> items) {
+Remarks check_declared_lengths(std::span<const Entry> items) {
   const DurationScale scale = scale_of(items);
   LengthChecks checks;
   Remarks remarks;
-  for (const LoadedItem& loaded : items) {
-    if (auto finding = impossible_times(loaded)) remarks.findings.push_back(std::move(*finding));
-    const auto heard = heard_seconds(loaded);
+  for (const Entry& entry : items) {
+    if (auto finding = impossible_times(entry)) remarks.findings.push_back(std::move(*finding));
+    const auto heard = heard_seconds(entry);
     if (!heard) continue;
-    const Item& item = loaded.item;
-    checks.add("the rows", scale.agrees(loaded, *heard), [&, seconds = *heard] {
-      const double declared = scale.declared(loaded);
+    const Item& item = entry.item;
+    checks.add("the rows", scale.agrees(entry, *heard), [&, seconds = *heard] {
+      const double declared = scale.declared(entry);
       Finding finding = finding_on(
           item, item.labels, RuleId::damage_length_mismatch,
           fmt::format("it lasts {}, but its row says {}", clock_time(seconds), clock_time(declared)));

@@ -46,6 +46,6 @@ Finding length_finding(const Item& item, std::string_view file, const Length& le
 
 /// Files that are not as long as their rows say or as the others of their sample, and annotations whose own
 /// times are impossible.
-Remarks check_declared_lengths(std::span<const LoadedItem> items);
+Remarks check_declared_lengths(std::span<const Entry> items);
 
 }  // namespace oddnote::scanning

@@ -33,7 +33,7 @@ struct PartnerFile {
   std::optional<Length> length;
   std::optional<double> backwards_at;
   bool can_tie = false;  // it holds music or annotates it
-  const LoadedItem* as_item = nullptr;
+  const Entry* as_item = nullptr;
 };
 
 // A picture, a matrix or a text only has to be there. A text may be a timed annotation.
@@ -70,23 +70,23 @@ bool is_music_file(const Location& location) {
 
 class PartnerReader {
  public:
-  PartnerReader(std::vector<LoadedItem>& items, const Options& options) : items_(items), options_(options) {
+  PartnerReader(std::vector<Entry>& items, const Options& options) : items_(items), options_(options) {
     std::vector<std::filesystem::path> paths;
-    for (LoadedItem& loaded : items) {
-      for (const Partner& partner : loaded.item.partners) {
+    for (Entry& entry : items) {
+      for (const Partner& partner : entry.item.partners) {
         if (!number_of_.try_emplace(io::normal_name(partner.location), files_.size()).second) continue;
         files_.push_back({partner.location});
         paths.emplace_back(io::normal_name(partner.location));
-        if (!loaded.item.file.empty()) paths.emplace_back(io::normal_name(loaded.item.location()));
+        if (!entry.item.file.empty()) paths.emplace_back(io::normal_name(entry.item.location()));
       }
     }
     if (files_.empty()) return;
     const std::filesystem::path top = dataset::common_folder(paths);
     for (PartnerFile& file : files_)
       file.name = file.location.name().lexically_normal().lexically_proximate(top);
-    for (const LoadedItem& loaded : items) {
-      const auto found = number_of_.find(io::normal_name(loaded.item.location()));
-      if (found != number_of_.end() && !loaded.item.within.span) files_[found->second].as_item = &loaded;
+    for (const Entry& entry : items) {
+      const auto found = number_of_.find(io::normal_name(entry.item.location()));
+      if (found != number_of_.end() && !entry.item.within.span) files_[found->second].as_item = &entry;
     }
   }
 
@@ -101,12 +101,12 @@ class PartnerReader {
     });
     DisjointSets copies(files_.size());
     read_music(is_music, copies);
-    for (LoadedItem& loaded : items_) {
-      for (Partner& partner : loaded.item.partners) partner.hash = file_of(partner).hash;
+    for (Entry& entry : items_) {
+      for (Partner& partner : entry.item.partners) partner.hash = file_of(partner).hash;
     }
     tie_rows(copies);
     raise_faults();
-    for (const LoadedItem& loaded : items_) compare_lengths(loaded);
+    for (const Entry& entry : items_) compare_lengths(entry);
     remarks_.add(std::move(lengths_).remarks());
     return std::move(remarks_);
   }
@@ -120,12 +120,12 @@ class PartnerReader {
   // A file with no extension, such as a cell of Parquet, is meant as music if most of its column is.
   void expect_music(std::vector<char>& is_music) const {
     std::map<std::string_view, int> balance;
-    for (const LoadedItem& loaded : items_) {
-      for (const Partner& partner : loaded.item.partners)
+    for (const Entry& entry : items_) {
+      for (const Partner& partner : entry.item.partners)
         balance[partner.column] += is_music[number_of(partner)] != 0 ? 1 : -1;
     }
-    for (const LoadedItem& loaded : items_) {
-      for (const Partner& partner : loaded.item.partners) {
+    for (const Entry& entry : items_) {
+      for (const Partner& partner : entry.item.partners) {
         if (balance[partner.column] > 0 && !partner.location.name().has_extension())
           is_music[number_of(partner)] = 1;
       }
@@ -133,7 +133,7 @@ class PartnerReader {
   }
 
   void read_music(const std::vector<char>& is_music, DisjointSets& copies) {
-    std::vector<LoadedItem> music;
+    std::vector<Entry> music;
     for (std::size_t i = 0; i < files_.size(); ++i) {
       const Location& location = files_[i].location;
       if (is_music[i] != 0)
@@ -195,8 +195,8 @@ class PartnerReader {
   // Where many files of a column are silent, they are the stems of instruments that a piece lacks.
   std::set<std::string> often_silent_columns() const {
     std::map<std::string, std::size_t> silent;
-    for (const LoadedItem& loaded : items_) {
-      for (const Partner& partner : loaded.item.partners)
+    for (const Entry& entry : items_) {
+      for (const Partner& partner : entry.item.partners)
         silent[partner.column] += file_of(partner).rule == RuleId::damage_silent ? 1 : 0;
     }
     std::set<std::string> columns;
@@ -211,17 +211,17 @@ class PartnerReader {
     for (const std::string& column : may_be_silent)
       remarks_.notes.push_back(
           fmt::format("Many files in '{}' are silent, as stems can be, so none is a finding.", column));
-    for (const LoadedItem& loaded : items_) {
+    for (const Entry& entry : items_) {
       std::set<const PartnerFile*> seen;
-      for (const Partner& partner : loaded.item.partners) {
+      for (const Partner& partner : entry.item.partners) {
         const PartnerFile& file = file_of(partner);
         if (file.as_item != nullptr || !seen.insert(&file).second) continue;  // an item has its own findings
         if (!file.fault.empty() &&
             !(file.rule == RuleId::damage_silent && may_be_silent.contains(partner.column)))
-          remarks_.findings.push_back(fault_finding(loaded.item, partner, file));
+          remarks_.findings.push_back(fault_finding(entry.item, partner, file));
         if (file.backwards_at) {
           remarks_.findings.push_back(finding_on(
-              loaded.item, loaded.item.labels, RuleId::damage_bad_times,
+              entry.item, entry.item.labels, RuleId::damage_bad_times,
               fmt::format("the times in {} run backwards at {}", file.name, clock_time(*file.backwards_at))));
         }
       }
@@ -243,24 +243,24 @@ class PartnerReader {
   struct Measured {
     std::string column, name;  // both empty for the item's own file
     Length length;
-    const LoadedItem* blamed = nullptr;
+    const Entry* blamed = nullptr;
   };
 
   // Each file is compared with the row's first recording. A span is only a part of its file.
-  void compare_lengths(const LoadedItem& loaded) {
-    if (loaded.item.partners.empty() || loaded.item.within.span) return;
+  void compare_lengths(const Entry& entry) {
+    if (entry.item.partners.empty() || entry.item.within.span) return;
     std::vector<Measured> files;
-    if (const auto own = length_of(loaded.content)) files.push_back({.length = *own, .blamed = &loaded});
-    for (const Partner& partner : loaded.item.partners) {
+    if (const auto own = length_of(entry.content)) files.push_back({.length = *own, .blamed = &entry});
+    for (const Partner& partner : entry.item.partners) {
       const PartnerFile& file = file_of(partner);
       if (file.length)
         files.push_back(
-            {partner.column, file.name, *file.length, file.as_item != nullptr ? file.as_item : &loaded});
+            {partner.column, file.name, *file.length, file.as_item != nullptr ? file.as_item : &entry});
     }
     const auto recording =
         std::ranges::find(files, Length::Of::sound, [](const Measured& file) { return file.length.of; });
     if (recording == files.end()) return;
-    const auto called = [&](const Measured& file) { return file.name.empty() ? loaded.item.id : file.name; };
+    const auto called = [&](const Measured& file) { return file.name.empty() ? entry.item.id : file.name; };
     for (const Measured& file : files) {
       if (&file == &*recording) continue;
       const std::string name = file.column.empty() ? "the rows' own files" : fmt::format("'{}'", file.column);
@@ -271,7 +271,7 @@ class PartnerReader {
     }
   }
 
-  std::vector<LoadedItem>& items_;
+  std::vector<Entry>& items_;
   const Options& options_;
   std::vector<PartnerFile> files_;
   std::unordered_map<std::string, std::size_t> number_of_;
@@ -281,7 +281,7 @@ class PartnerReader {
 
 }  // namespace
 
-Remarks read_partners(std::vector<LoadedItem>& items, const Options& options) {
+Remarks read_partners(std::vector<Entry>& items, const Options& options) {
   return PartnerReader(items, options).read();
 }
 

@@ -15,12 +15,12 @@
 namespace oddnote::scanning {
 namespace {
 
-notation::TokenColumn tokens_in_cells(std::vector<LoadedItem>& rows) {
+notation::TokenColumn tokens_in_cells(std::vector<Entry>& rows) {
   std::vector<std::string_view> cells(rows.size());
   std::ranges::transform(rows, cells.begin(),
-                         [](const LoadedItem& row) -> std::string_view { return row.item.sequence; });
+                         [](const Entry& row) -> std::string_view { return row.item.sequence; });
   notation::TokenColumn column = notation::read_token_column(cells);
-  for (LoadedItem& row : rows) std::string().swap(row.item.sequence);
+  for (Entry& row : rows) std::string().swap(row.item.sequence);
   return column;
 }
 
@@ -51,7 +51,7 @@ std::string holes_in(const Features& features, std::size_t row) {
   return holes.empty() ? "" : fmt::format("the row has no number in {}", listed(holes, 3));
 }
 
-Contents read_feature_rows(std::vector<LoadedItem> rows, Features features) {
+Contents read_feature_rows(std::vector<Entry> rows, Features features) {
   parallel_for(rows.size(), [&](std::size_t i) {
     const std::string hash = io::hash_values<float>(features.rows.row(i)).hex(),
                       holes = holes_in(features, i);
@@ -63,7 +63,7 @@ Contents read_feature_rows(std::vector<LoadedItem> rows, Features features) {
   return {std::move(rows), std::move(features)};
 }
 
-Contents read_sequence_rows(std::vector<LoadedItem> rows, Dataset& dataset) {
+Contents read_sequence_rows(std::vector<Entry> rows, Dataset& dataset) {
   notation::TokenColumn column = dataset.sequences.empty() ? tokens_in_cells(rows) : given_sequences(dataset);
   if (column.rows.size() != rows.size()) throw Error("there must be a sequence for each item");
   for (std::size_t i = 0; i < rows.size(); ++i) {

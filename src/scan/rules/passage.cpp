@@ -52,9 +52,7 @@ std::vector<Finding> passage_findings(const Analysis& analysis) {
   for (const Borrowing& borrowing : borrowings_of(analysis)) {
     const Entry& entry = entries[borrowing.entry];
     const Entry& other = entries[borrowing.passage.other];
-    if (!by_style[borrowing.entry] &&
-        std::ranges::find_first_of(entry.labels(), other.labels()) != entry.labels().end())
-      continue;
+    if (!by_style[borrowing.entry] && entry.shares_a_label(other)) continue;
     // Where many pieces have one passage, each names one of the others.
     const Span span = borrowing.passage.here.quarters;
     std::vector<Span>& spans = raised[borrowing.entry];

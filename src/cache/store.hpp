@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -33,18 +34,32 @@ class Store {
   /// Equals `io::hash_source` of `bytes`, which were opened from `location`, and throws what that does. It
   /// reads them only if the file or the archive may have changed.
   io::Hash content_hash(const Location& location, const io::ByteSource& bytes);
+  /// The same, if it is known without opening the file.
+  std::optional<io::Hash> known_hash(const Location& location);
 
-  std::optional<std::string> get(std::string_view key);
-  void put(std::string_view key, std::string_view blob);
+  /// The few aspects of one key lie side by side, and are read and written faster than as many keys.
+  std::optional<std::string> get(std::string_view key, std::string_view aspect = {});
+  void put(std::string_view key, std::string_view blob, std::string_view aspect = {});
 
  private:
+  /// Threads read through connections of their own, so that they need not wait for each other.
+  struct Reader {
+    std::mutex mutex;
+    std::unique_ptr<Database> database;
+    bool of_rebuilt_file = false;
+  };
+  static constexpr std::size_t kReaders = 8;
+
+  std::optional<io::Hash> hash_under(const std::optional<std::string>& stamp);
+  std::optional<Entry> find(std::int64_t id);
   void open();
   void save();
   void recover(const Trouble& trouble);
 
   std::filesystem::path file_;
   std::uint64_t limit_;
-  std::mutex mutex_;
+  std::array<Reader, kReaders> readers_;
+  std::mutex mutex_;  // guards what follows
   std::unique_ptr<Database> database_;
   Batch pending_;
   std::size_t pending_bytes_ = 0;

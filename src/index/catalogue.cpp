@@ -36,6 +36,7 @@ std::vector<std::size_t> spread_over(std::size_t count, std::size_t most) {
 
 Catalogue::Catalogue(std::span<const scanning::Entry> entries, const Grouping& repeats) {
   std::vector<detect::KeyIndex::Posting> postings;
+  postings.reserve(3 * entries.size());  // most have an id, a file and a label
   std::vector<std::size_t> clips;
   std::set<std::string_view> splits;
   std::set<Medium> media;
@@ -44,7 +45,7 @@ Catalogue::Catalogue(std::span<const scanning::Entry> entries, const Grouping& r
     const Item& item = entry.item;
     postings.push_back({key_of(Field::id, {item.id}), i});
     if (!item.file.empty()) postings.push_back({file_key(entry), i});
-    if (entry.review.dropped) continue;
+    if (entry.review().dropped) continue;
     for (const std::string& label : entry.labels()) postings.push_back({key_of(Field::label, {label}), i});
     has_labels_ |= !entry.labels().empty();
     if (entry.content.clip) clips.push_back(i);

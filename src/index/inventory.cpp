@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "dataset/walk.hpp"
+#include "io/archive.hpp"
 #include "io/file_status.hpp"
 #include "io/hash.hpp"
 
@@ -59,7 +60,13 @@ Inventory::Inventory(const Dataset& dataset, const Options& options) {
   const fs::path model = options.model;
   add(model);
   each_table(source, add);
-  for (const fs::path& file : dataset.described_by) add(file);
+  fs::path archive;  // it stands for the sidecars in it
+  for (const fs::path& file : dataset.described_by) {
+    if (!archive.empty() && dataset::is_within(file, archive)) continue;
+    const Location location = io::located(file).value_or(Location{file});
+    if (!location.within.member.empty()) archive = location.file;
+    add(location.within.member.empty() ? file : archive);
+  }
   for (const Item& item : dataset.items) {
     add(item.file);
     for (const Partner& partner : item.partners) add(partner.location.file);

@@ -24,8 +24,8 @@ class EntryCoder {
   explicit EntryCoder(Archive& archive) : archive_(archive) {}
 
   void code(Entry& entry) {
-    auto& [item, rows, content, identity, review] = entry;
-    all(item, rows, content, identity, review);
+    auto& [item, rows, content, copy_mark, reviewed] = entry;
+    all(item, rows, content, copy_mark, reviewed);
   }
 
  private:
@@ -46,9 +46,14 @@ class EntryCoder {
         score, holdings, fault, timeline, whole_file);
   }
   // Left out: what became of the input's labels, and why an item was dropped. Only the export needs them.
-  void code(verdicts::Review& review) {
+  void code(std::shared_ptr<const verdicts::Review>& reviewed) {
+    bool present = reviewed != nullptr;
+    archive_(present);
+    if (!present) return;
+    verdicts::Review review = reviewed ? *reviewed : verdicts::Review();
     all(review.labels, review.confirmed, review.accepted, review.dropped, review.dropped_for_label,
         review.family);
+    if constexpr (kReads) reviewed = std::make_shared<const verdicts::Review>(std::move(review));
   }
   void code(Within& within) {
     auto& [member, bytes, span, piece, channel] = within;

@@ -185,7 +185,7 @@ Contamination find_contamination(std::span<const Reference> references, const sc
     std::vector<char> shares_file(entries.size());
     parallel_for("Comparing with the reference", entries.size(), [&](std::size_t i) {
       shares_file[i] = reference.index->base->with_file_of(entries[i]).empty() ? 0 : 1;
-      if (entries[i].review.dropped) return;
+      if (entries[i].review().dropped) return;
       Answer answer = look_up(*reference.index, translate(i), *analysis.compare, {});
       for (std::vector<Hit>* some : {&answer.repeats, &answer.versions, &answer.passages})
         std::ranges::move(*some, std::back_inserter(hits[i]));

@@ -44,18 +44,16 @@ void add_files_read(const Options& options, std::span<const Reference> reference
   }
 }
 
-// Whether the entries should wait on the disk while their labels are judged. That pays for many rows or brief
+// Whether many entries should wait on the disk while their labels are judged. That pays for rows or brief
 // clips. The judges of pieces need their notes, and long recordings dwarf what the judging of features takes.
 bool makes_room_on_disk(const scanning::Analysis& analysis) {
-  constexpr std::size_t kFewestEntries = 20'000;
   constexpr double kLongestMeanSeconds = 10;
   double seconds = 0;
   for (const Entry& entry : analysis.entries) {
     if (entry.item.within.bytes || entry.content.is_notation() || entry.content.chromagram) return false;
     if (entry.content.clip) seconds += entry.content.clip->info.seconds;
   }
-  return analysis.entries.size() >= kFewestEntries &&
-         seconds <= kLongestMeanSeconds * analysis.entries.size();
+  return seconds <= kLongestMeanSeconds * analysis.entries.size();
 }
 
 Report scan_collection(Dataset dataset, const Options& options) {
@@ -67,6 +65,8 @@ Report scan_collection(Dataset dataset, const Options& options) {
   std::vector<std::string> account = dataset::account_of(dataset);
   Inventory inventory(dataset, options);
 
+  const bool many = dataset.items.size() >= scanning::kManyEntries;
+  if (many) return_free_memory();
   const bool is_folder = dataset.form == Dataset::Form::folder;
   scanning::Contents contents = scanning::read_for_analysis(std::move(dataset), options);
   const std::size_t all_items = contents.items.size();
@@ -78,12 +78,13 @@ Report scan_collection(Dataset dataset, const Options& options) {
   gate.splits |= std::ranges::count(analysis.remarks.findings, Kind::leak, &Finding::kind) > 0;
   analysis.remarks.add({{}, scanning::check_gate(options, gate)});
 
+  if (many) return_free_memory();
   scanning::find_damage_and_repeats(analysis, options);
   scanning::find_families(analysis, options);
   Contamination contamination = find_contamination(references, analysis);
   analysis.remarks.add({std::move(contamination.findings)});
   scanning::prepare_judging(analysis, options);
-  const bool to_disk = makes_room_on_disk(analysis);
+  const bool to_disk = many && makes_room_on_disk(analysis);
   scanning::Survey survey(analysis, options);
   auto shard = std::make_shared<Shard>(std::move(analysis), std::move(inventory));
   if (std::shared_ptr<Shard> moved = to_disk ? shard->on_disk() : nullptr) {

@@ -10,6 +10,9 @@
 
 namespace oddnote::scanning {
 
+/// From this many entries on, a scan takes trouble to save memory.
+inline constexpr std::size_t kManyEntries = 20'000;
+
 /// All that is known of a collection before its labels are judged. Scans, indexes and evaluations start here.
 struct Analysis {
   Selection selection;

@@ -49,7 +49,7 @@ std::vector<Finding> open_findings(std::vector<Finding> findings, const Survey& 
   std::erase_if(findings, [&](const Finding& finding) {
     const auto review = survey.reviews.find(finding.id);
     return !survey.selection.covers(finding) ||
-           (review != survey.reviews.end() && review->second.settles(finding));
+           (review != survey.reviews.end() && review->second->settles(finding));
   });
   std::ranges::sort(findings, [](const Finding& a, const Finding& b) {
     return std::tie(a.kind, b.score, a.id, a.label, a.cause, a.other_id, a.reason) <

@@ -28,8 +28,11 @@ Collection apply_verdicts(std::vector<Entry> entries, std::vector<Verdict> verdi
   for (Verdict& verdict : verdicts) index.tie(verdict);
   verdicts::Reviews reviews = verdicts::review(subjects, index, verdicts);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    entries[i].identity = index.content(i);
-    entries[i].review = std::move(reviews.items[i]);
+    Entry& entry = entries[i];
+    entry.copy_mark = index.content(i).substr(entry.content.hash.size());
+    entry.reviewed = reviews.items[i] == verdicts::Review{entry.item.labels}
+                         ? nullptr
+                         : std::make_shared<const verdicts::Review>(std::move(reviews.items[i]));
   }
   sort_by_content(entries);
   return {std::move(entries), std::move(verdicts), {std::move(reviews.stale), std::move(reviews.notes)}};

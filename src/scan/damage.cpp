@@ -54,12 +54,12 @@ Damage find_damage(std::span<const Entry> entries, std::span<const std::shared_p
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = entries[i];
     const auto& clip = entry.content.clip;
-    damage.unjudged.push_back(entry.review.dropped ? "a verdict drops it" : entry.content.flaw);
-    if (const auto& fault = entry.content.fault; fault && !entry.review.dropped) {
+    damage.unjudged.push_back(entry.review().dropped ? "a verdict drops it" : entry.content.flaw);
+    if (const auto& fault = entry.content.fault; fault && !entry.review().dropped) {
       damage.damaged[i] = true;
       damage.findings.push_back(score_damage(entry, *fault));
     }
-    if (!clip || entry.review.dropped) continue;
+    if (!clip || entry.review().dropped) continue;
     clips.push_back(i);
     if (auto finding = overrun_finding(entry)) damage.findings.push_back(std::move(*finding));
     add_facts(entry);

@@ -16,7 +16,7 @@ class NamedFamilies {
       : sets_(entries.size()), names_(entries.size()) {
     for (const detect::Match& repeat : repeats) sets_.join(repeat.a, repeat.b);
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      if (name(i).empty()) name(i) = entries[i].review.family;
+      if (name(i).empty()) name(i) = entries[i].review().family;
     }
   }
 
@@ -40,7 +40,7 @@ class NamedFamilies {
 }  // namespace
 
 Matches follow_family_verdicts(std::span<const Entry> entries, const Matches& repeats, Matches versions) {
-  if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.review.family.empty(); }))
+  if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.review().family.empty(); }))
     return versions;
 
   // The closest pairs go first, so that an entry without a verdict joins the family that it is most like.
@@ -57,8 +57,8 @@ Matches follow_family_verdicts(std::span<const Entry> entries, const Matches& re
   }
   std::map<std::string_view, std::size_t> firsts;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].review.family.empty() || entries[i].review.dropped) continue;
-    const std::size_t first = firsts.try_emplace(entries[i].review.family, i).first->second;
+    if (entries[i].review().family.empty() || entries[i].review().dropped) continue;
+    const std::size_t first = firsts.try_emplace(entries[i].review().family, i).first->second;
     if (!families.together(i, first) && families.join(i, first))
       links.push_back({.a = i, .b = first, .evidence = "a verdict puts them in one family"});
   }

@@ -27,7 +27,7 @@ Grouping by_name(std::span<const Entry> entries, const std::string& name) {
     const Item& item = entries[i].item;
     for (const Membership& membership : item.groups) {
       std::string key =
-          membership.grouping != name || entries[i].review.dropped ? "" : group_key(item, membership);
+          membership.grouping != name || entries[i].review().dropped ? "" : group_key(item, membership);
       if (!key.empty()) sets.join(i, firsts.try_emplace(std::move(key), i).first->second);
     }
   }

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/free_memory.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "scan/findings/label_notes.hpp"
@@ -101,6 +102,7 @@ std::vector<Standing> audit_labels(const Survey& survey, const Options& options,
     }
     parts.push_back({&part, judging, judge_part(part, judging, &learned[parts.size()])});
   }
+  if (survey.size() >= kManyEntries) return_free_memory();
   LabelReview review = review_labels(survey, parts);
   report.review = std::move(review.state);
   report.wrong_share = review.wrong_share;

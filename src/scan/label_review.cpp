@@ -66,7 +66,8 @@ struct Listing {
                           std::optional<bool> wrong, std::size_t c) {
       if (!score) return;
       const std::uint64_t lot =
-          io::hash_bytes(survey.outlines[part.entries[claim.item]].identity + part.labels[claim.label]).low;
+          io::hash_bytes(std::string(survey.identity(part.entries[claim.item])) + part.labels[claim.label])
+              .low;
       labels.push_back({*score, wrong, lot + judged.options.seed, batch > 0 ? earlier_batches + batch : 0,
                         !uninformative.contains(claim.label)});
       places.push_back({&judged, c});

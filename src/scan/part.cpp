@@ -25,9 +25,10 @@ void add_claims(Part& part, std::span<const Entry> entries, const Features& feat
   for (std::size_t column = 0; column < part.labels.size(); ++column)
     numbers[features.names[column]] = column;
   for (std::size_t i = 0; i < part.entries.size(); ++i) {
-    const verdicts::Review& review = entries[part.entries[i]].review;
+    const Entry& entry = entries[part.entries[i]];
+    const verdicts::Review& review = entry.review();
     if (review.dropped) continue;
-    for (const auto& label : review.labels) {
+    for (const auto& label : entry.labels()) {
       const auto [number, is_new] = numbers.try_emplace(label, part.labels.size());
       if (is_new && part.probabilities)
         throw Error(fmt::format("no column of probabilities is named for the label '{}'", label));
@@ -39,7 +40,7 @@ void add_claims(Part& part, std::span<const Entry> entries, const Features& feat
 
 // A recording of a cover is compared only with those that are kept.
 bool dropped_for_its_label(const Entry& entry) {
-  return entry.review.dropped && entry.review.dropped_for_label && entry.labels().size() == 1 &&
+  return entry.review().dropped && entry.review().dropped_for_label && entry.labels().size() == 1 &&
          entry.content.flaw.empty() && !entry.content.chromagram;
 }
 
@@ -56,7 +57,7 @@ void add_rejected(Part& part, std::span<const Entry> entries) {
   for (std::size_t i = 0; i < part.entries.size(); ++i) {
     const Entry& entry = entries[part.entries[i]];
     for (const std::string& label : entry.item.labels) {
-      if (!entry.review.dropped && std::ranges::count(entry.labels(), label) > 0) continue;
+      if (!entry.review().dropped && std::ranges::count(entry.labels(), label) > 0) continue;
       if (part.label_kind == LabelKind::numbers && numbers.try_emplace(label, part.labels.size()).second)
         part.labels.push_back(label);
       if (numbers.contains(label)) part.rejected.push_back({i, numbers[label]});

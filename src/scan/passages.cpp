@@ -11,7 +11,7 @@
 namespace oddnote::scanning {
 namespace {
 
-bool has_voices(const Entry& entry) { return entry.content.score && !entry.review.dropped; }
+bool has_voices(const Entry& entry) { return entry.content.score && !entry.review().dropped; }
 
 Excerpt excerpt_at(const detect::PassagePlace& place) {
   Excerpt excerpt;

@@ -22,7 +22,7 @@ constexpr std::size_t kMostTwins = 64;  // that one query names
 
 /// Silence is damage, and no copy.
 bool is_compared(const Entry& entry) { return !entry.content.clip || !entry.content.clip->health.silent(); }
-bool is_indexed(const Entry& entry) { return is_compared(entry) && !entry.review.dropped; }
+bool is_indexed(const Entry& entry) { return is_compared(entry) && !entry.review().dropped; }
 bool is_row(const Content& content) { return content.medium == Medium::features && !content.is_notation(); }
 
 struct TwinKey {

@@ -18,7 +18,7 @@ Matches matches_of_dropped_copies(const Analysis& analysis) {
   Matches matches;
   for (std::size_t i = 0; i < analysis.entries.size(); ++i) {
     const Entry& entry = analysis.entries[i];
-    if (!entry.review.dropped_as_copy) continue;
+    if (!entry.review().dropped_as_copy) continue;
     for (detect::Match& match :
          analysis.repeat_search.find(entry, analysis.features.row_of(entry.content),
                                      entries_in(analysis.entries), *analysis.compare)) {
@@ -34,10 +34,10 @@ std::vector<Survey::Outline> outlines_of(const Analysis& analysis) {
   const std::vector<std::size_t> cohorts = analysis.groupings.cohorts.numbers(),
                                  families = analysis.groupings.families.numbers();
   std::vector<Survey::Outline> outlines(analysis.entries.size());
-  for (std::size_t i = 0; i < outlines.size(); ++i) {
+  for (std::size_t i = 0, end = 0; i < outlines.size(); ++i) {
     const Entry& entry = analysis.entries[i];
-    outlines[i] = {entry.identity, entry.labels().size(), cohorts[i], families[i]};
-    if (entry.content.score && !entry.review.dropped)
+    outlines[i] = {end += entry.identity().size(), entry.labels().size(), cohorts[i], families[i]};
+    if (entry.content.score && !entry.review().dropped)
       outlines[i].found_elsewhere = analysis.passages[i].share;
   }
   return outlines;
@@ -59,13 +59,20 @@ Survey::Survey(Analysis& analysis, const Options& options)
       vocabulary(analysis.vocabulary),
       remarks(std::move(analysis.remarks)) {
   for (const Entry& entry : analysis.entries) {
-    if (entry.review.dropped || !entry.review.accepted.empty()) reviews[entry.item.id] = entry.review;
+    identities += entry.identity();
+    remarked += entry.content.remarks.empty() ? 0 : 1;
+    if (!entry.reviewed) continue;
+    if (entry.reviewed->dropped || !entry.reviewed->accepted.empty()) reviews[entry.item.id] = entry.reviewed;
     for (const std::string& label : entry.item.labels) {
-      if (const auto wrong = entry.review.overturns(label))
+      if (const auto wrong = entry.review().overturns(label))
         ++(*wrong ? verdict_counts.wrong : verdict_counts.right);
     }
-    remarked += entry.content.remarks.empty() ? 0 : 1;
   }
+}
+
+std::string_view Survey::identity(std::size_t entry) const {
+  const std::size_t start = entry == 0 ? 0 : outlines[entry - 1].identity_end;
+  return std::string_view(identities).substr(start, outlines[entry].identity_end - start);
 }
 
 ItemResult Survey::item(std::size_t number, const Entry& entry, const std::string& label) const {

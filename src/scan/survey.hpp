@@ -18,12 +18,13 @@ struct Survey {
   Survey(Analysis& analysis, const Options& options);
 
   std::size_t size() const { return outlines.size(); }
+  std::string_view identity(std::size_t entry) const;
   /// An entry's row of `Report::items` under one label, as yet without an opinion.
   ItemResult item(std::size_t number, const Entry& entry, const std::string& label) const;
 
   struct Outline {
-    std::string identity;
-    std::size_t labels = 0;  ///< how many it has
+    std::size_t identity_end = 0;  ///< in `identities`
+    std::size_t labels = 0;        ///< how many it has
     std::size_t cohort = 0;
     std::size_t family = 0;
     std::optional<double> found_elsewhere;
@@ -34,8 +35,10 @@ struct Survey {
   Matches dropped_copies;  ///< each entry that a verdict drops as a copy, with what it repeats
   std::shared_ptr<ClipComparer> compare;
   std::vector<Outline> outlines;  ///< of each entry
+  /// All in one text, since many small ones would keep the memory between them from the system.
+  std::string identities;
   /// By id, of the entries on which verdicts may settle findings.
-  std::unordered_map<std::string, verdicts::Review> reviews;
+  std::unordered_map<std::string, std::shared_ptr<const verdicts::Review>> reviews;
   ReviewState verdict_counts;
   std::size_t remarked = 0;  ///< entries of which their reader skipped or assumed something
 

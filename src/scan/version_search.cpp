@@ -81,7 +81,7 @@ VersionSearch::VersionSearch(std::span<const Entry> entries, const Matches& repe
   std::map<PieceKind, std::vector<std::size_t>> by_kind;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const std::optional<PieceKind> kind = piece_kind(entries[i].content, by_chords_);
-    if (kind && !entries[i].review.dropped) by_kind[*kind].push_back(i);
+    if (kind && !entries[i].review().dropped) by_kind[*kind].push_back(i);
   }
   for (const auto& [kind, chosen] : by_kind) {
     const auto pieces = std::make_shared<const IndexedPieces>(

@@ -26,6 +26,8 @@ struct Review {
   std::vector<Kind> dropped_for;  ///< the kinds of finding that the drop names
   std::string family;  ///< the `new_label` of a keep that answers `version`; empty if there is none
 
+  bool operator==(const Review&) const = default;
+
   /// Replaces one of `labels`, or removes it if `replacement` is empty.
   void change_label(const std::string& label, const std::string& replacement);
   /// Whether a verdict says that this label is wrong; nothing if none speaks of it. A drop of an item with

@@ -22,10 +22,20 @@ constexpr std::size_t kTellingLandmarks = 8;
 constexpr double kSameSpeed = 0.002;     // lengths that differ by less are of two cuts, and not of two speeds
 constexpr std::size_t kLateMargin = 24;  // samples at the end of an attack, which only one of two may have
 
+/// The bits of the eight bands from `band` on.
+unsigned eight_bands(const Ripple& ripple, int band) {
+  const std::size_t byte = (band - ripple.first) / 8;
+  const unsigned next = byte + 1 < ripple.bits.size() ? ripple.bits[byte + 1] : 0;
+  return (ripple.bits[byte] | next << 8) >> (band - ripple.first) % 8 & 0xFF;
+}
+
 double ripple_errors(const Ripple& a, const Ripple& b) {
   const int begin = std::max(a.first, b.first), end = std::min(a.first, b.first) + Ripple::kBands;
   int errors = 0;
-  for (int band = begin; band < end; ++band) errors += static_cast<int>(a[band] != b[band]);
+  for (int band = begin; band < end; band += 8) {
+    const unsigned shared = (1U << std::min(8, end - band)) - 1;
+    errors += bit_errors(eight_bands(a, band) & shared, eight_bands(b, band) & shared);
+  }
   return 2 * (end - begin) > Ripple::kBands ? static_cast<double>(errors) / (end - begin) : 1;
 }
 

@@ -142,6 +142,7 @@ std::vector<std::size_t> ClipIndex::attack_hits(const Attack& attack, std::size_
   for (const ProbeHit hit : attacks_.find(attack_probes(attack, 0), query)) ranks.push_back(hit.found);
   std::ranges::sort(ranks);
   ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+  for (const std::size_t rank : ranks) __builtin_prefetch(&clips_[rank].attack.ripples[1]);
   return ranks;
 }
 

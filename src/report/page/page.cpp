@@ -38,6 +38,7 @@ std::string page_around(std::string_view data) {
       "{}<style>\n{}</style>\n<script type=\"importmap\">{{\"imports\":{{\n{}}}}}</script>\n"
       "<script type=\"application/json\" id=\"data\">",
       frame.substr(0, marker), styles, modules);
+  html.reserve(html.size() + data.size() + frame.size());
   append_script_safe(html, data);
   html.append("</script>").append(frame.substr(marker + kPartsMarker.size()));
   return html;

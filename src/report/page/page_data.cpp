@@ -227,11 +227,14 @@ std::string page_data(const Report& report, std::string_view stamp) {
   if (served) skipped.emplace_back("content");
   const Catalogue catalogue(report);
   const std::array<std::string, 1> all = {"all"};
-  return fmt::format(
-      R"({{"stamp":"{}","name":{},"rules":{},"report":{},"embedded":{},"proofs":{},"families":{}}})", stamp,
-      dumped(short_name(report)), rules_json(rules_named(all)), columnar_json(report, skipped),
-      dumped(served ? PageJson() : embedded_evidence(catalogue)), dumped(each(all_proofs(report), proof_row)),
-      dumped(family_rows(catalogue)));
+  // The largest parts are not copied through a format.
+  std::string data = columnar_json(report, skipped);
+  data.insert(0, fmt::format(R"({{"stamp":"{}","name":{},"rules":{},"report":)", stamp,
+                             dumped(short_name(report)), rules_json(rules_named(all))));
+  data.append(R"(,"embedded":)").append(dumped(served ? PageJson() : embedded_evidence(catalogue)));
+  data += fmt::format(R"(,"proofs":{},"families":{}}})", dumped(each(all_proofs(report), proof_row)),
+                      dumped(family_rows(catalogue)));
+  return data;
 }
 
 std::string outcomes_json(const Outcomes& outcomes) { return dumped(outcome_lists(outcomes)); }

@@ -77,10 +77,14 @@ std::string json_of(const T& value) {
 template <class Element>
 void append_list(std::string& text, std::string_view key, const std::vector<Element>& list,
                  const auto& to_json) {
-  std::vector<std::string> lines(list.size());
-  parallel_for(list.size(), [&](std::size_t i) { lines[i] = to_json(list[i]); });
+  constexpr std::size_t kLinesAtOnce = 2048;
   text += fmt::format(",\n\"{}\":[", key);
-  for (std::size_t i = 0; i < lines.size(); ++i) text.append(i == 0 ? "\n" : ",\n").append(lines[i]);
+  for (std::size_t first = 0; first < list.size(); first += kLinesAtOnce) {
+    std::vector<std::string> lines(std::min(kLinesAtOnce, list.size() - first));
+    parallel_for(lines.size(), [&](std::size_t i) { lines[i] = to_json(list[first + i]); });
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      text.append(first + i == 0 ? "\n" : ",\n").append(lines[i]);
+  }
   text += ']';
 }
 
@@ -134,24 +138,30 @@ std::string columnar_json(const Report& report, std::span<const std::string_view
   std::vector<std::string_view> names;
   const ItemResult any;
   each_field(any, [&](std::string_view name, const auto&, bool = false) { names.push_back(name); });
+  std::vector<char> filled(names.size());
+  for (const ItemResult& item : report.items) {
+    std::size_t place = 0;
+    each_field(item, [&](std::string_view, const auto& member, bool = false) {
+      filled[place++] |= holds_default(member) ? 0 : 1;
+    });
+  }
   std::vector<std::string> columns(names.size());
   parallel_for(names.size(), [&](std::size_t column) {
-    if (std::ranges::count(skipped, names[column]) > 0) return;
-    std::string cells;
-    bool filled = false;
+    if (filled[column] == 0 || std::ranges::count(skipped, names[column]) > 0) return;
+    std::string& cells = columns[column] = fmt::format("\"{}\":[", names[column]);
     for (const ItemResult& item : report.items) {
       std::size_t place = 0;
       each_field(item, [&](std::string_view, const auto& member, bool = false) {
-        if (place++ != column) return;
-        filled |= !holds_default(member);
-        cells.append(",").append(holds_default(member) ? "null" : json_of(member));
+        if (place++ == column) cells.append(holds_default(member) ? "null" : json_of(member)).append(",");
       });
     }
-    if (filled)
-      columns[column] = fmt::format("\"{}\":[{}]", names[column], std::string_view(cells).substr(1));
+    cells.back() = ']';
   });
   std::erase(columns, "");
-  return fmt::format("{},\n\"items\":{{{}}}}}", stored_head(report), fmt::join(columns, ",\n"));
+  std::string text = stored_head(report) + ",\n\"items\":{";
+  for (std::size_t c = 0; c < columns.size(); ++c)
+    text.append(c == 0 ? "" : ",\n").append(std::exchange(columns[c], {}));
+  return std::move(text += "}}");
 }
 
 std::string checked_json(std::span<const Checked> results) {

@@ -34,7 +34,7 @@ ItemResult item_result(const Entry& own, const std::string& label, const std::st
           .file = item.file,
           .within = item.within,
           .title = own.content.title.empty() ? item.title : own.content.title,
-          .content = own.identity,
+          .content = own.identity(),
           .signature = item.signature,
           .seconds = own.content.clip ? own.content.clip->info.seconds : 0,
           .sequence = own.content.has_sequence() ? std::optional(own.content.sequence) : std::nullopt,

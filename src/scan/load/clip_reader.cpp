@@ -58,8 +58,9 @@ class LocalReader {
 
   void read_recording(std::span<const Location> clips, std::span<audio::ClipSummary> summaries) {
     const Location& recording = clips[0];
-    const auto bytes = io::open(recording);
-    const io::Hash hash = hash_of(recording, *bytes);
+    const std::optional<io::Hash> known = store_ ? store_->known_hash(recording) : std::nullopt;
+    auto bytes = known ? nullptr : io::open(recording);
+    const io::Hash hash = known ? *known : hash_of(recording, *bytes);
     std::vector<audio::ClipSummary*> unknown;
     std::vector<Span> spans;
     Parts wanted;
@@ -71,6 +72,7 @@ class LocalReader {
       if (within.span) spans.push_back(*within.span);
     }
     if (unknown.empty()) return;
+    if (!bytes) bytes = io::open(recording);
     std::vector<audio::ClipSummary> made;
     if (spans.empty()) made.push_back(summarizer_(*bytes, recording.within.channel, wanted));
     if (!spans.empty()) made = summarizer_(*bytes, spans, recording.within.channel, wanted);
@@ -80,7 +82,7 @@ class LocalReader {
       for (const audio::SummaryPart part : wanted) {
         const std::string stored = made[i].part_to_bytes(part);
         unknown[i]->read_part(part, stored);
-        if (lasting) store_->put(key_of(*unknown[i], part), stored);
+        if (lasting) store_->put(unknown[i]->content, stored, aspect_of(part));
       }
     }
   }
@@ -89,7 +91,7 @@ class LocalReader {
   bool read_cached(audio::ClipSummary& summary, Parts& wanted) {
     bool whole = true;
     for (const audio::SummaryPart part : summarizer_.parts()) {
-      if (const auto cached = store_ ? store_->get(key_of(summary, part)) : std::nullopt) {
+      if (const auto cached = store_ ? store_->get(summary.content, aspect_of(part)) : std::nullopt) {
         summary.read_part(part, *cached);
         if (!summary.error.empty()) return true;
       } else {
@@ -100,8 +102,8 @@ class LocalReader {
     return whole;
   }
 
-  std::string key_of(const audio::ClipSummary& summary, audio::SummaryPart part) const {
-    return fmt::format("{} {} {}", summary.content, kExtractorDigest, summarizer_.key(part));
+  std::string aspect_of(audio::SummaryPart part) const {
+    return fmt::format("{} {}", kExtractorDigest, summarizer_.key(part));
   }
 
   io::Hash hash_of(const Location& location, const io::ByteSource& bytes) {

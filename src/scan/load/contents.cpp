@@ -100,6 +100,11 @@ Finding finding_on(const Item& item, std::span<const std::string> labels, RuleId
       rule, {.id = item.id, .label = verdicts::joined_labels(labels), .reason = sentence(std::move(reason))});
 }
 
+const verdicts::Review& Entry::review() const {
+  static const verdicts::Review none;
+  return reviewed ? *reviewed : none;
+}
+
 Content refused(RuleId rule, std::string reason, std::string hash) {
   return {.hash = std::move(hash), .refusal = &rule_of(rule), .flaw = std::move(reason)};
 }

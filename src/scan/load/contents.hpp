@@ -67,12 +67,16 @@ struct Entry {
   std::vector<std::size_t> rows;  ///< those of the input that list it, from 1
   Content content;
 
-  /// `apply_verdicts` fills in these two.
-  std::string identity;  ///< as `ItemResult::content`
-  verdicts::Review review;
+  // `apply_verdicts` fills in these two for the few entries that need them.
+  std::string copy_mark;  ///< what follows the hash in `identity`, if other entries have the same
+  std::shared_ptr<const verdicts::Review> reviewed;
 
+  /// As `ItemResult::content`.
+  std::string identity() const { return content.hash + copy_mark; }
+  /// What verdicts say of it. For its labels, ask `labels`.
+  const verdicts::Review& review() const;
   /// After the verdicts. `item.labels` are those of the input.
-  const std::vector<std::string>& labels() const { return review.labels; }
+  const std::vector<std::string>& labels() const { return reviewed ? reviewed->labels : item.labels; }
   /// As one text.
   std::string label() const { return verdicts::joined_labels(labels()); }
   bool shares_a_label(const Entry& other) const {

@@ -51,7 +51,7 @@ std::vector<Finding> spelling_findings(const Analysis& analysis) {
   std::map<std::string_view, std::size_t> sizes;
   for (const Entry& entry : analysis.entries) {
     if (entry.item.label_kind != LabelKind::classes) continue;
-    for (const auto& label : entry.labels()) sizes[label] += entry.review.dropped ? 0 : 1;
+    for (const auto& label : entry.labels()) sizes[label] += entry.review().dropped ? 0 : 1;
   }
   std::map<std::string, std::vector<std::string_view>> alike;
   for (const auto& [label, size] : sizes) {

@@ -4,6 +4,7 @@
 #include "bindings.hpp"
 #include "dataset/readers.hpp"
 #include "io/archive.hpp"
+#include "scan/load/new_items.hpp"
 
 namespace oddnote::python {
 namespace {
@@ -96,7 +97,7 @@ void bind_datasets(nb::module_& module) {
       .def("forget_source", [](Dataset& dataset) { dataset.source = {}, dataset.origins = {}; })
       .def("set_label",
            [](Dataset& dataset, const std::string& label) {
-             for (Item& item : dataset.items) item.labels = {label}, item.votes.clear();
+             dataset = scanning::under_label(std::move(dataset), label);
            })
       .def("add_item", &add_item)
       .def("set_content", &set_content)

@@ -16,6 +16,7 @@
 #include "oddnote/oddnote.hpp"
 #include "scan/copy_proof.hpp"
 #include "scan/findings/findings.hpp"
+#include "scan/load/new_items.hpp"
 
 namespace oddnote::indexing {
 namespace {
@@ -32,19 +33,12 @@ std::shared_ptr<const Snapshot> open_reference(const fs::path& path, const Optio
                   .cache = of_input.cache,
                   .remote = of_input.remote};
   if (report_named(path)) return open_index(path, options);
-  std::tie(options.features, options.model, options.table.encoding) =
-      std::tie(of_input.features, of_input.model, of_input.table.encoding);
-  // A benchmark's table is often laid out as the input's is, and as often not.
-  Options alike = options;
-  alike.table = of_input.table;
-  alike.table.root = alike.table.labels = alike.table.embeddings = "";
-  std::optional<Dataset> dataset;
-  try {
-    dataset = read_dataset(path, alike);
-  } catch (const Error&) {
-    return open_index(path, options);
-  }
-  return build_index(std::move(*dataset), alike);
+  std::tie(options.features, options.model, options.table) =
+      std::tie(of_input.features, of_input.model, of_input.table);
+  Options as_read;
+  Dataset dataset = scanning::read_like_the_collection(
+      options, [&](const Options& alike) { return read_dataset(path, as_read = alike); });
+  return build_index(std::move(dataset), as_read);
 }
 
 std::string short_name(const Snapshot& index) {
@@ -81,7 +75,6 @@ void require_comparable(const Reference& reference, std::span<const Entry> entri
 // The reference's index knows a jingle only by its own clips. Those of the input count too, where they hold
 // one stretch of a reference's clip amid other sound, and are no copies of each other.
 void leave_out_jingles(const scanning::Analysis& analysis, std::vector<std::vector<Hit>>& hits) {
-  constexpr double kSameEdge = 1.5;  // seconds
   const detect::MatchLimits limits;
   const auto stretch_of = [&](std::size_t entry, const Hit& hit) -> std::optional<Span> {
     const auto &own = analysis.entries[entry].content.clip, &other = hit.other->content.clip;
@@ -108,7 +101,8 @@ void leave_out_jingles(const scanning::Analysis& analysis, std::vector<std::vect
       if (!own) return false;
       std::set<std::size_t> distinct;
       for (const auto& [stretch, holder] : holders[hit.other->item.id]) {
-        if (std::abs(stretch.start - own->start) < kSameEdge && std::abs(stretch.end - own->end) < kSameEdge)
+        if (std::abs(stretch.start - own->start) < detect::kJingleEdge &&
+            std::abs(stretch.end - own->end) < detect::kJingleEdge)
           distinct.insert(holder);
         if (std::ssize(distinct) + 1 >= limits.jingle_clips) return true;
       }

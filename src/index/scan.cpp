@@ -69,6 +69,7 @@ Report scan_collection(Dataset dataset, const Options& options) {
   if (many) return_free_memory();
   const bool is_folder = dataset.form == Dataset::Form::folder;
   scanning::Contents contents = scanning::read_for_analysis(std::move(dataset), options);
+  if (many) return_free_memory();
   const std::size_t all_items = contents.items.size();
   if (is_folder) leave_out_references(references, contents);
   const bool whole = contents.items.size() == all_items;

@@ -58,6 +58,7 @@ Survey::Survey(Analysis& analysis, const Options& options)
       verdicts(std::move(analysis.verdicts)),
       vocabulary(analysis.vocabulary),
       remarks(std::move(analysis.remarks)) {
+  identities.reserve(outlines.empty() ? 0 : outlines.back().identity_end);
   for (const Entry& entry : analysis.entries) {
     identities += entry.identity();
     remarked += entry.content.remarks.empty() ? 0 : 1;

@@ -76,6 +76,21 @@ TEST_F(StoreTest, KeepsBlobsBetweenRunsAndFromOtherUsers) {
   }
 }
 
+TEST_F(StoreTest, KeepsTheAspectsOfAKeyApart) {
+  {
+    Store store(folder);
+    store.put("a", "plain");
+    store.put("a", "first", "one");
+    store.put("a", "second", "two");
+  }
+  Store store(folder);
+  EXPECT_EQ(store.get("a"), "plain");
+  EXPECT_EQ(store.get("a", "one"), "first");
+  EXPECT_EQ(store.get("a", "two"), "second");
+  EXPECT_EQ(store.get("a", "three"), std::nullopt);
+  EXPECT_EQ(store.get("b", "one"), std::nullopt);
+}
+
 TEST_F(StoreTest, WorksWithoutAUsableFolder) {
   const auto clip = temp.write("clip", "sound");
   for (const fs::path& place : {fs::path(), clip / "below a file"}) {
@@ -146,6 +161,23 @@ TEST_F(StoreTest, ServesSeveralThreadsAtOnce) {
   for (std::thread* thread : {&one, &two, &three}) thread->join();
 }
 
+TEST_F(StoreTest, IsRebuiltOnceWhenSeveralThreadsMeetItsDamage) {
+  fill(Store(folder), 0, 400);
+  std::string bytes = io::read_file(file, 1 << 24);
+  std::fill(bytes.begin() + 4096, bytes.end(), 'x');  // only the page that names the tables is left
+  temp.write("deep/cache/cache-1.sqlite", bytes);
+  {
+    Store store(folder);
+    const auto look = [&] {
+      for (int n = 0; n < 400; ++n) EXPECT_EQ(store.get(key(n)), std::nullopt);
+    };
+    std::thread one(look), two(look), three(look);
+    for (std::thread* thread : {&one, &two, &three}) thread->join();
+    store.put(key(1), blob(1));
+  }
+  EXPECT_EQ(count_hits(Store(folder), 0, 400), 1);
+}
+
 TEST_F(StoreTest, KeepsWhatAKilledRunHadSaved) {
   const pid_t child = in_child([&] {
     Store store(folder, 8 << 20);  // saves after each megabyte
@@ -182,7 +214,9 @@ TEST_F(StoreTest, HashesNoticeAChangeThatKeepsSizeAndModificationTime) {
   std::this_thread::sleep_for(std::chrono::milliseconds(2200));  // now it is old enough to be indexed
   EXPECT_EQ(store.content_hash({clip}, io::InputFile(clip)), io::hash_bytes("fresh"));
   EXPECT_EQ(store.content_hash({clip}, io::InputFile(clip)), io::hash_bytes("fresh"));
+  EXPECT_EQ(store.known_hash({clip}), io::hash_bytes("fresh"));
   rewrite("later");
+  EXPECT_EQ(store.known_hash({clip}), std::nullopt);
 }
 
 }  // namespace

@@ -62,6 +62,13 @@ def test_a_saved_index_answers_as_the_collection_does_and_reads_none_of_it(check
     assert "5.abc" in opened and "t0-0.abc" not in opened
 
 
+def test_a_text_without_music_gets_a_verdict_when_it_is_named_beside_a_folder(check, site):
+    write_tune(site / "new/one.abc", ROWS[5])
+    (site / "letter.txt").write_text("Dear all, the tunes are in the folder.\n")
+    verdicts = {answer["id"]: answer["verdict"] for answer in check(site / "new", site / "letter.txt")}
+    assert verdicts == {"one.abc": "ok", str(site / "letter.txt"): "unreadable"}
+
+
 def test_added_changed_and_removed_files_are_taken_in(check, site):
     upload = write_tune(site / "new.abc", ROWS[5])
     assert others(check(upload)[0], "repeat") == []

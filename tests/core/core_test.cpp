@@ -3,8 +3,10 @@
 #include <atomic>
 #include <set>
 
+#include "core/feature_rows.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "core/sort_large.hpp"
 #include "oddnote/error.hpp"
 #include "oddnote/finding.hpp"
 
@@ -33,6 +35,27 @@ TEST(Parallel, CancellingStopsALoopEarly) {
                         [&] { return finished >= 10; }};
   EXPECT_THROW(run_with(1, monitor, [] { parallel_for("work", 100000, [](std::size_t) {}); }), Cancelled);
   EXPECT_LT(finished, 100U);
+}
+
+TEST(FeatureRows, ViewsOfViewsGiveTheRowsAndColumnsThatWereChosen) {
+  Matrix matrix(3, 3);
+  matrix.values = {0, 1, 2, 10, 11, 12, 20, 21, 22};
+  const FeatureRows view = FeatureRows(matrix).with_rows({2, 0}).with_columns({2, 0}).followed_by({7, 8});
+  EXPECT_EQ(view.tile(0, view.rows).values, (std::vector<float>{22, 20, 2, 0, 7, 8}));
+  EXPECT_EQ(view.gather(std::vector<std::size_t>{2, 1}).values, (std::vector<float>{7, 8, 2, 0}));
+  EXPECT_EQ(FeatureRows(matrix).with_columns({1, 0, 2}).row(1), (std::vector<float>{11, 10, 12}));
+}
+
+TEST(SortLarge, SortsAsTheLibraryDoes) {
+  Random random(1);
+  for (std::size_t count = 0; count < 40; ++count) {
+    std::vector<std::string> values(count);
+    for (std::string& value : values) value = std::to_string(random.sample(30, 1)[0]);
+    std::vector<std::string> expected = values;
+    std::ranges::sort(expected);
+    sort_large(values, [](const std::string& value) { return std::string_view(value); });
+    EXPECT_EQ(values, expected);
+  }
 }
 
 TEST(Names, EveryKindRoundTrips) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "linalg/nearest.hpp"
+#include "linalg/sorted_values.hpp"
 #include "linalg/ward.hpp"
 #include "support/noise_matrix.hpp"
 
@@ -31,13 +32,37 @@ double plain_distance(std::span<const float> a, std::span<const float> b) {
 auto close_to(const Matrix& matrix) { return testing::Pointwise(testing::FloatNear(1e-3F), matrix.values); }
 
 TEST(Algebra, ProductsEqualThePlainLoopAtEveryEdgeOfATile) {
-  for (const std::size_t rows : {1, 5, 6, 7, 97}) {
+  for (const std::size_t rows : {1, 5, 6, 7, 11, 12, 13, 19, 97}) {
     for (const std::size_t columns : {1, 15, 16, 17, 33}) {
       const Matrix a = noise_matrix(rows, 9);
       const Matrix b = noise_matrix(columns, 9);
       EXPECT_THAT(PackedMatrix(b).times(a).values, close_to(plain_product(a, b)));
       EXPECT_THAT(gram(a).values, close_to(plain_product(a, a)));
     }
+  }
+}
+
+TEST(Algebra, AProductInPlaceEqualsThePlainLoop) {
+  const Matrix square = noise_matrix(33, 33);
+  Matrix rows = noise_matrix(700, 33);
+  const Matrix expected = plain_product(rows, square);
+  rows = PackedMatrix(square).times_in_place(std::move(rows));
+  EXPECT_THAT(rows.values, close_to(expected));
+}
+
+TEST(SortedValues, FindsWhatABinarySearchFindsAtEveryDepthAndAmongEquals) {
+  for (const std::size_t count : {1, 2, 15, 16, 17, 255, 256, 257, 5000}) {
+    std::vector<float> values = noise_matrix(1, count).values;
+    for (float& value : values) value = std::round(50 * value);
+    std::ranges::sort(values);
+    std::vector<float> queries = {-1e30F, 1e30F};
+    for (const float value : values) queries.insert(queries.end(), {value - 0.5F, value, value + 0.5F});
+    std::vector<std::uint32_t> places(queries.size()), expected(queries.size());
+    SortedValues(values).find(queries, places);
+    std::ranges::transform(queries, expected.begin(), [&](float query) {
+      return std::max<std::ptrdiff_t>(std::ranges::upper_bound(values, query) - values.begin() - 1, 0);
+    });
+    EXPECT_EQ(places, expected) << count;
   }
 }
 

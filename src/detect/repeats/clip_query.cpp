@@ -21,7 +21,6 @@ constexpr double kSecondsPerFailure = 3;
 // The search for the holders of a jingle looks further, since some may be copies of each other.
 constexpr int kJingleHitsPerKey = 32;
 constexpr std::size_t kJingleHoldersTried = 32;
-constexpr double kJingleEdge = 1.5;  // seconds by which the ends of one jingle may seem to differ
 
 bool holds(Span span, double second) { return span.start <= second && second <= span.end; }
 

@@ -2,6 +2,8 @@
 
 namespace oddnote::detect {
 
+inline constexpr double kJingleEdge = 1.5;  ///< seconds by which the ends of one jingle may seem to differ
+
 /// The thresholds that decide which clips match. They were fitted with scripts/fit/clip_matches.cpp, on
 /// GTZAN, ESC-10, CREMA-D and Emotify with stretched, shifted and mixed copies, and on the Philharmonia's
 /// notes, TidalCycles' samples and the hits of drum machines, which must stay apart.

@@ -254,7 +254,8 @@ Contents read_files(std::vector<Entry> files, bool found, Features embeddings, c
       } else {
         replaced[i] = std::move(pieces);
       }
-    } else if (opened[i].other_annotation || strays.contains(io::extension_of(file.item.location().name()))) {
+    } else if (opened[i].other_annotation ||
+               (file.item.fault.empty() && strays.contains(io::extension_of(file.item.location().name())))) {
       (opened[i].other_annotation ? annotations : skipped).push_back(file.item.id);
       replaced[i] = {};
     } else {

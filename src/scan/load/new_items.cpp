@@ -18,19 +18,6 @@
 namespace oddnote::scanning {
 namespace {
 
-// New items are often laid out as their collection is, and as often not. `read` gets the collection's options
-// first, without those that name its own files.
-Dataset read_like_the_collection(const Options& options, const std::function<Dataset(const Options&)>& read) {
-  Options alike = options;
-  alike.table.root = alike.table.labels = alike.table.embeddings = "";
-  try {
-    return read(alike);
-  } catch (const Error&) {
-    alike.table = {.encoding = options.table.encoding};
-    return read(alike);
-  }
-}
-
 bool reads_as_chroma(const Location& location) {
   try {
     dataset::parse_chroma(io::read_all(*io::open(location), notation::kMaxBytes));
@@ -70,14 +57,39 @@ std::optional<Dataset> as_table(const Location& location, const Options& options
   }
 }
 
+// Among the files of a folder, text that holds no music is skipped. One that was named must get a verdict.
+void refuse_other_text(Item& named, const Options& options) {
+  const Location location = named.location();
+  if (type_of(location, options.versions) != FileType::notation || starts_as_audio(location)) return;
+  try {
+    notation::read_notation(io::read_all(*io::open(location), notation::kMaxBytes),
+                            io::extension_of(location.name()),
+                            {.encoding = options.table.encoding, .path = location.name()});
+  } catch (const Error& error) {
+    named.fault = error.what();
+    named.fault_rule = RuleId::unreadable_notation;
+  }
+}
+
+}  // namespace
+
+Dataset read_like_the_collection(const Options& options, const std::function<Dataset(const Options&)>& read) {
+  Options alike = options;
+  alike.table.root = alike.table.labels = alike.table.embeddings = "";
+  try {
+    return read(alike);
+  } catch (const Error&) {
+    alike.table = {.encoding = options.table.encoding};
+    return read(alike);
+  }
+}
+
 Dataset under_label(Dataset dataset, const std::string& label) {
   for (Item& item : dataset.items) {
     if (!label.empty()) item.labels = {label}, item.votes.clear();
   }
   return dataset;
 }
-
-}  // namespace
 
 Dataset read_new_items(std::span<const std::filesystem::path> inputs, const std::string& label,
                        const Options& options) {
@@ -115,6 +127,9 @@ Dataset read_new_items(std::span<const std::filesystem::path> inputs, const std:
   Dataset& all = parts[0];
   if (!files.items.empty() && all.form != Dataset::Form::files && all.form != Dataset::Form::folder)
     throw Error("files and a table of sequences or features cannot be checked in one call");
+  for (Item& item : files.items) {
+    if (all.form == Dataset::Form::folder) refuse_other_text(item, options);
+  }
   std::ranges::move(files.items, std::back_inserter(all.items));
   return under_label(std::move(all), label);
 }

@@ -9,7 +9,7 @@ from sounds import RATE, save
 
 COUNT, SECONDS = 20_100, 0.1
 FILES = ("items.csv", "findings.csv", "report.json", "report.html")
-VERDICTS = "id,action,new_label\nc5,drop,\nc6,keep,\nc7,relabel,tone0\nc1001,drop,\n"
+VERDICTS = "id,verdict,new_label\nc5,drop,\nc6,keep,\nc7,relabel,tone0\nc1001,drop,\n"
 
 
 @pytest.fixture(scope="module")

@@ -80,7 +80,7 @@ TEST_F(SmallSet, TheRegressionOfNumbersIsLinearInThem) {
 
 TEST_F(SmallSet, HoldingOutACohortByHandGivesTheSameFits) {
   const TrainingSet training{examples, points, trust, candidates};
-  const Neighbourhood neighbourhood = neighbour_fit(training);
+  const Neighbourhood neighbourhood = find_neighbours(training);
   const std::vector<float> scales(examples.size(), 1);
   const HeldOutNeighbours neighbours(training, scales);
   const Centres centres = label_centres(points, examples, trust);
@@ -100,7 +100,7 @@ TEST_F(SmallSet, NoClassifierIsSwayedByTheTrustInItsOwnCohort) {
   const auto fits = [&] {
     const TrainingSet training{examples, points, trust, candidates};
     return std::array{centre_fit(training, label_centres(points, examples, trust)),
-                      neighbour_fit(training).fit, regression_fit(training, 0)};
+                      find_neighbours(training).fit, regression_fit(training, 0)};
   };
   const auto before = fits();
   for (std::size_t e = 0; e < examples.size(); ++e) {

@@ -21,6 +21,16 @@ struct ScanCall {
   Options options;
 };
 
+// Each of the two keeps about one core busy. But a large index goes first, so that its memory is free when
+// the report is written.
+void save(Report& report, const std::filesystem::path& folder) {
+  const auto save_index = [&] {
+    if (const auto index = std::exchange(report.index, nullptr)) indexing::save_index(*index, folder);
+  };
+  if (report.items.size() >= scanning::kManyEntries) save_index();
+  parallel_for(2, [&](std::size_t job) { job == 0 ? report::write_files(report, folder) : save_index(); });
+}
+
 int run_scan(ScanCall& call) {
   Options& options = call.options;
   scanning::check_options(options);
@@ -40,11 +50,7 @@ int run_scan(ScanCall& call) {
   print(reading_summary(dataset));
 
   Report report = scan(std::move(dataset), options);
-  run_with(options.threads, options.monitor, [&] {
-    // The index goes first, so that its memory is free when the report is written.
-    if (const auto index = std::exchange(report.index, nullptr)) indexing::save_index(*index, call.out);
-    report::write_files(report, call.out);
-  });
+  run_with(options.threads, options.monitor, [&] { save(report, call.out); });
   print(scan_summary(report, call.out));
   return report.failed ? 1 : 0;
 }

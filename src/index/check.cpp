@@ -20,7 +20,12 @@ namespace {
 
 constexpr std::size_t kMostNamed = 3;  // of each of repeats, versions and passages
 constexpr std::size_t kClipsOfALabel = 50;
-constexpr std::size_t kFewItems = 8;  // they are decoded faster than the cache is opened and written
+
+// A few items are decoded faster than the cache is opened and written.
+bool uses_cache(const Dataset& items, const Options& options) {
+  constexpr std::size_t kFewItems = 8;
+  return options.cache && items.items.size() > kFewItems;
+}
 
 bool is_across_splits(const Item& a, const Item& b) {
   return !a.split.empty() && !b.split.empty() && !dataset::same_split(a.split, b.split);
@@ -116,9 +121,11 @@ class Checker {
 
   // The findings that need no index: faults from reading, and new items that repeat each other.
   void find_own_faults() {
-    items_.compare = std::make_shared<scanning::ClipComparer>(options_.cache);
     for (Finding& finding : items_.remarks.findings) read_faults_.emplace(finding.id, finding);
-    if (items_.entries.size() < 2) return;
+    if (items_.entries.size() < 2) {
+      items_.compare = std::make_shared<scanning::ClipComparer>(options_.cache);
+      return;
+    }
     scanning::find_damage_and_repeats(items_, options_);
     const scanning::KeeperChoice keepers(items_, options_);
     const std::vector<scanning::Standing> standings(items_.entries.size());
@@ -233,7 +240,7 @@ Options options_for_call(const Snapshot& index, const Options& given) {
 
 scanning::Analysis read_items(Dataset items, const Options& call) {
   Options options = call;
-  options.cache = call.cache && items.items.size() > kFewItems;
+  options.cache = uses_cache(items, call);
   options.table.probabilities = options.table.probabilities && items.features.columns > 0;
   // The tags of a score are read with its notes, and must not replace a label that was offered.
   if (dataset::has_labels(items)) options.table.label_from.clear();
@@ -243,10 +250,10 @@ scanning::Analysis read_items(Dataset items, const Options& call) {
 
 std::vector<Checked> check_items(std::shared_ptr<const Snapshot> index, Dataset items, const Options& given) {
   Options options = options_for_call(*index, given);
-  const bool few = items.items.size() <= kFewItems;
+  const bool cache = uses_cache(items, options);
   scanning::Analysis entries = read_items(std::move(items), options);
   std::vector<Reference> references = open_references(options, std::move(index));
-  options.cache = options.cache && !few;
+  options.cache = cache;
   return Checker(std::move(references), std::move(entries), options).check();
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/parallel.hpp"
+#include "core/sort_large.hpp"
 #include "dataset/account.hpp"
 #include "dataset/walk.hpp"
 #include "io/archive.hpp"
@@ -57,7 +58,7 @@ class Lister {
 
   Listing finish() {
     auto& files = listing_.files;
-    std::ranges::stable_sort(files, {}, &ListedFile::name);
+    sort_large(files, [](const ListedFile& file) { return std::string_view(file.name); });
     const auto same = [](const ListedFile& a, const ListedFile& b) { return a.name == b.name; };
     files.erase(std::unique(files.begin(), files.end(), same), files.end());
     return std::move(listing_);

@@ -52,8 +52,9 @@ TEST(SortLarge, SortsAsTheLibraryDoes) {
     std::vector<std::string> values(count);
     for (std::string& value : values) value = std::to_string(random.sample(30, 1)[0]);
     std::vector<std::string> expected = values;
-    std::ranges::sort(expected);
-    sort_large(values, [](const std::string& value) { return std::string_view(value); });
+    const auto last = [](const std::string& value) { return value.back(); };
+    std::ranges::stable_sort(expected, {}, last);
+    sort_large(values, last);
     EXPECT_EQ(values, expected);
   }
 }

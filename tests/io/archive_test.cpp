@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <random>
 
 #include "core/parallel.hpp"
@@ -75,7 +76,7 @@ class EachFormat : public Archives, public testing::WithParamInterface<std::pair
 
 TEST_P(EachFormat, GivesAnyBytesOfAnyMemberToSeveralThreads) {
   Files files;
-  for (const std::size_t size : {0, 1, 511, 65'536, 65'537, 1'300'000, 70, 200'000})
+  for (const std::size_t size : {0, 1, 511, 65'536, 65'537, 1'300'000, 70, 200'000, 127, 128, 129})
     files.emplace_back(std::string(size % 7 * 20, 'd') + "d/" + std::to_string(size),
                        letters(size, size + 1));
   const auto file = pack(files);
@@ -120,6 +121,22 @@ INSTANTIATE_TEST_SUITE_P(Archives, EachFormat,
                                          std::pair("a.tar.gz", ""),
                                          std::pair("a.tar.bz2", "compression-level=1"),
                                          std::pair("a.tar.xz", "compression-level=0")));
+
+TEST_F(Archives, TheSmallMembersOfATarAreReadWithItsHeaders) {
+  for (const char* name : {"a.tar", "a.tar.gz"}) {
+    const auto file = pack(name, {{"a.cls", "12"}, {"a.wav", letters(5000, 1)}, {"b.cls", "7"}});
+    ASSERT_EQ(archive_members(file).size(), 3);
+    const auto written = std::filesystem::last_write_time(file);
+    const std::string blank(std::filesystem::file_size(file), '\0');
+    std::ofstream(file) << blank;
+    std::filesystem::last_write_time(file, written);
+    EXPECT_EQ(member_of(file, "a.cls"), "12");
+    EXPECT_EQ(member_of(file, "b.cls"), "7");
+  }
+  const auto file = pack("cut.tar", {{"a.cls", "label"}});
+  std::filesystem::resize_file(file, 512 + 3);
+  EXPECT_THAT([&] { archive_members(file); }, refused("cut short"));
+}
 
 TEST_F(Archives, AMemberLargerThanWhatIsKeptCanBeReadBackwards) {
   const std::string bytes = letters(20 << 20, 1);

@@ -20,7 +20,7 @@ struct ArchiveMember {
   std::uint64_t size = 0;
   std::uint64_t packed = 0;  ///< its size in a zip
   std::uint32_t crc = 0;
-  std::uint16_t method = 0;  ///< how it is packed, in its format's own numbers
+  std::uint16_t method = 0;  ///< how it is packed, in its format's or its index's own numbers
   std::string raw_name;      ///< its name as the archive holds it, if that is not UTF-8
 };
 

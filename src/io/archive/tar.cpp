@@ -1,5 +1,7 @@
 #include <archive_entry.h>
 
+#include <array>
+
 #include "io/archive/index.hpp"
 #include "io/archive/inflate.hpp"
 #include "io/archive/unpacker.hpp"
@@ -10,7 +12,10 @@
 namespace oddnote::io {
 namespace {
 
-constexpr std::uint16_t kSparse = 1;
+constexpr std::uint16_t kSparse = 1, kKept = 2;
+// A member as small as its entry in the index is kept with it. The labels of a WebDataset then need no pass
+// of their own over the archive.
+constexpr std::uint64_t kMostKeptBytes = 128;
 
 class TarIndex final : public ArchiveIndex {
  public:
@@ -31,6 +36,10 @@ class TarIndex final : public ArchiveIndex {
   std::unique_ptr<ByteSource> open(std::shared_ptr<const ByteSource> archive,
                                    const ArchiveMember& member) const override {
     if (member.method == kSparse) throw Error("the archive holds it as a sparse file; unpack it first");
+    if (member.method == kKept) {
+      return std::make_unique<BytesInMemory>(
+          std::make_shared<const std::string>(kept_, member.offset, member.size));
+    }
     if (checkpoints_) return inflated(std::move(archive), checkpoints_, member.offset, member.size, {});
     return std::make_unique<Slice>(scratch_ ? scratch_ : archive, member.offset, member.size);
   }
@@ -84,14 +93,24 @@ class TarIndex final : public ArchiveIndex {
       } else if (archive_entry_filetype(entry) == AE_IFREG) {
         const std::uint64_t size = archive_entry_size(entry);
         if (checkpoints_ || scratch_) check_expansion(packed_, tar.position(), size);
-        add({.name = name, .offset = tar.position(), .size = size});
+        ArchiveMember member{.name = name, .offset = tar.position(), .size = size};
+        if (size <= kMostKeptBytes) keep(member, tar);
+        add(std::move(member));
       } else if (archive_entry_filetype(entry) != AE_IFDIR) {
         add_special(name);
       }
     }
   }
 
+  void keep(ArchiveMember& member, Unpacker& tar) {
+    std::array<char, kMostKeptBytes> bytes{};
+    member.method = kKept;
+    member.offset = kept_.size();
+    while (const std::size_t count = tar.read(bytes)) kept_.append(bytes.data(), count);
+  }
+
   std::uint64_t packed_;
+  std::string kept_;
   std::shared_ptr<Checkpoints> checkpoints_;
   std::shared_ptr<ScratchFile> scratch_;
 };

@@ -41,6 +41,19 @@ void each_table(const Source& source, const auto& visit) {
   for (const Source& part : source.parts) each_table(part, visit);
 }
 
+// An archive stands for the files in it.
+std::vector<fs::path> outer_files(std::span<const fs::path> files) {
+  std::vector<fs::path> outer;
+  bool last_is_archive = false;
+  for (const fs::path& file : files) {
+    if (last_is_archive && dataset::is_within(file, outer.back())) continue;
+    const Location location = io::located(file).value_or(Location{file});
+    outer.push_back(location.file);
+    last_is_archive = !location.within.member.empty();
+  }
+  return outer;
+}
+
 }  // namespace
 
 Inventory::Inventory(const Dataset& dataset, const Options& options) {
@@ -49,7 +62,7 @@ Inventory::Inventory(const Dataset& dataset, const Options& options) {
     if (std::error_code ignored; fs::is_directory(input, ignored)) folders_.push_back(input);
   }
   const std::vector<std::string> walked = files_in_folders();
-  std::unordered_set<std::string_view> known(walked.begin(), walked.end());
+  std::unordered_set<std::string_view> known(walked.begin(), walked.end());  // `add` takes no temporary
   std::vector<std::string> named;
   std::vector<char> names;
   const auto add = [&](const fs::path& file) {
@@ -60,13 +73,8 @@ Inventory::Inventory(const Dataset& dataset, const Options& options) {
   const fs::path model = options.model;
   add(model);
   each_table(source, add);
-  fs::path archive;  // it stands for the sidecars in it
-  for (const fs::path& file : dataset.described_by) {
-    if (!archive.empty() && dataset::is_within(file, archive)) continue;
-    const Location location = io::located(file).value_or(Location{file});
-    if (!location.within.member.empty()) archive = location.file;
-    add(location.within.member.empty() ? file : archive);
-  }
+  const std::vector<fs::path> describing = outer_files(dataset.described_by);
+  for (const fs::path& file : describing) add(file);
   for (const Item& item : dataset.items) {
     add(item.file);
     for (const Partner& partner : item.partners) add(partner.location.file);

@@ -195,12 +195,15 @@ class ClipQuery {
   void match_attacks(std::size_t end_rank) {
     std::vector<std::pair<std::size_t, Match>> found;
     const std::vector<std::size_t> ranks = index_.attack_hits(query_.attack, end_rank);
-    for (const std::size_t rank : ranks) {
-      const auto known = matches_.find(rank);
+    // In a large index each of these misses the processor's cache. In a loop of their own, the waits overlap.
+    std::vector<ClipPrint> prints;
+    prints.reserve(ranks.size());
+    for (const std::size_t rank : ranks) prints.push_back(index_.print(rank));
+    for (std::size_t i = 0; i < ranks.size(); ++i) {
+      const auto known = matches_.find(ranks[i]);
       if (known != matches_.end() && known->second.doubt == Doubt::waveforms) continue;
-      if (std::optional<Match> match =
-              attack_candidate(query_, index_.print(rank), ranks.size() - 1, limits_))
-        found.emplace_back(rank, std::move(*match));
+      if (std::optional<Match> match = attack_candidate(query_, prints[i], ranks.size() - 1, limits_))
+        found.emplace_back(ranks[i], std::move(*match));
     }
     std::ranges::stable_sort(found, std::greater{}, [](const auto& one) { return one.second.similarity; });
     found.resize(std::min(found.size(), kMatchesPerMoment));

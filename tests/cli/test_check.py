@@ -1,9 +1,11 @@
 """`check`, and the index that a scan leaves for it."""
 
+import io
 import json
 import random
 import shutil
 import subprocess
+import tarfile
 import time
 
 import pytest
@@ -83,6 +85,24 @@ def test_added_changed_and_removed_files_are_taken_in(check, site):
     check(upload)
     (site / "tunes/tune0/t0-1.abc").unlink()
     assert others(check(upload)[0], "repeat") == []
+
+
+def test_a_label_that_changes_inside_a_shard_is_taken_in(check, scan, tmp_path):
+    def pack(part, label):
+        with tarfile.open(tmp_path / f"{'shard' * (part + 1)}.tar", "w") as archive:
+            for n, row in enumerate(ROWS[6 * part : 6 * part + 5]):
+                for ending, text in (("abc", tables.abc_tune(row["sequence"])), ("cls", label)):
+                    member = tarfile.TarInfo(f"{part}-{n}.{ending}")
+                    member.size = len(text.encode())
+                    archive.addfile(member, io.BytesIO(text.encode()))
+        let_file_times_pass()
+        return archive.name
+
+    scan(*(pack(part, f"tune{part}") for part in range(6)), out=tmp_path / "report")
+    upload = write_tune(tmp_path / "new.abc", ROWS[17])
+    assert check(upload)[0]["likeliest"][0]["label"] == "tune2"
+    pack(2, "other")
+    assert check(upload)[0]["likeliest"][0]["label"] == "other"
 
 
 def test_a_damaged_index_is_built_again(check, site):

@@ -14,7 +14,7 @@ VERDICTS = "id,verdict,new_label\nc5,drop,\nc6,keep,\nc7,relabel,tone0\nc1001,dr
 
 @pytest.fixture(scope="module")
 def clips(tmp_path_factory):
-    """Spans of ten recordings. Each thousandth has a wrong label, the next is a copy, and the next has none."""
+    """Spans of ten recordings. In each thousand, one label is wrong, one is missing, and one clip a copy."""
     folder, rng = tmp_path_factory.mktemp("many"), np.random.default_rng(1)
     time = np.arange(int(SECONDS * RATE)) / RATE
     lines, each = ["id,path,start,end,label,split"], COUNT // 10

@@ -67,7 +67,7 @@ def audio(args: argparse.Namespace) -> None:
 
 def notes(args: argparse.Namespace) -> None:
     """Many brief MP3 files, beside FFmpeg's program and beside oddnote's own decoder with no analysis."""
-    job = f"{len(list(args.notes.glob('*/*.mp3')))} brief MP3 clips"
+    job = f"{len(list(args.notes.rglob('*.mp3')))} brief MP3 clips"
     ours, wrapped = scan(args.notes, OUT, "--no-cache"), python_scan(args.notes, OUT)
     versus(job, "FFmpeg, decoding alone", peer("decoding", args.notes), ours, wrapped)
     versus(job, "its own decoder alone", measure(BUILD / "bench/bench_decode", args.notes), ours, wrapped)

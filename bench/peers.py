@@ -74,7 +74,7 @@ def librosa_cleanlab(folder: Path) -> None:
 
 def decoding(folder: Path) -> None:
     """One ffmpeg process per core decodes its share of the files, and does nothing with the sound."""
-    clips = sorted(folder.resolve().glob("*/*.mp3"))
+    clips = sorted(folder.resolve().rglob("*.mp3"))
 
     def decode(core: int) -> None:
         playlist = "".join(f"file 'file:{clip}'\n" for clip in clips[core::CORES])

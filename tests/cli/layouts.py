@@ -1,6 +1,7 @@
 """Small collections of clips whose lengths tell them apart."""
 
 import io
+import tarfile
 from dataclasses import dataclass
 
 import soundfile
@@ -36,6 +37,16 @@ class Clip:
 
 
 CLIPS = [Clip(n) for n in range(9)]
+
+
+def shard(path, members):
+    with tarfile.open(path, "w") as archive:
+        for name, content in members:
+            data = content.encode() if isinstance(content, str) else content
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return path
 
 
 def put(path, content):

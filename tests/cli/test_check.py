@@ -1,15 +1,14 @@
 """`check`, and the index that a scan leaves for it."""
 
-import io
 import json
 import random
 import shutil
 import subprocess
-import tarfile
 import time
 
 import pytest
 import tables
+from layouts import shard
 from sounds import album, save, song
 
 INDEX = ".oddnote-index"
@@ -89,14 +88,14 @@ def test_added_changed_and_removed_files_are_taken_in(check, site):
 
 def test_a_label_that_changes_inside_a_shard_is_taken_in(check, scan, tmp_path):
     def pack(part, label):
-        with tarfile.open(tmp_path / f"{'shard' * (part + 1)}.tar", "w") as archive:
-            for n, row in enumerate(ROWS[6 * part : 6 * part + 5]):
-                for ending, text in (("abc", tables.abc_tune(row["sequence"])), ("cls", label)):
-                    member = tarfile.TarInfo(f"{part}-{n}.{ending}")
-                    member.size = len(text.encode())
-                    archive.addfile(member, io.BytesIO(text.encode()))
+        members = [
+            (f"{part}-{n}.{ending}", text)
+            for n, row in enumerate(ROWS[6 * part : 6 * part + 5])
+            for ending, text in (("abc", tables.abc_tune(row["sequence"])), ("cls", label))
+        ]
+        path = shard(tmp_path / f"{'shard' * (part + 1)}.tar", members)
         let_file_times_pass()
-        return archive.name
+        return path
 
     scan(*(pack(part, f"tune{part}") for part in range(6)), out=tmp_path / "report")
     upload = write_tune(tmp_path / "new.abc", ROWS[17])

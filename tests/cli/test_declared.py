@@ -4,28 +4,17 @@ import io
 import json
 import random
 import re
-import tarfile
 
 import numpy as np
 import pytest
 import soundfile
 import sounds
 import tables
-from layouts import CLIPS, assert_read, lay_out, put
+from layouts import CLIPS, assert_read, lay_out, put, shard
 
 
 def leaks(result):
     return sorted((row["id"], row["cause"]) for row in result.findings("leak"))
-
-
-def shard(path, members):
-    with tarfile.open(path, "w") as archive:
-        for name, content in members:
-            data = content.encode() if isinstance(content, str) else content
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
-    return path
 
 
 def test_a_name_in_square_brackets_is_a_name(run, tmp_path):
